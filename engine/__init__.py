@@ -1,0 +1,1 @@
+"""The course's mathematics: pure functions, exact wherever the result is rational."""

@@ -1,0 +1,55 @@
+"""Formulas: Terms with variables among their leaves, which can be evaluated at other values."""
+
+import math
+import operator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .exact import exact
+from .functions import FUNCTIONS
+from .terms import Term, constant, plain
+
+OPERATIONS = FUNCTIONS | {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "negate": operator.neg,
+    "abs": operator.abs,
+    "aside": lambda value: value,
+}
+
+
+def variable(name: str) -> Term:
+    return Term(math.nan, "variable", source=name)
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """`formula(u=0.5)` evaluates it, on numbers, Terms or arrays of floats."""
+
+    term: Term
+
+    def __call__(self, **values: Any) -> Any:
+        if any(isinstance(value, np.ndarray) for value in values.values()):
+            with np.errstate(all="ignore"):  # outside the domain the answer is nan, not an error
+                return _on_floats(self.term, values)
+        result = _on_terms(self.term, {name: constant(value) for name, value in values.items()})
+        return result if any(type(value) is Term for value in values.values()) else exact(plain(result))
+
+
+def _on_terms(term: Term, values: dict[str, Term]) -> Term:
+    if term.op == "variable":
+        return values[term.source]
+    return OPERATIONS[term.op](*[_on_terms(arg, values) for arg in term.args]) if term.args else term
+
+
+def _on_floats(term: Term, values: dict[str, Any]) -> Any:
+    if term.op == "variable":
+        return np.asarray(values[term.source], dtype=float)
+    if not term.args:
+        return np.asarray(float(term.value))
+    return np.asarray(OPERATIONS[term.op](*[_on_floats(arg, values) for arg in term.args]))

@@ -1,0 +1,1 @@
+"""How things are shown: translatable text, mathematical notation and the Jinja pages."""

@@ -1,0 +1,85 @@
+"""HTML with MathML, which browsers typeset themselves: no script, no download."""
+
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from xml.etree.ElementTree import Element
+
+from .language import Language
+from .mathml import FUNCTION_NAMES, mathml_tree
+from .notation import MARKER, Notation
+
+_THIN_SPACE = '<mspace width=".17em"/>'
+
+
+class Html(Notation):
+    def prose(self, text: str) -> str:
+        return escape(text)
+
+    def strong(self, inner: str) -> str:
+        return f"<strong>{inner}</strong>"
+
+    def code(self, text: str, in_maths: bool) -> str:
+        return f'<mtext class="code">{escape(text)}</mtext>' if in_maths else f"<code>{escape(text)}</code>"
+
+    def latex(self, source: str) -> str:
+        return _serialised(mathml_tree(source))
+
+    def maths(self, inner: str, display: bool = False) -> str:
+        if display:
+            return f'<span class="display"><math displaystyle="true">{inner}</math></span>'
+        return f"<math>{inner}</math>"
+
+    def digits(self, text: str) -> str:
+        return f"<mn>{text}</mn>"
+
+    def operator(self, sign: str) -> str:
+        return '<mo lspace=".1em" rspace=".1em">·</mo>' if sign == "·" else f"<mo>{sign}</mo>"
+
+    def group(self, *parts: str) -> str:
+        return f"<mrow>{''.join(parts)}</mrow>"
+
+    def negative(self, inner: str) -> str:
+        return f"<mrow><mo>−</mo>{inner}</mrow>"
+
+    def fenced(self, inner: str, fences: str = "()") -> str:
+        # Some fonts enlarge a stretchy bracket even around a plain number.
+        sign = "<mo>" if "<mfrac>" in inner else '<mo stretchy="false">'
+        return f"<mrow>{sign}{fences[0]}</mo>{inner}{sign}{fences[1]}</mo></mrow>"
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"<mfrac>{top}{bottom}</mfrac>"
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"<msup>{base}{exponent}</msup>"
+
+    def root(self, inner: str) -> str:
+        return f"<msqrt>{inner}</msqrt>"
+
+    def matrix(self, rows: Sequence[Sequence[str]]) -> str:
+        # The style sheet draws the brackets, since stretching them needs a font that not every system has.
+        cells = "</mtd></mtr><mtr><mtd>".join("</mtd><mtd>".join(row) for row in rows)
+        return f'<mtable class="matrix" displaystyle="true"><mtr><mtd>{cells}</mtd></mtr></mtable>'
+
+
+def _serialised(element: Element) -> str:
+    text = element.text or ""
+    if MARKER.fullmatch(text):
+        return text
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.attrib.items())
+    children = list(element)
+    parts = [_serialised(child) for child in children]
+    if element.tag == "mrow":
+        for position, (child, following) in enumerate(zip(children, children[1:])):
+            if child.text in FUNCTION_NAMES and following.tag != "mo":
+                parts[position] += _THIN_SPACE
+        for position, (before, child) in enumerate(zip(children, children[1:]), start=1):
+            # After = or an opening bracket a minus is a sign, and takes no space.
+            if child.text == "−" and before.tag == "mo" and before.text in ("=", "(", ",", "<", ">", "≤", "≥"):
+                parts[position] = '<mo form="prefix">−</mo>'
+    return f"<{element.tag}{attributes}>{escape(text)}{''.join(parts)}</{element.tag}>"
+
+
+@cache
+def html_text(language: Language) -> Html:
+    return Html(language)

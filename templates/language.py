@@ -1,0 +1,48 @@
+"""A language's messages and its way of writing numbers."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from ..engine.arithmetic import Fraction, decimal_places, round_half_away
+
+# A value that is exact within this many decimals is shown whole.
+SHOWN_EXACTLY = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    decimal_mark: str
+    code_page: str  # what Windows saves plain text in
+    messages: dict[str, str] = field(default_factory=dict)
+
+    def translate(self, message: str) -> str:
+        return self.messages.get(message, message)
+
+    @property
+    def list_separator(self) -> str:
+        return ";" if self.decimal_mark == "," else ","
+
+    def fixed(self, value: Any, decimals: int) -> str:
+        """The value rounded, halves away from zero, with exactly that many decimals."""
+        units = int(round_half_away(value, decimals) * 10**decimals)
+        digits = str(abs(units)).rjust(decimals + 1, "0")
+        if decimals:
+            digits = digits[:-decimals] + self.decimal_mark + digits[-decimals:]
+        return "-" + digits if units < 0 else digits
+
+    def number(self, value: Any, decimals: int = 4) -> str:
+        """The exact value where it is short, else the value rounded."""
+        if type(value) is int:
+            return str(value)
+        places = decimal_places(value, max(decimals, SHOWN_EXACTLY))
+        return self.fixed(value, decimals if places is None else places)
+
+    def score(self, value: "Fraction | float") -> str:
+        return self.number(round_half_away(value, 2))
+
+
+@cache
+def language_for(code: str = "en") -> Language:
+    return {"en": Language("en", ".", "cp1252")}[code]

@@ -1,0 +1,41 @@
+"""LaTeX as a MathML tree, from which each output format is written."""
+
+import html
+import re
+from functools import cache
+from xml.etree.ElementTree import Element
+
+# Commands that the converter does not know, in terms of those it does.
+_SPELLED_OUT = {r"\argmin": r"\operatorname{argmin}", r"\argmax": r"\operatorname{argmax}"}
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+FUNCTION_NAMES = {"exp", "ln", "log", "sin", "cos", "tan", "tanh", "cosh", "sinh", "det"}
+
+
+class LatexProblem(ValueError):
+    pass
+
+
+@cache
+def mathml_tree(source: str) -> Element:
+    from latex2mathml.converter import convert_to_element
+
+    try:
+        tree = convert_to_element(_COMMAND.sub(lambda name: _SPELLED_OUT.get(name[0], name[0]), source))[0]
+    except Exception as error:
+        raise LatexProblem(f"cannot typeset ${source}$ ({type(error).__name__})") from error
+    for element in tree.iter():
+        element.text = html.unescape(element.text or "")
+        if _COMMAND.match(element.text):
+            raise LatexProblem(f"unknown command {element.text} in ${source}$")
+        _join_decimal_commas(element)
+    return tree
+
+
+def _join_decimal_commas(parent: Element) -> None:
+    """0{,}5 is one number."""
+    for position in range(len(parent) - 2, 0, -1):
+        before, comma, after = parent[position - 1 : position + 2] if position + 1 < len(parent) else [parent] * 3
+        is_comma = comma.tag == "mrow" and html.unescape("".join(comma.itertext())) == ","
+        if is_comma and before.tag == after.tag == "mn":
+            before.text = f"{before.text},{after.text}"
+            del parent[position : position + 2]

@@ -1,0 +1,202 @@
+"""Writing text, numbers and working in some output format.
+
+`Notation` decides what is written; a subclass supplies the format's few primitives.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..engine.arithmetic import Fraction, Term, decimal_places
+from ..engine.arithmetic.formulas import Formula
+from .language import Language
+from .substitution import Substitution
+from .text import Code, Text, as_text
+
+_PIECE = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`", re.DOTALL)
+_PLACEHOLDER = re.compile(r"@([A-Za-z]\w*)(?::(column|list|working))?")
+# Private-use characters stand for the placeholders while a message is converted, once per format.
+_FIRST_MARKER = 0xE000
+MARKER = re.compile("([\ue000-\ue0ff])")
+
+
+class Slot(NamedTuple):
+    name: str
+    style: str | None
+    in_maths: bool
+
+
+class Scope(NamedTuple):
+    """What placeholders may refer to, and the decimals at which each recorded cell is shown."""
+
+    params: Mapping[str, Any] = {}
+    cell_decimals: Sequence[int | None] = ()
+
+
+NO_SCOPE = Scope()
+
+
+class Notation(ABC):
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self._compiled: dict[str, list[str | Slot]] = {}
+
+    @abstractmethod
+    def prose(self, text: str) -> str:
+        """Escapes text, so that it stays text."""
+
+    @abstractmethod
+    def strong(self, inner: str) -> str: ...
+
+    @abstractmethod
+    def code(self, text: str, in_maths: bool) -> str: ...
+
+    @abstractmethod
+    def latex(self, source: str) -> str:
+        """Converts LaTeX, keeping each `\\text{MARKER}` as the bare marker."""
+
+    @abstractmethod
+    def maths(self, inner: str, display: bool = False) -> str: ...
+
+    @abstractmethod
+    def digits(self, text: str) -> str:
+        """An unsigned number."""
+
+    @abstractmethod
+    def operator(self, sign: str) -> str:
+        """One of + − · = ≈ , ; between two things."""
+
+    @abstractmethod
+    def group(self, *parts: str) -> str: ...
+
+    @abstractmethod
+    def negative(self, inner: str) -> str: ...
+
+    @abstractmethod
+    def fenced(self, inner: str, fences: str = "()") -> str: ...
+
+    @abstractmethod
+    def fraction(self, top: str, bottom: str) -> str: ...
+
+    @abstractmethod
+    def power(self, base: str, exponent: str) -> str: ...
+
+    @abstractmethod
+    def root(self, inner: str) -> str: ...
+
+    @abstractmethod
+    def matrix(self, rows: Sequence[Sequence[str]]) -> str: ...
+
+    def text(self, text: Text | str, scope: Scope = NO_SCOPE) -> str:
+        text = as_text(text)
+        return self._fill(self._compile(text.message), text.values, scope)
+
+    def formula(self, source: str, scope: Scope = NO_SCOPE) -> str:
+        """LaTeX with placeholders, as a piece of a larger expression."""
+        parts = self._compiled.get("\0" + source)
+        if parts is None:
+            slots: list[Slot] = []
+            parts = _with_slots(self.latex(self._marked_latex(source, slots)), slots)
+            self._compiled["\0" + source] = parts
+        return self._fill(parts, {}, scope)
+
+    def inline(self, value: Any, scope: Scope = NO_SCOPE, style: str | None = None) -> str:
+        """Any value as a piece of running text."""
+        if type(value) is Text:
+            return self.text(value, scope)
+        if type(value) is Code:
+            return self.code(value.text, in_maths=False)
+        if isinstance(value, (str, int)):
+            return self.prose(str(value).replace("-", "−") if isinstance(value, int) else value)
+        if isinstance(value, list) and all(isinstance(each, (str, Text, Code)) for each in value):
+            return self.prose(", ").join(self.inline(each, scope) for each in value)
+        return self.maths(self.value(value, scope, style))
+
+    def value(self, value: Any, scope: Scope = NO_SCOPE, style: str | None = None) -> str:
+        """Any value as mathematics."""
+        if isinstance(value, (list, tuple, np.ndarray)):
+            if len(value) and isinstance(value[0], (list, tuple, np.ndarray)):
+                return self.matrix([[self.value(cell, scope, style) for cell in row] for row in value])
+            cells = [self.value(cell, scope, style) for cell in value]
+            if style == "list":
+                separator = self.operator(self.language.list_separator)
+                return self.group(*[part for cell in cells for part in (separator, cell)][1:])
+            return self.matrix([[cell] for cell in cells] if style in ("column", "working") else [cells])
+        if isinstance(value, (str, Code)):
+            return self.code(value if isinstance(value, str) else value.text, in_maths=True)
+        if type(value) is Formula:
+            return Substitution(self, scope).written(value.term)
+        if type(value) is Term and style == "working":
+            return Substitution(self, scope).abridged(value)
+        return self.number(value, scope)
+
+    def number(self, value: Any, scope: Scope = NO_SCOPE) -> str:
+        """A given exactly as it is used; a computed value exactly if that is short, else rounded."""
+        decimals, is_computed = 4, False
+        if type(value) is Term:
+            is_computed = value.op not in ("given", "constant")
+            if value.op == "cell" and scope.cell_decimals:
+                decimals = scope.cell_decimals[value.source] or decimals
+            value = value.value
+        if type(value) is Fraction and not is_computed:
+            decimals = decimal_places(value)
+            if decimals is None:
+                ratio = self.fraction(self.digits(str(abs(value.numerator))), self.digits(str(value.denominator)))
+                return self.negative(ratio) if value < 0 else ratio
+        return self.signed(self.language.number(value, decimals))
+
+    def signed(self, text: str) -> str:
+        return self.negative(self.digits(text[1:])) if text[0] == "-" else self.digits(text)
+
+    def _fill(self, parts: list[str | Slot], values: Mapping[str, Any], scope: Scope) -> str:
+        written = []
+        for part in parts:
+            if isinstance(part, Slot):
+                value = values[part.name] if part.name in values else scope.params[part.name]
+                part = (self.value if part.in_maths else self.inline)(value, scope, part.style)
+            written.append(part)
+        return "".join(written)
+
+    def _compile(self, message: str) -> list[str | Slot]:
+        parts = self._compiled.get(message)
+        if parts is None:
+            slots: list[Slot] = []
+            parts = _with_slots(self._convert(self.language.translate(message), slots), slots)
+            self._compiled[message] = parts
+        return parts
+
+    def _convert(self, source: str, slots: list[Slot]) -> str:
+        converted, position = [], 0
+        for piece in _PIECE.finditer(source):
+            display, inline, strong, code = piece.groups()
+            converted.append(self.prose(_marked(source[position : piece.start()], slots, "{}")))
+            if strong:
+                converted.append(self.strong(self._convert(strong, slots)))
+            elif code:
+                converted.append(self.code(code, in_maths=False))
+            else:
+                inner = self.latex(self._marked_latex(display or inline, slots))
+                converted.append(self.maths(inner, display=bool(display)))
+            position = piece.end()
+        return "".join(converted) + self.prose(_marked(source[position:], slots, "{}"))
+
+    def _marked_latex(self, source: str, slots: list[Slot]) -> str:
+        if self.language.decimal_mark == ",":
+            source = re.sub(r"(?<=\d)\.(?=\d)", "{,}", source)
+        return _marked(source, slots, r"{{\text{{{}}}}}")
+
+
+def _marked(source: str, slots: list[Slot], form: str) -> str:
+    def marker(placeholder: re.Match[str]) -> str:
+        slots.append(Slot(placeholder[1], placeholder[2], in_maths=form != "{}"))
+        return form.format(chr(_FIRST_MARKER + len(slots) - 1))
+
+    return _PLACEHOLDER.sub(marker, source)
+
+
+def _with_slots(converted: str, slots: list[Slot]) -> list[str | Slot]:
+    pieces = MARKER.split(converted)
+    return [slots[ord(piece) - _FIRST_MARKER] if odd % 2 else piece for odd, piece in enumerate(pieces)]

@@ -1,0 +1,105 @@
+"""A Term written out: the formula with its numbers substituted."""
+
+import re
+from typing import TYPE_CHECKING
+
+from ..engine.arithmetic import Term, decimal_places
+from ..engine.arithmetic.grammar import GREEK
+
+if TYPE_CHECKING:
+    from .notation import Notation, Scope
+
+# How tightly a piece holds together, which decides where brackets are needed.
+SUM, NEGATIVE, PRODUCT, RAISED, ATOM = range(5)
+# Past this many numbers on a line, the innermost parts are replaced by their values.
+MOST_NUMBERS = 20
+FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+FULL_DEPTH = 500
+
+
+def is_single_number(term: Term) -> bool:
+    return not term.args or term.op == "aside"
+
+
+def numbers_in(term: Term, depth: int = FULL_DEPTH, most: int = MOST_NUMBERS) -> int:
+    """How many numbers show when the term is written to that depth, counted until they exceed `most`."""
+    count, waiting = 0, [(term, depth)]
+    while waiting and count <= most:
+        term, depth = waiting.pop()
+        if depth == 0 or is_single_number(term):
+            count += 1
+        else:
+            waiting += [(arg, _depth_of(arg, term, depth)) for arg in term.args]
+    return count
+
+
+def _depth_of(arg: Term, parent: Term, depth: int) -> int:
+    # a + b + c is one level, although it is computed as (a + b) + c.
+    return depth if arg.op in "+-" and parent.op in "+-" and arg is parent.args[0] else depth - 1
+
+
+def latex_name(name: str) -> str:
+    """`eta` as η, `w1` as w₁."""
+    stem, index = re.fullmatch(r"(.*?)_?(\d*)", name).groups()  # pyright: ignore[reportOptionalMemberAccess]
+    stem = "\\" + stem if stem in GREEK else stem
+    return f"{stem}_{{{index}}}" if index else stem
+
+
+class Substitution:
+    def __init__(self, notation: "Notation", scope: "Scope") -> None:
+        self.notation = notation
+        self.scope = scope
+
+    def written(self, term: Term) -> str:
+        return self._piece(term, FULL_DEPTH)[0]
+
+    def abridged(self, term: Term) -> str:
+        depth = next((depth for depth in (FULL_DEPTH, 5, 4, 3, 2) if numbers_in(term, depth) <= MOST_NUMBERS), 1)
+        return self._piece(term, depth)[0]
+
+    def _at_least(self, binding: int, term: Term, depth: int) -> str:
+        text, actual = self._piece(term, depth)
+        return text if actual >= binding else self.notation.fenced(text)
+
+    def _piece(self, term: Term, depth: int) -> tuple[str, int]:
+        write, op = self.notation, term.op
+        if op in ("symbol", "variable"):
+            return write.formula(latex_name(term.source)), ATOM
+        if depth == 0 or is_single_number(term):
+            is_ratio = op in ("given", "constant") and decimal_places(term.value) is None
+            return write.number(term, self.scope), NEGATIVE if term.value < 0 else PRODUCT if is_ratio else ATOM
+        first, last, inner = term.args[0], term.args[-1], depth - 1
+        if op in "+-":
+            left = self._piece(first, _depth_of(first, term, depth))[0]
+            right, binding = self._piece(last, inner)
+            if binding == NEGATIVE or (binding == SUM and (op == "-" or _starts_negative(last))):
+                right = write.fenced(right)
+            return write.group(left, write.operator("+" if op == "+" else "−"), right), SUM
+        if op == "*":
+            left, binding = self._piece(first, inner)
+            if binding == SUM or (binding == NEGATIVE and first.op != "negate"):
+                left = write.fenced(left)
+            right = self._at_least(PRODUCT, last, inner)
+            holds = NEGATIVE if first.op == "negate" else PRODUCT
+            return write.group(left, write.operator("·"), right), holds
+        if op == "/":
+            return write.fraction(self._piece(first, inner)[0], self._piece(last, inner)[0]), PRODUCT
+        if op == "^":
+            return write.power(self._at_least(ATOM, first, inner), self._piece(last, inner)[0]), RAISED
+        if op == "negate":
+            return write.negative(self._at_least(PRODUCT, first, depth)), NEGATIVE
+        if op == "logistic":
+            decay = write.power(write.formula("e"), write.negative(self._at_least(PRODUCT, first, inner)))
+            return write.fraction(write.digits("1"), write.group(write.digits("1"), write.operator("+"), decay)), PRODUCT
+        argument = self._piece(first, inner)[0]
+        if op == "sqrt":
+            return write.root(argument), RAISED
+        if op in FENCES:
+            return write.fenced(argument, FENCES[op]), ATOM
+        return write.group(write.formula("\\" + op), write.fenced(argument)), ATOM
+
+
+def _starts_negative(term: Term) -> bool:
+    while term.op in "+-":
+        term = term.args[0]
+    return term.op == "negate" or term.value < 0
