@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from functools import cache
 from html import escape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from .language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
 from .notation import MARKER, Notation
 
+_OPERATORS = {
+    "·": '<mo lspace=".1em" rspace=".1em">·</mo>',
+    "=": '<mo form="infix">=</mo>',
+    "≈": '<mo form="infix">≈</mo>',
+}
 _THIN_SPACE = '<mspace width=".17em"/>'
 
 
@@ -26,15 +32,20 @@ class Html(Notation):
         return _serialised(mathml_tree(source))
 
     def maths(self, inner: str, display: bool = False) -> str:
-        if display:
-            return f'<span class="display"><math displaystyle="true">{inner}</math></span>'
-        return f"<math>{inner}</math>"
+        return (
+            f'<span class="display">{self.formula_piece(inner)}</span>'
+            if display
+            else f"<math>{inner}</math>"
+        )
+
+    def formula_piece(self, inner: str) -> str:
+        return f'<math displaystyle="true">{inner}</math>'
 
     def digits(self, text: str) -> str:
         return f"<mn>{text}</mn>"
 
     def operator(self, sign: str) -> str:
-        return '<mo lspace=".1em" rspace=".1em">·</mo>' if sign == "·" else f"<mo>{sign}</mo>"
+        return _OPERATORS.get(sign) or f"<mo>{sign}</mo>"
 
     def group(self, *parts: str) -> str:
         return f"<mrow>{''.join(parts)}</mrow>"
@@ -69,13 +80,23 @@ def _serialised(element: Element) -> str:
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.attrib.items())
     children = list(element)
     parts = [_serialised(child) for child in children]
+    if element.tag in ("msup", "msubsup") and "".join(children[-1].itertext()) in ("′", "″"):
+        # A prime is drawn high already, and as a superscript it would float away from its letter.
+        primed = f'<mrow>{parts[0]}<mo lspace="0" rspace="0">{"".join(children[-1].itertext())}</mo></mrow>'
+        return f"<msub>{primed}{parts[1]}</msub>" if element.tag == "msubsup" else primed
+    if element.tag == "mo" and text == "/":
+        return '<mo lspace="0" rspace="0">/</mo>'
     if element.tag == "mrow":
-        for position, (child, following) in enumerate(zip(children, children[1:])):
+        for position, (child, following) in enumerate(pairwise(children)):
             if child.text in FUNCTION_NAMES and following.tag != "mo":
                 parts[position] += _THIN_SPACE
-        for position, (before, child) in enumerate(zip(children, children[1:]), start=1):
+        for position, (before, child) in enumerate(pairwise(children), start=1):
             # After = or an opening bracket a minus is a sign, and takes no space.
-            if child.text == "−" and before.tag == "mo" and before.text in ("=", "(", ",", "<", ">", "≤", "≥"):
+            if (
+                child.text == "−"
+                and before.tag == "mo"
+                and before.text in ("=", "(", ",", "<", ">", "≤", "≥")
+            ):
                 parts[position] = '<mo form="prefix">−</mo>'
     return f"<{element.tag}{attributes}>{escape(text)}{''.join(parts)}</{element.tag}>"
 

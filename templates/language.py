@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from ..engine.arithmetic import Fraction, decimal_places, round_half_away
+from ..engine.arithmetic.exact import rounded_units
 
 # A value that is exact within this many decimals is shown whole.
 SHOWN_EXACTLY = 6
@@ -26,7 +27,7 @@ class Language:
 
     def fixed(self, value: Any, decimals: int) -> str:
         """The value rounded, halves away from zero, with exactly that many decimals."""
-        units = int(round_half_away(value, decimals) * 10**decimals)
+        units = rounded_units(value, decimals)
         digits = str(abs(units)).rjust(decimals + 1, "0")
         if decimals:
             digits = digits[:-decimals] + self.decimal_mark + digits[-decimals:]

@@ -6,7 +6,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..engine.arithmetic import Fraction, Term, decimal_places
 from ..engine.arithmetic.formulas import Formula
 from .language import Language
 from .substitution import Substitution
-from .text import Code, Text, as_text
+from .text import Code, Text
 
 _PIECE = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`", re.DOTALL)
 _PLACEHOLDER = re.compile(r"@([A-Za-z]\w*)(?::(column|list|working))?")
@@ -90,9 +90,14 @@ class Notation(ABC):
     @abstractmethod
     def matrix(self, rows: Sequence[Sequence[str]]) -> str: ...
 
+    def formula_piece(self, inner: str) -> str:
+        """Full-size mathematics that stays on the line."""
+        return self.maths(inner)
+
     def text(self, text: Text | str, scope: Scope = NO_SCOPE) -> str:
-        text = as_text(text)
-        return self._fill(self._compile(text.message), text.values, scope)
+        message, values = (text, {}) if isinstance(text, str) else (text.message, text.values)
+        parts = self._compiled.get(message) or self._compile(message)
+        return self._fill(parts, values, scope) if len(parts) > 1 else cast(str, parts[0])
 
     def formula(self, source: str, scope: Scope = NO_SCOPE) -> str:
         """LaTeX with placeholders, as a piece of a larger expression."""
@@ -111,7 +116,7 @@ class Notation(ABC):
             return self.code(value.text, in_maths=False)
         if isinstance(value, (str, int)):
             return self.prose(str(value).replace("-", "−") if isinstance(value, int) else value)
-        if isinstance(value, list) and all(isinstance(each, (str, Text, Code)) for each in value):
+        if isinstance(value, list) and value and all(isinstance(each, (str, Text, Code)) for each in value):
             return self.prose(", ").join(self.inline(each, scope) for each in value)
         return self.maths(self.value(value, scope, style))
 
@@ -144,7 +149,9 @@ class Notation(ABC):
         if type(value) is Fraction and not is_computed:
             decimals = decimal_places(value)
             if decimals is None:
-                ratio = self.fraction(self.digits(str(abs(value.numerator))), self.digits(str(value.denominator)))
+                ratio = self.fraction(
+                    self.digits(str(abs(value.numerator))), self.digits(str(value.denominator))
+                )
                 return self.negative(ratio) if value < 0 else ratio
         return self.signed(self.language.number(value, decimals))
 
@@ -161,12 +168,9 @@ class Notation(ABC):
         return "".join(written)
 
     def _compile(self, message: str) -> list[str | Slot]:
-        parts = self._compiled.get(message)
-        if parts is None:
-            slots: list[Slot] = []
-            parts = _with_slots(self._convert(self.language.translate(message), slots), slots)
-            self._compiled[message] = parts
-        return parts
+        slots: list[Slot] = []
+        self._compiled[message] = _with_slots(self._convert(self.language.translate(message), slots), slots)
+        return self._compiled[message]
 
     def _convert(self, source: str, slots: list[Slot]) -> str:
         converted, position = [], 0

@@ -27,7 +27,9 @@ class Plain(Notation):
         return text
 
     def latex(self, source: str) -> str:
-        return re.sub(r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", self._linear(mathml_tree(source)).replace("  ", " ")).strip()
+        return re.sub(
+            r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", self._linear(mathml_tree(source)).replace("  ", " ")
+        ).strip()
 
     def maths(self, inner: str, display: bool = False) -> str:
         return f"\n    {inner}\n" if display else inner

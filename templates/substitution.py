@@ -1,5 +1,6 @@
 """A Term written out: the formula with its numbers substituted."""
 
+import math
 import re
 from typing import TYPE_CHECKING
 
@@ -21,16 +22,8 @@ def is_single_number(term: Term) -> bool:
     return not term.args or term.op == "aside"
 
 
-def numbers_in(term: Term, depth: int = FULL_DEPTH, most: int = MOST_NUMBERS) -> int:
-    """How many numbers show when the term is written to that depth, counted until they exceed `most`."""
-    count, waiting = 0, [(term, depth)]
-    while waiting and count <= most:
-        term, depth = waiting.pop()
-        if depth == 0 or is_single_number(term):
-            count += 1
-        else:
-            waiting += [(arg, _depth_of(arg, term, depth)) for arg in term.args]
-    return count
+class _LineIsFull(Exception):
+    pass
 
 
 def _depth_of(arg: Term, parent: Term, depth: int) -> int:
@@ -49,25 +42,47 @@ class Substitution:
     def __init__(self, notation: "Notation", scope: "Scope") -> None:
         self.notation = notation
         self.scope = scope
+        self.known: dict[int, tuple[tuple[str, int], Term]] = {}
+        self.widest = 0.0  # the most numbers in anything abridged so far
+        self.room = math.inf  # how many more numbers fit on the line
 
     def written(self, term: Term) -> str:
         return self._piece(term, FULL_DEPTH)[0]
 
     def abridged(self, term: Term) -> str:
-        depth = next((depth for depth in (FULL_DEPTH, 5, 4, 3, 2) if numbers_in(term, depth) <= MOST_NUMBERS), 1)
-        return self._piece(term, depth)[0]
+        for depth in (FULL_DEPTH, 5, 4, 3, 2):
+            self.room = MOST_NUMBERS
+            try:
+                text = self._piece(term, depth)[0]
+            except _LineIsFull:
+                continue
+            self.widest = max(self.widest, MOST_NUMBERS - self.room)
+            return text
+        self.room, self.widest = math.inf, MOST_NUMBERS
+        return self._piece(term, 1)[0]
 
     def _at_least(self, binding: int, term: Term, depth: int) -> str:
         text, actual = self._piece(term, depth)
         return text if actual >= binding else self.notation.fenced(text)
 
+    def _number(self, term: Term) -> tuple[str, int]:
+        # A number appears many times in its working. The entry keeps the term alive, and so its id unique.
+        known = self.known.get(id(term))
+        if known is None:
+            is_ratio = term.op in ("given", "constant") and decimal_places(term.value) is None
+            binding = NEGATIVE if term.value < 0 else PRODUCT if is_ratio else ATOM
+            known = self.known[id(term)] = (self.notation.number(term, self.scope), binding), term
+        return known[0]
+
     def _piece(self, term: Term, depth: int) -> tuple[str, int]:
         write, op = self.notation, term.op
         if op in ("symbol", "variable"):
             return write.formula(latex_name(term.source)), ATOM
-        if depth == 0 or is_single_number(term):
-            is_ratio = op in ("given", "constant") and decimal_places(term.value) is None
-            return write.number(term, self.scope), NEGATIVE if term.value < 0 else PRODUCT if is_ratio else ATOM
+        if depth == 0 or not term.args or op == "aside":
+            self.room -= 1
+            if self.room < 0:
+                raise _LineIsFull
+            return self._number(term)
         first, last, inner = term.args[0], term.args[-1], depth - 1
         if op in "+-":
             left = self._piece(first, _depth_of(first, term, depth))[0]
@@ -90,7 +105,9 @@ class Substitution:
             return write.negative(self._at_least(PRODUCT, first, depth)), NEGATIVE
         if op == "logistic":
             decay = write.power(write.formula("e"), write.negative(self._at_least(PRODUCT, first, inner)))
-            return write.fraction(write.digits("1"), write.group(write.digits("1"), write.operator("+"), decay)), PRODUCT
+            return write.fraction(
+                write.digits("1"), write.group(write.digits("1"), write.operator("+"), decay)
+            ), PRODUCT
         argument = self._piece(first, inner)[0]
         if op == "sqrt":
             return write.root(argument), RAISED

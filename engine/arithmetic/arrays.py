@@ -17,6 +17,9 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
+_READY = {"O", Term, int, str, bool}  # arguments that need no converting
+
+
 def _exact_cell(value: Any) -> Any:
     if type(value) is Term:
         return value
@@ -43,13 +46,17 @@ def _exact_argument(value: Any) -> Any:
 def exactly(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Lets an engine function be called with lists and decimals. With float arrays it runs on floats."""
 
+    untyped: Callable[..., Result] = function
+
     @wraps(function)
     def call(*args: Any, **options: Any) -> Result:
-        if any(type(arg) is np.ndarray and arg.dtype.kind == "f" for arg in (*args, *options.values())):
-            convert = _float_argument
-        else:
-            convert = _exact_argument
-        return function(*map(convert, args), **{name: convert(value) for name, value in options.items()})
+        forms = {
+            arg.dtype.kind if type(arg) is np.ndarray else type(arg) for arg in (*args, *options.values())
+        }
+        if forms <= _READY:
+            return untyped(*args, **options)
+        convert = _float_argument if "f" in forms else _exact_argument
+        return untyped(*map(convert, args), **{name: convert(value) for name, value in options.items()})
 
     return call
 

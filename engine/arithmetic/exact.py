@@ -128,7 +128,7 @@ def exact(value: Any) -> Number:
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, numbers.Rational):
-        return Fraction(value.numerator, value.denominator)
+        return Fraction(value)
     value = float(value)
     short = f"{value:.{TYPED_DIGITS}g}"
     return Fraction(short) if math.isfinite(value) and float(short) == value else value
@@ -148,9 +148,12 @@ def decimal_places(value: Any, most: int = 12) -> int | None:
     return places
 
 
+def rounded_units(value: Any, decimals: int) -> int:
+    """The value in units of its last decimal, with halves rounded away from zero."""
+    top, bottom = (value if type(value) in RATIONAL else float(value)).as_integer_ratio()
+    units = (2 * abs(top) * 10**decimals + bottom) // (2 * bottom)
+    return units if top >= 0 else -units
+
+
 def round_half_away(value: Any, decimals: int = 0) -> Fraction:
-    if type(value) not in RATIONAL:
-        value = Fraction(repr(float(value)))
-    scale = 10**decimals
-    units = (2 * abs(value.numerator) * scale + value.denominator) // (2 * value.denominator)
-    return Fraction(units if value >= 0 else -units, scale)
+    return Fraction(rounded_units(exact(value), decimals), 10**decimals)

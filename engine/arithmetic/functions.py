@@ -34,7 +34,7 @@ def _function(
         return value_at(exact(x))
 
     on_cells = np.frompyfunc(apply, 1, 1)
-    PARTIALS[name] = lambda result, x: (slope(result, x),)
+    PARTIALS[name] = lambda result, x, _: (slope(result, x), 0.0)
     FUNCTIONS[name] = apply
     return apply
 

@@ -228,7 +228,7 @@ class _Parser:
         if self.next_is("^"):  # tanh^2(u)
             self.take()
             exponent = self.bracketed() if self.next_is(*CLOSING) else self.take()
-            if type(exponent) is not Term:
+            if isinstance(exponent, str):
                 raise SyntaxProblem("unexpected", exponent)
         result = function(self.bracketed() if self.next_is(*CLOSING) else self.raised())
         return result if exponent is None else result**exponent

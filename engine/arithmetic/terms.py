@@ -12,21 +12,21 @@ from typing import Any
 
 import numpy as np
 
-from .exact import RATIONAL, Number, divide, exact, power
+from .exact import RATIONAL, divide, exact, power
 
 # Where comparisons are noted while an exercise runs, so that near ties can be found.
 comparisons: ContextVar["list[tuple[Term, Term]] | None"] = ContextVar("comparisons", default=None)
 
 # Per operation: its partial derivatives, from its result and its arguments.
-PARTIALS: dict[str, Callable[..., tuple[float, ...]]] = {
+PARTIALS: dict[str, Callable[[float, float, float], tuple[float, float]]] = {
     "+": lambda result, a, b: (1.0, 1.0),
     "-": lambda result, a, b: (1.0, -1.0),
     "*": lambda result, a, b: (b, a),
     "/": lambda result, a, b: (1 / b, -result / b),
     "^": lambda result, a, b: (b * result / a if a else float(b == 1), result * math.log(a) if a > 0 else 0),
-    "negate": lambda result, a: (-1.0,),
-    "abs": lambda result, a: (math.copysign(1, a),),
-    "aside": lambda result, a: (1.0,),
+    "negate": lambda result, a, _: (-1.0, 0.0),
+    "abs": lambda result, a, _: (math.copysign(1, a), 0.0),
+    "aside": lambda result, a, _: (1.0, 0.0),
 }
 CONSTANT_SLOPES: dict[int, float] = {}
 
@@ -126,21 +126,28 @@ class Term:
 
     def slopes(self) -> dict[int, float]:
         """The derivative with respect to each recorded cell that this term uses directly."""
-        slopes = self._slopes
-        if slopes is None:
+        if self._slopes is not None:
+            return self._slopes
+        if not self.args:
             slopes = {self.source: 1.0} if self.op == "cell" else CONSTANT_SLOPES
-            inner = [arg.slopes() for arg in self.args]
-            if any(inner):
-                slopes = {}
-                values = [float(arg.value) for arg in self.args]
-                for partial, arg_slopes in zip(PARTIALS[self.op](float(self.value), *values), inner):
-                    for cell, slope in arg_slopes.items():
-                        slopes[cell] = slopes.get(cell, 0.0) + partial * slope
-            self._slopes = slopes
+        else:
+            first, last = self.args[0], self.args[-1]  # every operation has one argument or two
+            of_first = first.slopes()
+            of_last = last.slopes() if len(self.args) == 2 else CONSTANT_SLOPES
+            slopes = CONSTANT_SLOPES
+            if of_first or of_last:
+                by_first, by_last = PARTIALS[self.op](
+                    float(self.value), float(first.value), float(last.value)
+                )
+                slopes = {cell: by_first * slope for cell, slope in of_first.items()}
+                for cell, slope in of_last.items():
+                    slopes[cell] = slopes.get(cell, 0.0) + by_last * slope
+        self._slopes = slopes
         return slopes
 
     def leaves(self) -> "Iterator[Term]":
-        seen, waiting = set(), [self]
+        seen: set[int] = set()
+        waiting: list[Term] = [self]
         while waiting:
             term = waiting.pop()
             if id(term) not in seen:
@@ -169,7 +176,7 @@ def given(value: Any) -> Any:
     return _given_cells(np.asarray(value, dtype=object))
 
 
-def plain(value: Any) -> "Number | Any":
+def plain(value: Any) -> Any:
     """A Term's value, or an array of their values."""
     if isinstance(value, np.ndarray):
         return np.frompyfunc(plain, 1, 1)(value)

@@ -1,0 +1,33 @@
+"""What an exercise's author needs. The exercises themselves are one file each, in a folder per topic."""
+
+from ..engine.arithmetic import Array, Fraction, Value, given
+from ..engine.arithmetic.formulas import Formula
+from ..templates.text import Code, Text, _
+from .authoring.draws import Draw
+from .authoring.exercise import Exercise, Params, exercise
+from .authoring.kinds import Option
+from .authoring.params import bitstring, expression, numbers, option, several, wholes
+from .authoring.work import Work
+
+__all__ = [
+    "Array",
+    "Code",
+    "Draw",
+    "Exercise",
+    "Formula",
+    "Fraction",
+    "Option",
+    "Params",
+    "Text",
+    "Value",
+    "Work",
+    "_",
+    "bitstring",
+    "exercise",
+    "expression",
+    "given",
+    "numbers",
+    "option",
+    "several",
+    "wholes",
+]

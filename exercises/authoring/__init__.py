@@ -1,0 +1,1 @@
+"""The authoring API: parameters, draws, steps and their answer kinds."""

@@ -1,0 +1,84 @@
+"""An exercise: one function that records steps, and one that draws its parameters."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from ...engine.arithmetic.terms import comparisons
+from ...templates.text import Text
+from ..errors import ExerciseFault
+from .draws import Draw
+from .params import Param, read_params
+from .work import Work
+
+Params: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    id: str
+    topic: str
+    title: Text | str
+    draw: Callable[[Draw], Params]
+    function: Callable[..., None]
+    declared: dict[str, Param]
+    chance: float | None
+    variants: int | None
+    by_computer: bool
+
+    def read_params(self, values: Mapping[str, Any]) -> Params:
+        return read_params(self.declared, values)[0]
+
+    def arguments(self, params: Params) -> dict[str, Any]:
+        return {name: param.argument(params[name]) for name, param in self.declared.items()}
+
+    def run(self, arguments: Mapping[str, Any], work: Work) -> Work:
+        token = comparisons.set(work.comparisons)
+        try:
+            self.function(work, **arguments)
+        finally:
+            comparisons.reset(token)
+        return work
+
+    def fault(self, problem: Exception | str) -> ExerciseFault:
+        """The problem as a fault at the last line of the exercise's own file that it passed through."""
+        code = self.function.__code__
+        line = code.co_firstlineno
+        if isinstance(problem, Exception):
+            for frame, number in traceback.walk_tb(problem.__traceback__):
+                line = number if frame.f_code.co_filename == code.co_filename else line
+            problem = f"{type(problem).__name__}: {problem}"
+        return ExerciseFault(
+            f"fault in the exercise '{self.id}': {problem}", code.co_filename, f"line {line}"
+        )
+
+
+def exercise(
+    id: str,
+    title: Text | str,
+    *,
+    topic: str,
+    draw: Callable[[Draw], Params],
+    chance: float | None = None,
+    variants: int | None = None,
+    by_computer: bool = False,
+) -> Callable[[Callable[..., None]], Exercise]:
+    """Declares an exercise.
+
+    One with few possible answers states its `chance`, the share of the marks that guessing or copying can
+    expect, and `variants`, the least number of different keys among 1,000 seeds.
+    """
+
+    def declare(function: Callable[..., None]) -> Exercise:
+        arguments = list(inspect.signature(function).parameters.values())[1:]
+        declared = {argument.name: argument.default for argument in arguments}
+        for name, param in declared.items():
+            if not isinstance(param, Param):
+                raise TypeError(
+                    f"declare the parameter '{name}' with a default such as numbers() or option()"
+                )
+        return Exercise(id, topic, title, draw, function, declared, chance, variants, by_computer)
+
+    return declare

@@ -1,0 +1,230 @@
+"""The recorder that an exercise's function writes its statement and its steps into."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from ...engine.arithmetic import Term, Value, exact, is_whole
+from ...engine.arithmetic.formulas import Formula, variable
+from ...engine.arithmetic.terms import constant
+from ...templates.text import Table, Text
+from ..errors import InputError
+from . import kinds
+from .kinds import Kind, Option
+from .params import read_expression
+from .steps import Aside, Mistake, Step, as_array, flattened, nested
+
+Label = Text | str
+# Gives the cells to go on with after a step: the step's own, or a student's.
+HandBack = Callable[[Step], list[Any]]
+
+_REAL, _WHOLE = kinds.Real(), kinds.Whole()
+_STEP_NAME = re.compile(r"[a-z][a-z0-9_]*")
+
+
+class Work:
+    """Each step method records a value and returns the value to go on with, which may be a student's.
+
+    So always go on with what it returns. A step's `formula` is LaTeX such as `u = Wx - b`: the sheet shows
+    its left side and the worked solution all of it.
+    """
+
+    def __init__(self, making: frozenset[str] = frozenset(), hand_back: HandBack | None = None) -> None:
+        self.statement: list[Any] = []
+        self.conventions: list[Label] = []
+        self.steps: list[Step] = []
+        self.mistakes: dict[str, Mistake] = {}
+        self.comparisons: list[tuple[Term, Term]] = []
+        self.objections: list[str] = []
+        self.remarks: list[Any] = []  # waiting for the next step; after the last, the solution's close
+        self.cell_count = 0
+        self._making = making
+        self._hand_back = hand_back
+
+    def say(self, text: Label) -> None:
+        """Adds a paragraph to the statement. Its placeholders may name the exercise's parameters."""
+        self._state(self.statement, text)
+
+    def table(self, header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> None:
+        self._state(self.statement, Table(list(header), [list(row) for row in rows]))
+
+    def convention(self, text: Label) -> None:
+        """States a rule on which textbooks differ."""
+        self._state(self.conventions, text)
+
+    def _state(self, blocks: list[Any], block: Any) -> None:
+        if self.steps:
+            raise TypeError(
+                "the statement must be complete before the first step, or it could hold an answer"
+            )
+        blocks.append(block)
+
+    def require(self, condition: Any, problem: str) -> None:
+        """Refuses parameters that do not fit together."""
+        if not condition:
+            raise InputError(problem)
+
+    def prefer(self, condition: Any, problem: str) -> None:
+        """Rules out a drawn variant that can be solved but would be a poor question."""
+        if not condition:
+            self.objections.append(problem)
+
+    def read_formula(self, text: str, variables: Sequence[str]) -> Formula:
+        """A parameter's text as a formula in the named variables."""
+        return Formula(read_expression(text, list(variables)))
+
+    def mistake(self, id: str, description: Label) -> bool:
+        """Declares a typical mistake, and says whether this run is to make it."""
+        if id not in self.mistakes:
+            self.mistakes[id] = Mistake(id, description, len(self.steps))
+        return id in self._making
+
+    def explain(self, text: Label) -> None:
+        """Adds a sentence to the worked solution, before the next step."""
+        self.remarks.append(text)
+
+    def aside(self, formula: str, value: Value) -> Any:
+        """Shows a value's working before the next step, which then treats it as one number."""
+        shape, cells = flattened(value)
+        cells = [constant(cell) for cell in cells]
+        self.remarks.append(Aside(formula, shape, cells))
+        return as_array([Term(cell.value, "aside", (cell,)) for cell in cells], shape)
+
+    def number(self, name: str, label: Label, formula: str, value: Value, old: Value = None) -> Any:
+        """A real number, vector or matrix. Pass `old` if it updates an earlier value."""
+        shape, cells = flattened(value)
+        return self._numbers(name, label, formula, _REAL, shape, [constant(cell) for cell in cells], old)
+
+    def whole(self, name: str, label: Label, formula: str, value: Value, old: Value = None) -> Any:
+        """As `number`, but asked for exactly, provided that the parameters make it whole."""
+        shape, cells = flattened(value)
+        cells = [constant(cell) for cell in cells]
+        kind = _WHOLE if all(is_whole(cell.value) for cell in cells) else _REAL
+        return self._numbers(name, label, formula, kind, shape, cells, old)
+
+    def state(
+        self, name: str, label: Label, formula: str, value: Value, levels: Sequence[int], old: Value = None
+    ) -> Any:
+        """Decisions between a few levels, such as the outputs of step functions."""
+        shape, cells = flattened(value)
+        states = [constant(_among(levels, cell)) for cell in cells]
+        return self._numbers(name, label, formula, kinds.State(tuple(levels)), shape, states, old)
+
+    def index(self, name: str, label: Label, formula: str, position: Any, among: int) -> Any:
+        """One or more positions among so many. Code counts them from 0; students see them from 1."""
+        shape, cells = flattened(position)
+        kind = kinds.Index(tuple(range(1, among + 1)))
+        counted = [_among(kind.allowed, cell + 1) for cell in cells]
+        return nested([cell - 1 for cell in self._record(name, label, formula, kind, shape, counted)], shape)
+
+    def members(
+        self, name: str, label: Label, formula: str, positions: Iterable[int], among: int
+    ) -> list[int]:
+        """A set of positions, counted as in `index`. It comes back sorted."""
+        counted = frozenset(_among(range(1, among + 1), position + 1) for position in positions)
+        [chosen] = self._record(name, label, formula, kinds.Members(among), (), [counted])
+        return [position - 1 for position in sorted(chosen)]
+
+    def bits(self, name: str, label: Label, formula: str, value: Any, old: Any = None) -> Any:
+        """A bit string, or a list of them, whose length the student is told."""
+        shape, cells = flattened(value)
+        kind = kinds.Digits(2, len(cells[0]))
+        return nested(self._record(name, label, formula, kind, shape, cells, old), shape)
+
+    def digits(self, name: str, label: Label, formula: str, value: str, base: int) -> str:
+        """A numeral in some base, whose length the student has to find."""
+        return self._record(name, label, formula, kinds.Digits(base, None), (), [value.upper()])[0]
+
+    def choice(self, name: str, label: Label, options: Sequence[Option | Label], right: int) -> int:
+        """One of the options, by its position."""
+        kind = kinds.Choice(_as_options(options))
+        return self._record(name, label, "", kind, (), [_among(kind.allowed, right)])[0]
+
+    def choices(
+        self, name: str, label: Label, options: Sequence[Option | Label], right: Iterable[int]
+    ) -> None:
+        """Every option that applies."""
+        kind = kinds.Members(len(options), _as_options(options))
+        self._record(name, label, "", kind, (), [frozenset(position + 1 for position in right)])
+
+    def matching(
+        self,
+        name: str,
+        label: Label,
+        prompts: Sequence[Label],
+        options: Sequence[Option | Label],
+        right: Sequence[int],
+    ) -> list[int]:
+        """An option for each prompt. With places as the prompts, it is an ordering."""
+        kind = kinds.Choice(_as_options(options), tuple(prompts))
+        return self._record(
+            name, label, "", kind, (len(prompts),), [_among(kind.allowed, at) for at in right]
+        )
+
+    def formula(
+        self,
+        name: str,
+        label: Label,
+        formula: str,
+        function: Callable[..., Value],
+        domains: Mapping[str, tuple[float, float]],
+    ) -> Formula:
+        """A formula in the variables of `domains`, which `function` takes in that order."""
+        result = Formula(constant(function(*map(variable, domains))))
+        return self._record(name, label, formula, kinds.Symbolic(domains), (), [result])[0]
+
+    def open(
+        self, name: str, label: Label, formula: str, example: Any, objection: Callable[[Any], Label | None]
+    ) -> None:
+        """Numbers or a bit string, right whenever `objection(answer)` is None. The example must be right."""
+        shape, cells = flattened(example)
+        if isinstance(cells[0], str):
+            inner = kinds.Digits(2, len(cells[0]))
+        else:
+            inner, cells = _REAL, [constant(exact(getattr(cell, "value", cell))) for cell in cells]
+        self._record(name, label, formula, kinds.Open(inner, objection), shape, cells)
+
+    def _numbers(
+        self,
+        name: str,
+        label: Label,
+        formula: str,
+        kind: Kind,
+        shape: kinds.Shape,
+        cells: list[Term],
+        old: Any,
+    ) -> Any:
+        first = self.cell_count
+        going_on = self._record(name, label, formula, kind, shape, cells, old)
+        return as_array([Term(cell.value, "cell", (), first + at) for at, cell in enumerate(going_on)], shape)
+
+    def _record(
+        self,
+        name: str,
+        label: Label,
+        formula: str,
+        kind: Kind,
+        shape: kinds.Shape,
+        cells: list[Any],
+        old: Any = None,
+    ) -> list[Any]:
+        if self._hand_back is None and (
+            not _STEP_NAME.fullmatch(name) or any(step.name == name for step in self.steps)
+        ):
+            raise TypeError(f"the step name '{name}' must be new, and of lower-case letters, digits and _")
+        old_cells = None if old is None else flattened(old)[1]
+        step = Step(name, label, formula, kind, shape, cells, self.cell_count, old_cells, self.remarks)
+        self.steps.append(step)
+        self.remarks = []
+        self.cell_count += len(cells)
+        return cells if self._hand_back is None else self._hand_back(step)
+
+
+def _among(allowed: Sequence[int], value: Any) -> int:
+    if value not in allowed:
+        raise ValueError(f"{value} is not one of {list(allowed)}")
+    return int(float(value))
+
+
+def _as_options(options: Sequence[Option | Label]) -> tuple[Option, ...]:
+    return tuple(each if isinstance(each, Option) else Option(each) for each in options)

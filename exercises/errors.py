@@ -1,0 +1,43 @@
+"""The two families of error: what a user gave us, and what an exercise's author wrote."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class StepmarkError(Exception):
+    """Names the file, the place in it and the cause, as far as each is known."""
+
+    def __init__(self, cause: str, file: Path | str | None = None, place: str | None = None) -> None:
+        super().__init__(cause, file, place)
+        self.cause = cause
+        self.file = file
+        self.place = place
+
+    def __str__(self) -> str:
+        where = ", ".join(str(part) for part in (self.file, self.place) if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+class InputError(StepmarkError):
+    """Something wrong in a file or an argument that the user can put right."""
+
+    def within(self, file: Path | str | None, place: str | None = None) -> "InputError":
+        """The same error, located in the file that the faulty value came from."""
+        return InputError(self.cause, self.file or file, ", ".join(filter(None, (place, self.place))))
+
+
+class ExerciseFault(StepmarkError):
+    """A fault in an exercise's code. It goes to the instructor and never into a student's mark."""
+
+
+def nearest(name: str, valid: Iterable[str], cutoff: float = 0.0) -> str | None:
+    by_folded = {each.casefold(): each for each in valid}
+    matches = difflib.get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def unknown(what: str, name: str, valid: Iterable[str]) -> str:
+    """The cause to report for a name that is not among the valid ones."""
+    closest = nearest(name, valid)
+    return f"unknown {what} '{name[:100]}'" + (f"; did you mean '{closest}'?" if closest else "")

@@ -1,0 +1,66 @@
+import numpy as np
+
+from ...engine.encoding import decoded_value, gray_to_binary, resolution, split_genes
+from .. import Array, Code, Draw, Params, Value, Work, _, bitstring, exercise, given, numbers, option, wholes
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("variables", easy=1, normal=(2, 3), hard=3)
+    bits = draw.setting("bits", draw.integers(*draw.level((4, 6), (4, 7), (6, 9)), count))
+    lows = draw.integers(-9, 6, count, nonzero=True)
+    return {
+        "chromosome": draw.bits(sum(bits)),
+        "ranges": np.column_stack([lows, lows + draw.integers(2, 14, count)]),
+        "bits": bits,
+        "coding": draw.choice(draw.level(["binary"], ["binary", "binary", "gray"], ["gray"])),
+    }
+
+
+def _integer(gene: str) -> Value:
+    """The gene's value as a sum of powers of two, so that the working shows them."""
+    return sum(given(2) ** place for place, bit in reversed(list(enumerate(gene[::-1]))) if bit == "1")
+
+
+@exercise("ga-decode", _("Decoding a chromosome"), topic="genetic", draw=draw)
+def ga_decode(
+    work: Work,
+    chromosome: str = bitstring(),
+    ranges: Array = numbers("variables", 2),
+    bits: list[int] = wholes("variables", low=1, high=40),
+    coding: str = option("binary", "gray"),
+) -> None:
+    low, high = ranges.T
+    work.require(len(chromosome) == sum(bits), f"the chromosome needs {sum(bits)} bits, the sum of 'bits'")
+    work.require(all(low < high), "each range must run from a lower to a higher number")
+    work.say(
+        _("The chromosome @bits holds one gene for each variable, from left to right.", bits=Code(chromosome))
+    )
+    work.table(
+        [_("Variable"), _("From $a$"), _("To $b$"), _("Bits $l$")],
+        zip([f"$x_{{{i + 1}}}$" for i in range(len(bits))], low, high, bits),
+    )
+    if coding == "gray":
+        work.convention(_("Each gene is in reflected Gray code, with its most significant bit on the left."))
+    else:
+        work.convention(_("Each gene is a binary number, with its most significant bit on the left."))
+    work.convention(
+        _("A gene's integers are spread evenly over its range: the least gives $a$, the greatest $b$.")
+    )
+
+    genes = split_genes(chromosome, bits)
+    work.explain(_("The genes are @genes.", genes=[Code(gene) for gene in genes]))
+    if coding == "gray" and not work.mistake("gray-ignored", _("You read the Gray code as plain binary.")):
+        genes = [gray_to_binary(gene) for gene in genes]
+        work.explain(_("In binary they are @genes.", genes=[Code(gene) for gene in genes]))
+    if work.mistake("bits-reversed", _("You read the bits from the wrong end.")):
+        genes = [gene[::-1] for gene in genes]
+    integers = work.whole("integers", _("Integer held by each gene"), "m", [_integer(gene) for gene in genes])
+
+    steps = resolution(low, high, given(bits))
+    if work.mistake("levels-for-intervals", _("You divided by $2^l$; there are $2^l - 1$ intervals.")):
+        steps = (high - low) / 2 ** given(bits)
+    steps = work.number("resolution", _("Resolution of each variable"), r"r = \frac{b - a}{2^l - 1}", steps)
+
+    no_offset = work.mistake("offset-lost", _("You did not add the lower end of the range."))
+    values = integers * steps if no_offset else decoded_value(low, integers, steps)
+    work.number("values", _("Value of each variable"), r"x = a + m \, r", values)

@@ -1,0 +1,38 @@
+from ...engine.arithmetic import sqrt
+from ...engine.vectors import inner, outer, squared_distance, squared_norm
+from .. import Array, Draw, Params, Work, _, exercise, numbers
+
+
+def draw(draw: Draw) -> Params:
+    n = draw.size("n", easy=2, normal=(3, 4), hard=5)
+    return {"x": draw.integers(-9, 9, n, nonzero=True), "y": draw.integers(-9, 9, n, nonzero=True)}
+
+
+@exercise("vectors", _("Products, distance and angle"), topic="memory", draw=draw)
+def vectors(work: Work, x: Array = numbers("n"), y: Array = numbers("n")) -> None:
+    work.require(any(x) and any(y), "x and y must not be zero: the angle would be undefined")
+    work.say(_(r"Compare the column vectors $$x = @x:column, \qquad y = @y:column$$"))
+
+    product = work.whole("inner", _("Inner product"), r"x^\top y = \sum_i x_i y_i", inner(x, y))
+
+    swapped = work.mistake(
+        "outer-swapped", _(r"You formed $y x^\top$; in $x y^\top$, row $i$ is $x_i y^\top$.")
+    )
+    work.whole("outer", _("Outer product"), r"x y^\top = [x_i y_j]", outer(y, x) if swapped else outer(x, y))
+
+    squared = squared_distance(x, y)
+    no_root = work.mistake("no-square-root", _("You left out the square root."))
+    work.number(
+        "distance",
+        _("Euclidean distance"),
+        r"\|x - y\| = \sqrt{\sum_i (x_i - y_i)^2}",
+        squared if no_root else sqrt(squared),
+    )
+
+    lengths = squared_norm(x) * squared_norm(y) if no_root else sqrt(squared_norm(x)) * sqrt(squared_norm(y))
+    work.number(
+        "cosine",
+        _("Cosine of the angle between them"),
+        r"\cos\theta = \frac{x^\top y}{\|x\| \, \|y\|}",
+        product / lengths,
+    )

@@ -1,0 +1,126 @@
+from ...engine import backprop
+from ...engine.arithmetic import logistic
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option
+
+
+def draw(draw: Draw) -> Params:
+    inputs, hidden, outputs = draw.choice(
+        draw.level([(2, 2, 1)], [(2, 2, 1), (2, 2, 2), (3, 2, 1)], [(3, 2, 2), (2, 3, 2)])
+    )
+    inputs = draw.size("inputs", inputs, inputs, inputs)
+    hidden = draw.size("hidden", hidden, hidden, hidden)
+    outputs = draw.size("outputs", outputs, outputs, outputs)
+    return {
+        "x": draw.decimals(0.2, 1, inputs) * draw.choice([1, 1, -1], inputs),
+        "targets": draw.choice([0, 0.1, 0.2, 0.8, 0.9, 1], outputs),
+        "eta": draw.decimals(0.4, 0.9),
+        "w_hidden": draw.decimals(-0.9, 0.9, (hidden, inputs), nonzero=True),
+        "b_hidden": draw.decimals(-0.6, 0.6, hidden, nonzero=True),
+        "w_output": draw.decimals(-0.9, 0.9, (outputs, hidden), nonzero=True),
+        "b_output": draw.decimals(-0.6, 0.6, outputs, nonzero=True),
+    }
+
+
+@exercise("backprop-step", _("One step of back-propagation"), topic="supervised", draw=draw)
+def backprop_step(
+    work: Work,
+    x: Array = numbers("inputs"),
+    targets: Array = numbers("outputs"),
+    eta: Value = numbers(low=0),
+    w_hidden: Array = numbers("hidden", "inputs"),
+    b_hidden: Array = numbers("hidden"),
+    w_output: Array = numbers("outputs", "hidden"),
+    b_output: Array = numbers("outputs"),
+    bias: str = option("subtracted", "added"),
+) -> None:
+    work.say(
+        _(
+            r"A @shape network has these weights and biases in its hidden layer and its output layer:"
+            r" $$W = @w_hidden, \quad b = @b_hidden:column,"
+            r" \qquad V = @w_output, \quad c = @b_output:column$$",
+            shape=f"{len(x)}–{len(b_hidden)}–{len(targets)}",
+        )
+    )
+    work.say(
+        _(r"Train it once on the input $x = @x$ with the target $d = @targets$, at the rate $\eta = @eta$.")
+    )
+    work.convention(
+        _(r"Every neuron has the activation $f(u) = 1/(1 + e^{-u})$. A weight matrix has a row per neuron.")
+    )
+    if bias == "subtracted":
+        work.convention(
+            _(r"A net input is $u = w \cdot x - b$: the bias is a weight on a constant input of $-1$.")
+        )
+    else:
+        work.convention(
+            _(r"A net input is $u = w \cdot x + b$: the bias is a weight on a constant input of $+1$.")
+        )
+    work.convention(
+        _(
+            r"The cost is $J = \frac{1}{2} \sum_k (d_k - y_k)^2$, a neuron's $\delta$ is"
+            r" $-\partial J / \partial u$, and every $\delta$ uses the weights from before the update."
+        )
+    )
+    sign, bias_input = ("-", -1) if bias == "subtracted" else ("+", 1)
+    if work.mistake("bias-sign", _("You gave the bias the wrong sign.")):
+        bias_input = -bias_input
+
+    def slope(y: Array) -> Array:
+        twice = work.mistake(
+            "slope-at-output", _("You evaluated $f'$ at the neuron's output, not at its net input.")
+        )
+        return backprop.logistic_slope(logistic(y) if twice else y)
+
+    u = backprop.net_input(w_hidden, x, b_hidden, bias_input)
+    u = work.number("u_hidden", _("Net inputs of the hidden layer"), f"u = W x {sign} b", u)
+    h = work.number("y_hidden", _("Outputs of the hidden layer"), "h = f(u)", logistic(u))
+    v = backprop.net_input(w_output, h, b_output, bias_input)
+    v = work.number("u_output", _("Net inputs of the output layer"), f"v = V h {sign} c", v)
+    y = work.number("y_output", _("Outputs of the network"), "y = f(v)", logistic(v))
+
+    reversed_error = work.mistake("error-sign", _("You took the error as $y - d$; it is $d - y$."))
+    delta_out = work.number(
+        "delta_output",
+        _(r"$\delta$ of each output neuron"),
+        r"\delta^o_k = (d_k - y_k) \, y_k (1 - y_k)",
+        backprop.output_deltas(y - targets if reversed_error else targets - y, slope(y)),
+    )
+    too_early = work.mistake(
+        "updated-weights", _(r"You used the updated output weights for the hidden $\delta$.")
+    )
+    weights_back = backprop.updated_weights(w_output, eta, delta_out, h) if too_early else w_output
+    delta_hid = work.number(
+        "delta_hidden",
+        _(r"$\delta$ of each hidden neuron"),
+        r"\delta^h_j = h_j (1 - h_j) \sum_k \delta^o_k V_{kj}",
+        backprop.hidden_deltas(slope(h), weights_back, delta_out),
+    )
+
+    if work.mistake(
+        "bias-update-sign", _("You moved the bias the wrong way: mind the sign of its constant input.")
+    ):
+        update_input = -bias_input
+    else:
+        update_input = bias_input
+    new_v = backprop.updated_weights(w_output, eta, delta_out, h)
+    new_v = work.number(
+        "w_output_new", _("New output weights"), r"V' = V + \eta \, \delta^o h^\top", new_v, w_output
+    )
+    new_c = backprop.updated_biases(b_output, eta, delta_out, update_input)
+    new_c = work.number(
+        "b_output_new", _("New output biases"), rf"c' = c {sign} \eta \, \delta^o", new_c, b_output
+    )
+    new_w = backprop.updated_weights(w_hidden, eta, delta_hid, x)
+    new_w = work.number(
+        "w_hidden_new", _("New hidden weights"), r"W' = W + \eta \, \delta^h x^\top", new_w, w_hidden
+    )
+    new_b = backprop.updated_biases(b_hidden, eta, delta_hid, update_input)
+    new_b = work.number(
+        "b_hidden_new", _("New hidden biases"), rf"b' = b {sign} \eta \, \delta^h", new_b, b_hidden
+    )
+
+    new_h = work.aside(f"h' = f(W' x {sign} b')", logistic(backprop.net_input(new_w, x, new_b, bias_input)))
+    new_y = logistic(backprop.net_input(new_v, new_h, new_c, bias_input))
+    work.number(
+        "y_output_new", _("Outputs for the same input after the update"), f"y' = f(V' h' {sign} c')", new_y, y
+    )

@@ -1,0 +1,52 @@
+"""Rendering the Jinja templates. A template's name says its format, and so its notation."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from .html import html_text
+from .language import Language
+from .notation import NO_SCOPE, Scope
+from .plain import plain_text
+from .text import Table, Text
+
+PAGES = Path(__file__).parent / "pages"
+
+
+@cache
+def _environment(language: Language, is_html: bool) -> Environment:
+    write = html_text(language) if is_html else plain_text(language)
+    finished = partial(str.__new__, Markup) if is_html else str  # Markup() itself checks its argument slowly
+
+    def translated(message: str, /, **values: Any) -> str:
+        return finished(write.text(Text(message, values)))
+
+    def typeset(value: Any, scope: Scope = NO_SCOPE) -> str:
+        """An author's text, or any value that an exercise shows."""
+        return finished(
+            write.text(value, scope) if isinstance(value, (str, Text)) else write.inline(value, scope)
+        )
+
+    def maths(source: str, scope: Scope = NO_SCOPE) -> str:
+        return finished(write.maths(write.formula(source, scope))) if source else ""
+
+    environment = Environment(
+        loader=FileSystemLoader(PAGES),
+        autoescape=is_html,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.globals.update({"_": translated, "write": write, "language": language})
+    environment.filters.update({"typeset": typeset, "maths": maths, "score": language.score})
+    environment.tests["table"] = lambda block: isinstance(block, Table)
+    return environment
+
+
+def render(template: str, language: Language, /, **context: Any) -> str:
+    return _environment(language, ".html" in template).get_template(template).render(context)

@@ -1,0 +1,53 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from stepmark import api
+from stepmark.cli import main
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+ASSIGNMENT = """title = "Week 3"
+
+[[exercise]]
+id = "vectors"
+points = 2
+
+[[exercise]]
+id = "backprop-step"
+points = 4
+"""
+ROSTER = "student_id,name\n00417,Synthetic One\n00418,Synthetic Two\n00419,Synthetic Three\n"
+
+
+@pytest.fixture
+def run():
+    """Runs the command line, checks its exit status and returns what it printed."""
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.stdout if status == 0 else result.output
+
+    return run
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """The current folder, holding an assignment, a roster and a secret."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "week.toml").write_text(ASSIGNMENT)
+    (tmp_path / "roster.csv").write_text(ROSTER)
+    (tmp_path / "secret.txt").write_text("a secret for tests only\n")
+    return tmp_path
+
+
+@pytest.fixture
+def release(course):
+    api.generate("week.toml", "roster.csv", "release", secret_file="secret.txt")
+    (course / "in").mkdir()
+    return course / "release"

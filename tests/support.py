@@ -1,0 +1,34 @@
+"""Helpers that several test files share."""
+
+import csv
+from pathlib import Path
+
+from stepmark import api
+from stepmark.templates.language import language_for
+
+ENGLISH = language_for("en")
+
+
+def key_as_answers(release, student, as_student=None):
+    """An answer file that holds a student's whole key."""
+    lines = [f"student = {as_student or student}"]
+    for item in api.key(release, student):
+        lines += [f"[{item['item']}]", *(f"{step['name']} = {step['answer']}" for step in item["steps"])]
+    return "\n".join(lines) + "\n"
+
+
+def grades(folder="results"):
+    with (Path(folder) / "grades.csv").open(encoding="utf-8", newline="") as file:
+        return {row["student_id"]: row for row in csv.DictReader(file)}
+
+
+def snapshot(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def by_name(marked):
+    return {step["name"]: step for step in marked.as_json()["steps"]}
+
+
+def verdicts(marked):
+    return {step.name: step.verdict for step in marked.steps}
