@@ -1,0 +1,1 @@
+"""From typed text to marks: reading, comparing, follow-through and diagnosis."""

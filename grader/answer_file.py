@@ -1,0 +1,152 @@
+"""Reading `answers.txt`: `name = value` lines under `[item]` headings, as any editor saves them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ..exercises.errors import nearest
+from ..templates.text import Code, Text, _
+from .reading import Unreadable
+
+MOST_PROBLEMS = 50
+HEADER = ("student", "release")
+
+_ASSIGNMENT = re.compile(r"([^\W\d][\w \-]{0,60}?)\s*(?::=|[=:＝])(.*)")
+_HEADING = re.compile(r"\[\s*([^\[\]]{1,100}?)\s*\]")
+_COMMENT = re.compile(r"(?:^|\s)#(?!\d+\s*$).*")
+_BARE_NAME = re.compile(r"([^\W\d][\w\-]*)\s+(\S.*)")
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int
+    message: Text
+
+
+@dataclass
+class AnswerFile:
+    answers: dict[str, dict[str, str | Unreadable]]  # by item, then by step
+    lines: dict[tuple[str, str], int] = field(default_factory=dict)  # where each step was given
+    problems: list[Problem] = field(default_factory=list)
+
+    def report(self, line: int, message: Text) -> None:
+        if len(self.problems) < MOST_PROBLEMS:
+            self.problems.append(Problem(line, message))
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    return re.sub(r"[ _\-]+", "_", name.strip().casefold())
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    stripped = (line.replace("\xa0", " ").strip() for line in text.splitlines())
+    return [
+        (number, _COMMENT.sub("", line) if "#" in line else line)
+        for number, line in enumerate(stripped, start=1)
+        if line and line[0] != "#"
+    ]
+
+
+def read_header(text: str) -> dict[str, list[str]]:
+    """The different values that the file gives for `student` and for `release`."""
+    header: dict[str, list[str]] = {name: [] for name in HEADER}
+    for name, value in re.findall(
+        r"(?im)^[^\S\n]*(student|release)[^\S\n]*[=:](.*)$", text.replace("\r", "\n")
+    ):
+        if value.strip() and value.strip() not in header[name.lower()]:
+            header[name.lower()].append(value.strip())
+    return header
+
+
+def read_answers(text: str, steps_by_item: Mapping[str, Sequence[str]]) -> AnswerFile:
+    """Whatever cannot be placed is reported with its line, and the rest is still read."""
+    reader = _Reader(steps_by_item)
+    for number, line in _lines(text):
+        reader.take(number, line)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, steps_by_item: Mapping[str, Sequence[str]]) -> None:
+        self.items = {_folded(item): item for item in steps_by_item}
+        self.steps = {item: {_folded(step): step for step in steps} for item, steps in steps_by_item.items()}
+        self.file = AnswerFile({item: {} for item in steps_by_item})
+        self.item = next(iter(steps_by_item)) if len(steps_by_item) == 1 else None
+        self.entries: list[tuple[str, str, int, list[str]]] = []
+        self.value: list[str] | None = None  # the lines of the answer being read
+
+    def take(self, number: int, line: str) -> None:
+        if (heading := _HEADING.fullmatch(line)) and self._opens_section(number, heading[1]):
+            self.value = None
+        elif not self._starts_answer(number, line):
+            if self.value is None:
+                self.file.report(number, _("This line belongs to no step and was not read."))
+            else:
+                self.value.append(line)
+
+    def _opens_section(self, number: int, name: str) -> bool:
+        if _folded(name) in self.items:
+            self.item = self.items[_folded(name)]
+            return True
+        if len(self.file.problems) >= MOST_PROBLEMS or not re.fullmatch(r"[^\W\d][\w\- ]{3,}", name):
+            return False
+        closest = nearest(name, self.steps, cutoff=0.6)
+        if closest:  # its steps are then placed by their own names, never by a guess at the item
+            self.item = None
+            self.file.report(
+                number, _("There is no item @name. Did you mean @closest?", **_names(name, closest))
+            )
+        return closest is not None
+
+    def _starts_answer(self, number: int, line: str) -> bool:
+        match = _ASSIGNMENT.fullmatch(line)
+        if not match or _folded(match[1]) not in self.steps.get(self.item or "", ()):
+            bare = _BARE_NAME.fullmatch(line)  # the = was deleted
+            match = bare if bare and _folded(bare[1]) in self.steps.get(self.item or "", ()) else match
+        if not match:
+            return False
+        name = _folded(match[1])
+        owners = [item for item, steps in self.steps.items() if name in steps]
+        item = self.item if self.item in owners else owners[0] if len(owners) == 1 else None
+        if item is None and name in HEADER:
+            self.value = None
+            return True
+        self.value = [match[2]]
+        if item is not None:
+            self.entries.append((item, self.steps[item][name], number, self.value))
+        elif owners:
+            self.file.report(
+                number, _("Several items have a step @name, and no heading says which.", name=Code(name))
+            )
+        elif len(self.file.problems) < MOST_PROBLEMS:
+            known = (
+                self.steps[self.item]
+                if self.item
+                else [step for each in self.steps.values() for step in each]
+            )
+            names = _names(match[1], nearest(name, known) or "")
+            self.file.report(number, _("There is no step @name. Did you mean @closest?", **names))
+        return True
+
+    def finish(self) -> AnswerFile:
+        for item, step, number, lines in self.entries:
+            text, earlier = "\n".join(lines).strip(), self.file.answers[item].get(step)
+            if not earlier:
+                self.file.answers[item][step], self.file.lines[item, step] = text, number
+            elif text and isinstance(earlier, str) and text.split() != earlier.split():
+                twice = _(
+                    "The step @name is given twice with different values, on lines @first and @second.",
+                    name=Code(step),
+                    first=self.file.lines[item, step],
+                    second=number,
+                )
+                self.file.answers[item][step] = Unreadable(twice)
+                self.file.report(number, twice)
+        self.file.problems.sort(key=lambda problem: problem.line)
+        return self.file
+
+
+def _names(name: str, closest: str) -> dict[str, Code]:
+    return {"name": Code(name), "closest": Code(closest)}

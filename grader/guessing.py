@@ -1,0 +1,112 @@
+"""When follow-through is withheld, so that guessing and copying do not pay."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..engine.arithmetic import Term
+from ..exercises.authoring import kinds
+from ..templates.text import Text, _
+from .diagnosis import Finding
+from .key import Key
+
+STOCK_VALUES = (0.0, 1.0, -1.0, 0.5)
+TRIVIAL = _("It earns nothing, because the earlier values that you chose leave nothing to work out here.")
+UNFOUNDED = _(
+    "It earns nothing, because too little of the work around it comes from the numbers on your sheet."
+)
+
+
+class Guessing:
+    def __init__(self, key: Key, findings: dict[int, Finding], asked: Iterable[int]) -> None:
+        self.key = key
+        self.unwritten = [position for position in asked if position not in findings]
+        self.findings = list(findings.values())
+        self.errors = [finding for finding in self.findings if finding.is_error]
+
+    def objection(self, finding: Finding) -> Text | None:
+        """Why what this step carries from earlier errors is not paid, or None if it is."""
+        before = [error for error in self.errors if error.position < finding.position]
+        if not before or (len(before) == 1 and _is_slip(before[0])):
+            return None
+        if any(map(self._is_invented, before)) and self._is_trivial(finding):
+            return TRIVIAL
+        if sum(self._merit(each) for each in self.findings if each.position < finding.position) >= len(
+            before
+        ):
+            return None
+        is_only_flaw = sum(error.fits.count(False) for error in self.errors) == 1
+        if is_only_flaw and not any(position < before[0].position for position in self.unwritten):
+            return None
+        is_mostly_right = sum(map(self._merit, self.findings)) >= len(self.errors)
+        return None if is_mostly_right and any(map(self._is_own_work, self.findings)) else UNFOUNDED
+
+    def _merit(self, finding: Finding) -> float:
+        if finding.is_error:
+            return 0
+        if self.key.steps[finding.position].kind.is_decision:
+            return 0.5
+        return 1 if finding.is_correct or not self._is_trivial(finding) else 0
+
+    def _is_own_work(self, finding: Finding) -> bool:
+        """A classmate's answers also follow from one another, but never from this sheet's givens."""
+        if self.key.steps[finding.position].kind.is_decision:
+            return False
+        if finding.is_error:
+            return _is_slip(finding)
+        cells = self.key.steps[finding.position].cells
+        uses_givens = any(
+            type(cell) is not Term or any(leaf.op == "given" for leaf in cell.leaves()) for cell in cells
+        )
+        return finding.is_correct or (uses_givens and not self._is_trivial(finding))
+
+    @cached_property
+    def _at_hand(self) -> set[Any]:
+        """Values that can be written down without any work."""
+        return {*STOCK_VALUES, *_cells_of(list(self.key.params.values()))}
+
+    def _is_invented(self, error: Finding) -> bool:
+        if not error.attempt or _is_slip(error):
+            return False
+        if type(error.attempt.kind) is kinds.Symbolic:
+            return all(leaf.op != "variable" for leaf in error.typed[0].term.leaves())
+        return all(self._needs_no_work(error.typed[at]) for at in error.attempt.wrong)
+
+    def _needs_no_work(self, typed: Any) -> bool:
+        return typed in self._at_hand or (type(typed) is str and len(set(typed)) == 1)
+
+    def _is_trivial(self, finding: Finding) -> bool:
+        attempt = finding.attempt
+        if not attempt or attempt.kind.is_decision:
+            return True
+        copied = {cell for error in self.errors if error.position < finding.position for cell in error.typed}
+        cells, old = range(len(finding.typed)), attempt.expected.old
+        return (
+            all(self._needs_no_work(cell) or cell in copied for cell in finding.typed)
+            or (attempt.is_numeric and all(attempt.would_fit(at, 0) for at in cells))
+            or (
+                attempt.is_numeric
+                and old is not None
+                and all(attempt.would_fit(at, float(old[at])) for at in cells)
+            )
+        )
+
+
+def _is_slip(error: Finding) -> bool:
+    """One named mistake, one digit, one decision, or one cell among right ones."""
+    attempt = error.attempt
+    if not attempt or (attempt.is_numeric and not any(error.typed)):
+        return False
+    if error.mistakes or attempt.is_one_digit_off():
+        return True
+    if attempt.kind.is_decision:
+        return len(attempt.wrong) == 1
+    return len(attempt.wrong) == 1 and len(set(error.typed)) > 1
+
+
+def _cells_of(value: Any) -> list[Any]:
+    if isinstance(value, (list, np.ndarray)):
+        return [cell for each in value for cell in _cells_of(each)]
+    return [value if value is None or isinstance(value, str) else float(value)]

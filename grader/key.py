@@ -1,0 +1,166 @@
+"""A variant's key: its steps solved, with their precision and any reason why it would be unfair to issue."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..exercises.authoring import kinds
+from ..exercises.authoring.exercise import Exercise, Params
+from ..exercises.authoring.params import params_json
+from ..exercises.authoring.steps import Step, nested
+from ..exercises.authoring.work import Work
+from ..exercises.errors import InputError
+from ..templates.language import Language
+from ..templates.notation import Scope
+from .comparing import is_same
+from .precision import Precision, PrecisionPlan
+
+# What arithmetic raises on values that cannot be worked on. Anything else is a fault in the exercise.
+UNWORKABLE = (ArithmeticError, ValueError, IndexError)
+# Two results closer than this differ only by the rounding of floats.
+SAME = 1e-11
+
+
+@dataclass(eq=False)
+class Key:
+    exercise: Exercise
+    params: Params
+    arguments: dict[str, Any]
+    work: Work
+    precisions: list[Precision | None]
+    objections: list[str] = field(default_factory=list)
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.work.steps
+
+    @cached_property
+    def decimals(self) -> list[int | None]:
+        return [precision and precision.decimals for precision in self.precisions]
+
+    @cached_property
+    def scope(self) -> Scope:
+        per_cell = [decimals for step, decimals in zip(self.steps, self.decimals) for _ in step.cells]
+        return Scope(self.arguments, per_cell)
+
+    def answers(self, language: Language) -> dict[str, str]:
+        """For each step, text that earns full marks when typed."""
+        return {
+            step.name: step.kind.typed(step.cells, step.shape, decimals, language)
+            for step, decimals in zip(self.steps, self.decimals)
+        }
+
+    def as_json(self, language: Language) -> dict[str, Any]:
+        answers = self.answers(language)
+        steps = [
+            {
+                "name": step.name,
+                "kind": step.kind.json_name(step.shape),
+                "value": json_value(step),
+                "decimals": precision and precision.decimals,
+                "tolerance": precision and precision.tolerance / 10**precision.decimals,
+                "answer": answers[step.name],
+            }
+            for step, precision in zip(self.steps, self.precisions)
+        ]
+        return {"exercise": self.exercise.id, "params": params_json(self.params), "steps": steps}
+
+
+def json_value(step: Step) -> Any:
+    return nested([step.kind.json_cell(cell) for cell in step.cells], step.shape)
+
+
+def solve(exercise: Exercise, values: Mapping[str, Any]) -> Key:
+    """The key for any parameters, fair or not."""
+    key = solve_without_precision(exercise, values)
+    key.objections += key.work.objections
+    plan = PrecisionPlan(key.steps, _gaps(key))
+    key.precisions = plan.precisions
+    key.objections += plan.objections
+    if not all(plan.is_safe(left, right) for left, right in key.work.comparisons):
+        key.objections.append("a decision is close enough for rounding to flip it")
+    return key
+
+
+def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Key:
+    params = exercise.read_params(values)
+    arguments = exercise.arguments(params)
+    try:
+        work = exercise.run(arguments, Work())
+        for step in work.steps:
+            if type(step.kind) is kinds.Real and not all(math.isfinite(cell.value) for cell in step.cells):
+                raise OverflowError(f"the step '{step.name}' has no finite value")
+    except InputError:
+        raise
+    except ArithmeticError as error:
+        raise InputError(f"'{exercise.id}' cannot be solved for these numbers ({error})") from None
+    except Exception as error:
+        raise exercise.fault(error) from error
+    if not work.steps:
+        raise exercise.fault("it records no step")
+    return Key(exercise, params, arguments, work, [None] * len(work.steps))
+
+
+def _gap(step: Step, rival: list[Any]) -> float:
+    """The largest difference in any cell; infinite if there is none, since the rival is then right."""
+    pairs = [(float(ours), float(theirs)) for ours, theirs in zip(step.cells, rival)]
+    gap = max(abs(ours - theirs) for ours, theirs in pairs)
+    return gap if gap > SAME * max(1, *(abs(ours) for ours, _ in pairs)) else math.inf
+
+
+def _gaps(key: Key) -> list[float]:
+    """Per step, how near the old value and the named mistakes come. Its size rules out zero and the sign."""
+    gaps = [
+        _gap(step, step.old) if step.old and type(step.kind) is kinds.Real else math.inf for step in key.steps
+    ]
+    for mistake in key.work.mistakes:
+        if changed := first_change(key, mistake):
+            position, step = changed
+            if type(key.steps[position].kind) is kinds.Real:
+                gaps[position] = min(gaps[position], _gap(key.steps[position], step.cells))
+    return gaps
+
+
+class _Changed(BaseException):
+    """Ends a run early, past any `except Exception` in the exercise."""
+
+
+def first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
+    """The first step that a mistake changes in this variant, as that mistake computes it."""
+
+    def stop_if_changed(step: Step) -> list[Any]:
+        position = len(work.steps) - 1
+        if position >= key.work.mistakes[mistake].first_step:
+            ours = expected_step(key, position, step)
+            if type(ours.kind) is kinds.Real:
+                is_changed = _gap(ours, step.cells) < math.inf
+            else:
+                is_changed = not all(is_same(ours.kind, *pair) for pair in zip(step.cells, ours.cells))
+            if is_changed:
+                raise _Changed
+        return step.cells
+
+    work = Work(frozenset([mistake]), stop_if_changed)
+    try:
+        key.exercise.run(key.arguments, work)
+    except _Changed:
+        return len(work.steps) - 1, work.steps[-1]
+    except (*UNWORKABLE, InputError):
+        return None
+    except Exception as error:
+        raise key.exercise.fault(error) from error
+    return None
+
+
+def expected_step(key: Key, position: int, step: Step) -> Step:
+    """The key's counterpart of a step from another run, which must have the same name and shape."""
+    if position >= len(key.steps) or (step.name, step.shape) != (
+        key.steps[position].name,
+        key.steps[position].shape,
+    ):
+        raise TypeError(
+            f"the step '{step.name}' changes its place or shape; only the parameters may decide those"
+        )
+    return key.steps[position]

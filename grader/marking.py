@@ -1,0 +1,179 @@
+"""Marking one variant: typed text in; a verdict, a score and feedback per step out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from ..engine.arithmetic import Fraction
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import Step
+from ..templates.language import Language, language_for
+from ..templates.plain import plain_text
+from ..templates.text import Text, _
+from . import feedback
+from .diagnosis import Finding, diagnose
+from .guessing import Guessing
+from .key import Key
+from .reading import Conventions, Reading, Unreadable, read
+
+Verdict: TypeAlias = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank"]
+# A step's text, or the reason why the answer file gives it no single text.
+Answers: TypeAlias = Mapping[str, str | Unreadable]
+
+NOTHING, EVERYTHING, HALF = Fraction(0), Fraction(1), Fraction(1, 2)
+MOST_TEXT_KEPT = 2000
+
+
+@dataclass(frozen=True)
+class Rules:
+    points: Fraction = EVERYTHING
+    carried: Fraction = EVERYTHING  # the share of its marks that a carried step earns
+    evaluated: bool = False
+    language: Language = field(default_factory=language_for)
+
+    def step_points(self, key: Key) -> dict[int, Fraction]:
+        """The points of each step that is asked, by its position."""
+        weights = {
+            position: HALF if step.kind.is_decision else EVERYTHING for position, step in enumerate(key.steps)
+        }
+        total = sum(weights.values())
+        return {position: self.points * weight / total for position, weight in weights.items()}
+
+
+@dataclass(slots=True)
+class StepMark:
+    position: int
+    name: str
+    max_score: Fraction
+    verdict: Verdict = "blank"
+    score: Fraction = NOTHING
+    typed: str = ""
+    read_as: str | None = None
+    mistake: str | None = None
+    notes: list[Text | str] = field(default_factory=list)
+    followed: Step | None = None  # worked with the student's earlier values, where that differs from the key
+    mistaken: Step | None = None  # worked as the named mistake has it
+
+
+@dataclass(frozen=True)
+class Marked:
+    key: Key
+    steps: list[StepMark]
+    language: Language
+    problems: list[str] = field(default_factory=list)  # answers that belong to no step
+
+    @property
+    def score(self) -> Fraction:
+        return sum((step.score for step in self.steps), NOTHING)
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((step.max_score for step in self.steps), NOTHING)
+
+    def as_json(self) -> dict[str, Any]:
+        write = plain_text(self.language)
+        steps = [
+            {
+                "name": step.name,
+                "verdict": step.verdict,
+                "score": float(step.score),
+                "max_score": float(step.max_score),
+                "mistake": step.mistake,
+                "typed": step.typed,
+                "read_as": step.read_as,
+                "feedback": " ".join(write.text(note, self.key.scope) for note in step.notes),
+            }
+            for step in self.steps
+        ]
+        totals = {"score": float(self.score), "max_score": float(self.max_score)}
+        return totals | {"steps": steps} | ({"problems": self.problems} if self.problems else {})
+
+
+def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
+    """Raises ExerciseFault, and gives no mark, if the exercise's own code fails."""
+    rules = rules or Rules()
+    conventions = Conventions(rules.language, rules.evaluated)
+    marks = {at: StepMark(at, key.steps[at].name, points) for at, points in rules.step_points(key).items()}
+    readings = {
+        position: reading
+        for position, step_mark in marks.items()
+        if (reading := _read(step_mark, key, answers.get(step_mark.name, ""), conventions))
+    }
+    findings = diagnose(key, readings)
+    guessing = Guessing(key, findings, marks)
+    for position, finding in findings.items():
+        step_mark = marks[position]
+        if finding.is_correct:
+            step_mark.verdict, step_mark.score, step_mark.notes = (
+                "correct",
+                step_mark.max_score,
+                [_("Correct.")],
+            )
+        else:
+            withheld = guessing.objection(finding) if finding.fits != finding.matches_key else None
+            _score(step_mark, key.steps[position], finding, NOTHING if withheld else rules.carried)
+            step_mark.notes = feedback.notes(key, finding, readings[position], withheld)
+            step_mark.mistake = finding.mistakes[0] if len(finding.mistakes) == 1 else None
+            step_mark.followed = feedback.followed_step(key, finding)
+            step_mark.mistaken = finding.mistaken
+    return Marked(key, list(marks.values()), rules.language)
+
+
+def _read(
+    step_mark: StepMark, key: Key, answer: str | Unreadable, conventions: Conventions
+) -> Reading | None:
+    step = key.steps[step_mark.position]
+    try:
+        if isinstance(answer, Unreadable):
+            raise answer
+        text = answer.strip()
+        if not text:
+            step_mark.notes = [_("No answer was given.")]
+            return None
+        step_mark.typed = text[:MOST_TEXT_KEPT]
+        reading = read(text, step.kind, step.shape, conventions)
+    except Unreadable as unreadable:
+        step_mark.verdict = "unreadable"
+        expected = _("Expected @what.", what=step.kind.expectation(step.shape))
+        step_mark.notes = [_("This could not be read."), unreadable.reason, expected]
+        return None
+    step_mark.read_as = feedback.read_as(step, reading, conventions.language)
+    return reading
+
+
+def _score(step_mark: StepMark, step: Step, finding: Finding, carried: Fraction) -> None:
+    if not finding.is_error:
+        step_mark.verdict, step_mark.score = "carried", step_mark.max_score * carried
+        return
+    earned = sum(
+        EVERYTHING if right else carried for right, fits in zip(finding.matches_key, finding.fits) if fits
+    )
+    share = max(NOTHING, _partial_share(step, finding, Fraction(earned)))
+    step_mark.verdict, step_mark.score = "partial" if share else "wrong", step_mark.max_score * share
+
+
+def _partial_share(step: Step, finding: Finding, earned: Fraction) -> Fraction:
+    """The share of a step that its right cells earn, less what a blind answer would get."""
+    kind, count, wrong = step.kind, len(finding.fits), finding.fits.count(False)
+    if isinstance(kind, kinds.Members) and finding.attempt:
+        right, typed = finding.attempt.expected.cells[0], finding.typed[0]
+        if right != step.cells[0] or not 0 < len(right) < kind.count:
+            return NOTHING
+        return Fraction(len(typed & right), len(right)) - Fraction(
+            len(typed - right), kind.count - len(right)
+        )
+    if isinstance(kind, (kinds.Index, kinds.State, kinds.Choice)):
+        return (earned - Fraction(wrong, max(len(kind.allowed) - 1, 1))) / count
+    if wrong == count or not finding.attempt:
+        return NOTHING
+    old = finding.attempt.expected.old or [None] * count
+    took_work = any(
+        fits and typed != 0 and not _is_unchanged(typed, before)
+        for fits, typed, before in zip(finding.fits, finding.typed, old)
+    )
+    is_blind = not took_work or len(set(finding.typed)) == 1
+    return NOTHING if is_blind and (wrong > 1 or not any(finding.typed)) else earned / count
+
+
+def _is_unchanged(typed: Any, before: Any) -> bool:
+    return before is not None and typed == (before if isinstance(before, str) else float(before))

@@ -1,0 +1,52 @@
+"""Reading a typed answer. The step's kind and shape choose how; its expected value never does."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ...engine.arithmetic.grammar import normalise
+from ...exercises.authoring import kinds
+from ...templates.text import _
+from .arrays import read_array, read_plain_array
+from .base import Conventions, Reading, Unreadable
+from .numbers import PLAIN_NUMBER, read_equalities
+from .symbols import read_choices, read_digits, read_formula, read_members, spaced_decisions
+
+__all__ = ["MAX_CHARACTERS", "Conventions", "Reading", "Unreadable", "read"]
+
+MAX_CHARACTERS = 2000
+MAX_CHARACTERS_PER_CELL = 40  # where that allows more
+
+_NAME = r"[^\W\d][\w{}^'*]*(?:\([\w, ]*\))?"
+_LABEL = re.compile(rf"^{_NAME}\s*=")
+_CELL_LABEL = re.compile(rf"(?<=[\s,;(\[]){_NAME}\s*=")
+_SYMBOL_READERS: dict[type, Callable[..., list[Any]]] = {
+    kinds.Digits: read_digits,
+    kinds.Choice: read_choices,
+    kinds.Members: read_members,
+    kinds.Symbolic: read_formula,
+}
+
+
+def read(text: str, kind: kinds.Kind, shape: kinds.Shape, conventions: Conventions) -> Reading:
+    """Raises Unreadable, with the reason."""
+    if type(kind) is kinds.Open:
+        kind = kind.inner
+    if len(text) > MAX_CHARACTERS and len(text) > MAX_CHARACTERS_PER_CELL * math.prod(shape):
+        raise Unreadable(_("It is too long."))
+    if type(kind) in _SYMBOL_READERS:
+        return Reading(_SYMBOL_READERS[type(kind)](text, kind, shape, conventions))
+
+    whole = type(kind) is not kinds.Real
+    if not shape and PLAIN_NUMBER[whole].fullmatch(text):
+        return Reading([int(text) if whole else float(text)])
+    if shape and (cells := read_plain_array(text, shape, whole)):
+        return Reading(cells)
+
+    text = _LABEL.sub("", normalise(text).strip().rstrip(";, "))
+    if shape:
+        text = _CELL_LABEL.sub("", text)
+    if kind.is_decision:
+        text = spaced_decisions(text, kind, shape)
+    return read_equalities(text, lambda side: read_array(side, shape, whole, conventions), conventions)

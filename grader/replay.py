@@ -1,0 +1,165 @@
+"""Running an exercise on a student's own values, which is all that follow-through needs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..engine.arithmetic import decimal_places, exact, round_half_away
+from ..engine.arithmetic.terms import constant
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import Step
+from ..exercises.authoring.work import Work
+from ..exercises.errors import InputError
+from .comparing import is_same, is_within
+from .key import UNWORKABLE, Key, expected_step
+from .precision import Precision, drift_of, rounding_of
+
+# A whole number this far beyond the computed one is not worked on: it could be a loop's count.
+WILDEST_WHOLE = 10**6
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """A guess at how the student worked."""
+
+    mistakes: frozenset[str] = frozenset()
+    rounds_to: int | None = None  # goes on with values rounded to so many decimals
+    is_literal: bool = False  # goes on with exactly what is written, even where it is right
+
+
+CAREFUL = Habits()
+
+
+def places_of(typed: float) -> int:
+    places = decimal_places(exact(typed))
+    return 12 if places is None else places
+
+
+def looks_coarse(typed: float, value: float, decimals: int, reach: float) -> bool:
+    """Whether `typed` is `value`, known to within `reach`, rounded to fewer decimals than asked."""
+    places = max(places_of(typed), 0 if abs(value) >= 10 else 1)
+    return places < decimals and abs(typed - value) <= 10.0**-places / 2 + reach
+
+
+class Replay:
+    """One run under some habits. `fits[position]` says which typed cells follow from the work before them."""
+
+    def __init__(self, key: Key, typed: dict[int, list[Any]], habits: Habits) -> None:
+        self.key = key
+        self.typed = typed
+        self.habits = habits
+        self.set_aside: set[int] = set()
+        while not self._run():
+            # Go on from the computed value in place of the latest one that cannot be worked on.
+            self.set_aside.add(self.adopted[-1])
+
+    def _run(self) -> bool:
+        self.fits: dict[int, list[bool]] = {}
+        self.tolerances: dict[int, list[float]] = {}  # in units, per cell
+        self.adopted: list[int] = []
+        self.spreads: list[float] = []
+        self.work = Work(self.habits.mistakes, self._hand_back)
+        try:
+            self.key.exercise.run(self.key.arguments, self.work)
+        except (*UNWORKABLE, InputError) as error:
+            if self.adopted:
+                return False
+            if self.habits == CAREFUL:
+                raise self.key.exercise.fault(error) from error
+        except Exception as error:
+            raise self.key.exercise.fault(error) from error
+        if self.habits == CAREFUL and len(self.work.steps) != len(self.key.steps):
+            raise self.key.exercise.fault(
+                "it leaves out steps; only the parameters may decide which there are"
+            )
+        return True
+
+    def explains(self, position: int) -> bool:
+        return all(self.fits.get(position, [False]))
+
+    def _hand_back(self, step: Step) -> list[Any]:
+        position = len(self.work.steps) - 1
+        kind = expected_step(self.key, position, step).kind
+        typed = self.typed.get(position)
+        if precision := self.key.precisions[position]:
+            cells = self._real_cells(position, step, typed, precision)
+        else:
+            cells = self._exact_cells(position, step, typed, kind)
+            self.spreads += [0.0] * len(cells)
+        if any(ours is not computed for ours, computed in zip(cells, step.cells)) and typed:
+            self.adopted.append(position)
+        return cells
+
+    def _real_cells(
+        self, position: int, step: Step, typed: list[float] | None, precision: Precision
+    ) -> list[Any]:
+        decimals, unit = precision.decimals, precision.unit
+        drifts = [drift_of(term, self.spreads) for term in step.cells]
+        spreads = [drift + rounding_of(term, drift, decimals) for term, drift in zip(step.cells, drifts)]
+        cells = list(step.cells)
+        if typed:
+            values = [float(term.value) for term in step.cells]
+            tolerances = [max(precision.tolerance, 1 + drift / unit) for drift in drifts]
+            self.tolerances[position] = tolerances
+            self.fits[position] = [
+                is_within(theirs, value, decimals, units)
+                for theirs, value, units in zip(typed, values, tolerances)
+            ]
+            for at, (theirs, value) in enumerate(
+                zip(typed, values) if position not in self.set_aside else ()
+            ):
+                # A value that honest rounding explains changes nothing, so such a replay is the key itself.
+                if self.habits.is_literal or not is_within(theirs, value, decimals, spreads[at] / unit):
+                    cells[at] = constant(theirs)
+                    # After rounding coarsely on paper, the student may go on from the calculator.
+                    is_coarse = looks_coarse(theirs, value, decimals, spreads[at])
+                    spreads[at] = spreads[at] + abs(theirs - value) if is_coarse else unit
+        if self.habits.rounds_to is not None:
+            cells = [constant(round_half_away(cell.value, self.habits.rounds_to)) for cell in cells]
+            spreads = [0.0] * len(cells)
+        self.spreads += spreads
+        return cells
+
+    def _exact_cells(self, position: int, step: Step, typed: list[Any] | None, kind: kinds.Kind) -> list[Any]:
+        if not typed or type(kind) is kinds.Open:
+            return step.cells
+        if (
+            type(step.kind) is kinds.Real
+        ):  # a whole number, which the student's earlier values made fractional
+            fits = [is_within(theirs, float(term), 3, 1) for theirs, term in zip(typed, step.cells)]
+        else:
+            fits = [is_same(kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
+        self.fits[position] = fits
+        if position in self.set_aside:
+            return step.cells
+        return [
+            cell if fit else _adopted(kind, theirs, cell)
+            for theirs, cell, fit in zip(typed, step.cells, fits)
+        ]
+
+
+def _adopted(kind: kinds.Kind, typed: Any, computed: Any) -> Any:
+    """The typed cell in the form that the exercise works on, or the computed one if it has none."""
+    match kind:
+        case kinds.Whole():
+            return constant(typed) if abs(typed) <= WILDEST_WHOLE * (1 + abs(float(computed))) else computed
+        case kinds.State():
+            return constant(typed) if typed in kind.allowed else computed
+        case kinds.Index():
+            return int(typed) if typed in kind.allowed else computed
+        case kinds.Members():
+            return typed if all(1 <= member <= kind.count for member in typed) else computed
+    return typed
+
+
+class Replays:
+    """A submission's replays, each run at most once and only when asked for."""
+
+    def __init__(self, key: Key, typed: dict[int, list[Any]]) -> None:
+        self.key = key
+        self.typed = typed
+        self._done: dict[Habits, Replay] = {}
+
+    def under(self, habits: Habits) -> Replay:
+        if habits not in self._done:
+            self._done[habits] = Replay(self.key, self.typed, habits)
+        return self._done[habits]

@@ -1,0 +1,110 @@
+"""Mistakes that any exercise allows, recognised from the typed and the expected cells alone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import Step
+from ..templates.text import _
+from .comparing import is_same, is_within, sampled, samples_agree
+from .precision import Precision
+from .replay import looks_coarse, places_of
+
+TRANSPOSED = "transposed"
+ROUNDED_TOO_FAR = "rounded-too-far"
+ROUNDED_TOO_EARLY = "rounded-too-early"
+GENERIC_MISTAKES = {
+    "sign": _("This is a sign error: the size is right."),
+    TRANSPOSED: _("You gave the transpose: rows and columns are exchanged."),
+    "swapped-digits": _("Two neighbouring digits are swapped."),
+    "decimal-point": _("The decimal point is in the wrong place."),
+    ROUNDED_TOO_FAR: _("You rounded to fewer decimals than were asked for."),
+    ROUNDED_TOO_EARLY: _("You rounded too early: this follows from earlier values cut to fewer decimals."),
+}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A step as typed, beside the step as it follows from the student's earlier work."""
+
+    typed: list[Any]
+    expected: Step
+    kind: kinds.Kind
+    precision: Precision | None
+    tolerances: list[float]  # in units, per cell; empty where the answer must be exact
+    wrong: list[int]
+
+    @property
+    def is_numeric(self) -> bool:
+        return type(self.kind) in (kinds.Real, kinds.Whole)
+
+    def would_fit(self, at: int, value: Any) -> bool:
+        cell = self.expected.cells[at]
+        if self.precision:
+            return is_within(value, float(cell), self.precision.decimals, self.tolerances[at])
+        return is_same(self.kind, value, cell)
+
+    def mended_by(self, changes: Callable[[Any], Iterator[Any]]) -> bool:
+        return all(any(self.would_fit(at, each) for each in changes(self.typed[at])) for at in self.wrong)
+
+    def is_transposed(self) -> bool:
+        shape = self.expected.shape
+        if len(shape) != 2 or shape[0] != shape[1]:
+            return False
+        n = shape[0]
+        return all(self.would_fit(at, self.typed[at % n * n + at // n]) for at in range(n * n))
+
+    def is_coarse(self) -> bool:
+        precision = self.precision
+        return precision is not None and all(
+            looks_coarse(
+                self.typed[at],
+                float(self.expected.cells[at]),
+                precision.decimals,
+                self.tolerances[at] * precision.unit,
+            )
+            for at in self.wrong
+        )
+
+    def generic_mistake(self) -> str | None:
+        if isinstance(self.kind, kinds.Symbolic):
+            theirs, ours = (sampled(cells[0], self.kind) for cells in (self.typed, self.expected.cells))
+            return "sign" if samples_agree(-theirs, ours) else None
+        if self.is_transposed():
+            return TRANSPOSED
+        if not self.is_numeric or not any(self.typed[at] for at in self.wrong):
+            return None
+        if self.mended_by(lambda value: iter([-value])):
+            return "sign"
+        if self.is_coarse():
+            return ROUNDED_TOO_FAR
+        if len(self.wrong) == 1 and self.mended_by(self._with_digits_swapped):
+            return "swapped-digits"
+        if self.precision and all(self._has_point_moved(at) for at in self.wrong):
+            return "decimal-point"
+        return None
+
+    def _with_digits_swapped(self, value: float) -> Iterator[float]:
+        decimals = self.precision.decimals if self.precision else 0
+        if places_of(value) <= decimals:
+            digits = f"{abs(value):.{decimals}f}".replace(".", "")
+            for at in range(len(digits) - 1):
+                swapped = digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]
+                yield int(swapped) / 10**decimals * (-1 if value < 0 else 1)
+
+    def _has_point_moved(self, at: int) -> bool:
+        value = float(self.expected.cells[at])
+        return any(abs(self.typed[at] * 10.0**shift - value) <= abs(value) / 200 for shift in (-2, -1, 1, 2))
+
+    def is_one_digit_off(self) -> bool:
+        """Whether one cell is wrong, and by one digit or one bit."""
+        if len(self.wrong) != 1:
+            return False
+        [at] = self.wrong
+        theirs, ours = self.typed[at], self.expected.cells[at]
+        if type(self.kind) is kinds.Digits:
+            return len(theirs) == len(ours) and sum(map(str.__ne__, theirs, ours)) == 1
+        if not self.is_numeric or not theirs:
+            return False
+        return self.would_fit(at, theirs - float(f"{theirs - float(ours):.0e}"))

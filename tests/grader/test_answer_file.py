@@ -1,0 +1,47 @@
+import pytest
+
+from stepmark.grader.answer_file import read_answers
+from stepmark.grader.reading import Unreadable
+from stepmark.templates.plain import plain_text
+from support import ENGLISH
+
+STEPS = {"vectors": ["inner", "outer"], "memory-matrix": ["memory", "nearest"]}
+
+
+def read(text):
+    file = read_answers(text, STEPS)
+    return file.answers, [(each.line, plain_text(ENGLISH).text(each.message)) for each in file.problems]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "student = 1\n[vectors]\n# a note\ninner = 38\n[memory-matrix]\nnearest = 2\n",
+        "Student: 1\r\n[Vectors]\r\nINNER: 38\r\n\r\n[ MEMORY-MATRIX ]\r\n  Nearest\t=\t2  # sure\r\n",
+        "[vectors]\rinner=38\r[memory matrix]\rnearest\xa0=\xa02",
+        "inner =\n38\nnearest = 2\n",
+        "[vectors]\ninner = 38\ninner = 38\ninner =\nnearest = 2",
+    ],
+)
+def test_files_as_editors_save_them(text):
+    assert read(text) == ({"vectors": {"inner": "38"}, "memory-matrix": {"nearest": "2"}}, [])
+
+
+def test_a_matrix_row_opens_no_section():
+    answers, problems = read("[vectors]\nouter =\n[1 2 3]\n[4 5 6]\ninner = 3")
+    assert (answers["vectors"], problems) == ({"outer": "[1 2 3]\n[4 5 6]", "inner": "3"}, [])
+
+
+def test_a_misspelt_name_is_reported_and_the_rest_is_read():
+    answers, problems = read("[vectros]\ninnr = 38\nouter = [1]\n")
+    assert answers["vectors"] == {"outer": "[1]"}
+    assert problems == [
+        (1, "There is no item vectros. Did you mean vectors?"),
+        (2, "There is no step innr. Did you mean inner?"),
+    ]
+
+
+def test_a_step_given_twice_gets_neither_value():
+    answers, problems = read("[vectors]\ninner = 38\ninner = 39\n")
+    assert isinstance(answers["vectors"]["inner"], Unreadable)
+    assert problems == [(3, "The step inner is given twice with different values, on lines 2 and 3.")]
