@@ -1,0 +1,24 @@
+"""Every command's job as a Python function. Bad input raises `InputError`."""
+
+from ..course.generating import generate
+from ..course.grading import grade
+from ..course.release import key
+from ..course.simulating import simulate
+from ..course.single import check, list_exercises, solve
+from ..course.starting import demo, init
+from ..exercises.errors import ExerciseFault, InputError, StepmarkError
+
+__all__ = [
+    "ExerciseFault",
+    "InputError",
+    "StepmarkError",
+    "check",
+    "demo",
+    "generate",
+    "grade",
+    "init",
+    "key",
+    "list_exercises",
+    "simulate",
+    "solve",
+]

@@ -1,0 +1,25 @@
+"""The `stepmark` command. Each subcommand imports what it needs when it runs, so that starting is quick."""
+
+import os
+
+import click
+
+from . import classes, exercises
+from .shared import ReportingGroup
+
+# The matrices here are tiny, and starting a pool of BLAS threads would only slow every start.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@click.group(cls=ReportingGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stepmark")
+def main() -> None:
+    """Personal exercise sheets for Computational Intelligence courses, marked step by step.
+
+    Start with `stepmark demo`, then `stepmark init my-course`.
+    """
+
+
+for module in (classes, exercises):
+    for command in module.COMMANDS:
+        main.add_command(command)

@@ -1,0 +1,163 @@
+"""Commands on a whole class."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .shared import PATH, counted, jobs_option, json_option, print_json, progress_bar
+
+if TYPE_CHECKING:
+    from ..course.results import Results
+
+MOST_PROBLEMS_SHOWN = 20
+
+
+def _cores(jobs: int | None) -> int:
+    from ..course.parallel import all_cores
+
+    return jobs or all_cores()
+
+
+@click.command()
+@click.option("--out", type=PATH, default="stepmark-demo", show_default=True, metavar="DIR")
+def demo(out: Path) -> None:
+    """Run the whole job on a synthetic class."""
+    from ..course import starting
+
+    results = starting.demo(out)
+    click.echo(f"Made sheets and answers for {counted(len(results.students), 'synthetic student')}.")
+    _print_summary(results)
+    weakest = min(results.students, key=lambda student: student.score or 0)
+    click.echo("One student's pages, to open in a browser:")
+    click.echo(f"  Sheet     {out / 'release' / 'students' / weakest.id / 'sheet.html'}")
+    click.echo(f"  Solution  {out / 'release' / 'private' / 'solutions' / weakest.id}.html")
+    click.echo(f"  Feedback  {results.folder / weakest.feedback}")
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+def init(folder: Path) -> None:
+    """Make a course folder to start from."""
+    from ..course import starting
+
+    assignment, roster = starting.init(folder)
+    click.echo(f"Wrote {assignment} and {roster}. Put your students in the roster, then in {folder} run:")
+    click.echo(f"  stepmark generate {assignment.name} --roster {roster.name} --out release")
+
+
+@click.command()
+@click.argument("assignment", type=PATH, metavar="ASSIGNMENT.toml")
+@click.option("--roster", type=PATH, required=True, help="The table of students.")
+@click.option(
+    "--out", type=PATH, required=True, metavar="RELEASE", help="A new release, or one to add students to."
+)
+@click.option("--format", "formats", default="html", show_default=True, help="The formats of the sheets.")
+@click.option(
+    "--secret-file", type=PATH, help="The secret that decides all numbers. Default: a fresh random one."
+)
+@click.option("--encoding", help="The roster's code page, if it is not Unicode. Default: the language's.")
+@jobs_option
+def generate(
+    assignment: Path,
+    roster: Path,
+    out: Path,
+    formats: str,
+    secret_file: Path | None,
+    encoding: str | None,
+    jobs: int | None,
+) -> None:
+    """Make a personal sheet for every student."""
+    from ..course import generating
+
+    with progress_bar("Generating") as progress:
+        generated = generating.generate(
+            assignment,
+            roster,
+            out,
+            formats=[name.strip().lower() for name in formats.split(",")],
+            secret_file=secret_file,
+            encoding=encoding,
+            jobs=_cores(jobs),
+            progress=progress,
+        )
+    for note in generated.notes:
+        click.echo(note, err=True)
+    kept = len(generated.students) - len(generated.added)
+    click.echo(
+        f"Release {generated.release.id}: {counted(len(generated.added), 'new sheet')}"
+        + (f", {kept} kept." if kept else ".")
+    )
+    click.echo(f"  Hand out     {out / 'students'}, each student their own folder")
+    click.echo(f"  Keep secret  {out / 'private'}, and back it up: grading needs it")
+
+
+@click.command()
+@click.argument("release", type=PATH)
+@click.argument("student")
+@json_option
+def key(release: Path, student: str, as_json: bool) -> None:
+    """Print one student's key."""
+    from ..course import release as releases
+
+    items = releases.key(release, student)
+    if as_json:
+        print_json(items)
+        return
+    click.echo(f"student = {student}")
+    for item in items:
+        click.echo(f"\n[{item['item']}]")
+        for step in item["steps"]:
+            click.echo(f"{step['name']} = {step['answer']}")
+
+
+@click.command()
+@click.argument("release", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="SUBMISSIONS")
+@click.option("--seed", type=int, default=0, help="Another seed gives other answers.")
+@jobs_option
+def simulate(release: Path, out: Path, seed: int, jobs: int | None) -> None:
+    """Write answers as synthetic students would."""
+    from ..course import simulating
+
+    with progress_bar("Simulating") as progress:
+        files = simulating.simulate(release, out, seed=seed, jobs=_cores(jobs), progress=progress)
+    click.echo(f"Wrote {counted(len(files), 'synthetic answer file')} to {out}.")
+
+
+@click.command()
+@click.argument("release", type=PATH)
+@click.argument("submissions", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="RESULTS")
+@jobs_option
+def grade(release: Path, submissions: Path, out: Path, jobs: int | None) -> None:
+    """Mark a class's answers and write feedback."""
+    from ..course import grading
+
+    with progress_bar("Grading") as progress:
+        results = grading.grade(release, submissions, out, jobs=_cores(jobs), progress=progress)
+    _print_summary(results)
+
+
+def _print_summary(results: "Results") -> None:
+    from ..templates.language import language_for
+
+    score = language_for("en").score
+    mean = "" if results.mean is None else f" Mean {score(results.mean)} of {score(results.max_score)}."
+    click.echo(
+        f"{results.count('graded')} graded, {results.count('missing')} missing,"
+        f" {results.count('error')} in error.{mean}"
+    )
+    problems = [
+        f"{file.status}: {file.name} {file.cause}" for file in results.files if file.status != "graded"
+    ]
+    problems += [f"{student.id}, {problem}" for student in results.students for problem in student.problems]
+    for problem in problems[:MOST_PROBLEMS_SHOWN]:
+        click.echo("  " + "".join(filter(str.isprintable, problem)))
+    if len(problems) > MOST_PROBLEMS_SHOWN:
+        click.echo(f"  and {len(problems) - MOST_PROBLEMS_SHOWN} more in the report")
+    click.echo(f"  Grades    {results.folder / 'grades.csv'}")
+    click.echo(f"  Report    {results.folder / 'report.html'}")
+
+
+COMMANDS = [demo, init, generate, key, simulate, grade]

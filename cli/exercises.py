@@ -1,0 +1,86 @@
+"""Commands on one exercise."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .shared import PATH, json_option, print_json
+
+VERDICT_COLOURS = {"correct": "green", "carried": "blue", "partial": "yellow", "blank": None}
+
+
+def variant_options(command: Callable[..., None]) -> Callable[..., None]:
+    seed = click.option("--seed", type=click.IntRange(0), help="Draw the fair variant of this seed.")
+    params = click.option("--params", type=PATH, metavar="F.json", help="Take these numbers as they are.")
+    return click.argument("id")(seed(params(command)))
+
+
+def _require_one(seed: int | None, params: Path | None) -> None:
+    if (seed is None) == (params is None):
+        raise click.UsageError("Give either --seed N or --params F.json.")
+
+
+@click.command("list")
+@json_option
+def list_command(as_json: bool) -> None:
+    """List the exercises."""
+    from ..course.single import list_exercises
+
+    exercises = list_exercises()
+    if as_json:
+        print_json(exercises)
+        return
+    for each in exercises:
+        click.echo(f"{each['id']:<24}{each['topic']:<12}{each['title']}")
+
+
+@click.command()
+@variant_options
+@json_option
+def solve(id: str, seed: int | None, params: Path | None, as_json: bool) -> None:
+    """Print an exercise's worked solution."""
+    from ..course import single
+    from ..templates.language import language_for
+
+    _require_one(seed, params)
+    key = single.solve(id, seed=seed, params=params)
+    if as_json:
+        print_json(key.as_json(language_for("en")))
+        return
+    from ..generator.pages import solution_text
+
+    click.echo(solution_text(key, language_for("en")), nl=False)
+
+
+@click.command()
+@variant_options
+@click.option(
+    "--answers", type=PATH, required=True, help="An answer file, or JSON of step name to typed text."
+)
+@json_option
+def check(id: str, seed: int | None, params: Path | None, answers: Path, as_json: bool) -> None:
+    """Mark answers to one exercise."""
+    from ..course import single
+
+    _require_one(seed, params)
+    marked = single.check(id, answers, seed=seed, params=params)
+    for problem in marked.problems:
+        click.echo(f"{answers}: {problem}", err=True)
+    if as_json:
+        print_json(marked.as_json())
+        return
+    for step in marked.as_json()["steps"]:
+        _print_step(step)
+    click.echo(f"Score: {marked.language.score(marked.score)} of {marked.language.score(marked.max_score)}")
+
+
+def _print_step(step: dict[str, Any]) -> None:
+    verdict = click.style(f"{step['verdict']:<11}", fg=VERDICT_COLOURS.get(step["verdict"], "red"))
+    click.echo(f"{verdict}{step['name']}" + (f" = {step['read_as']}" if step["read_as"] else ""))
+    if step["verdict"] not in ("correct", "blank"):
+        click.echo(f"{'':<11}{step['feedback']}")
+
+
+COMMANDS = [list_command, solve, check]

@@ -1,0 +1,72 @@
+"""What the commands have in common: errors, options, JSON and progress bars."""
+
+import gc
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+PATH = click.Path(path_type=Path, readable=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), help="Processes to use. Default: one per core."
+)
+
+# A shorter run is over before a bar could be read.
+LONG_RUN = 50
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+class ReportingGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # A redirected stream on Windows cannot hold mathematical signs otherwise.
+        for stream in (sys.stdout, sys.stderr):
+            if reconfigure := getattr(stream, "reconfigure", None):
+                reconfigure(encoding="utf-8", errors="replace")
+        gc.set_threshold(50_000)  # marking makes many small objects and few cycles
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise Refusal(f"{error.filename or 'cannot write'}: {error.strerror}") from None
+        except Exception as error:
+            from ..exercises.errors import StepmarkError
+
+            if isinstance(error, StepmarkError):
+                raise Refusal(str(error)) from None
+            raise
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on the terminal's error stream, which appears once the run is known to be long."""
+    with ExitStack() as stack:
+        bars = []
+
+        def advance(done: int, total: int) -> None:
+            if not bars and total >= LONG_RUN and sys.stderr.isatty():
+                bars.append(
+                    stack.enter_context(
+                        click.progressbar(length=total, label=label, file=sys.stderr, show_pos=True)
+                    )
+                )
+            for bar in bars:
+                bar.update(done - bar.pos)
+
+        yield advance

@@ -1,0 +1,46 @@
+"""Doing one job per student on every core, with the results in roster order."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeAlias, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+Progress: TypeAlias = Callable[[int, int], None]  # called with how many are done, and of how many
+
+# Below this, starting processes costs more than it saves.
+TASKS_PER_PROCESS = 12
+LARGEST_BATCH = 25
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def each_result(
+    job: Callable[[Task], Result], tasks: Sequence[Task], jobs: int | None, progress: Progress | None
+) -> Iterator[Result]:
+    """By default only Linux uses several processes: elsewhere they would run the caller's script again."""
+    can_fork = sys.platform == "linux"
+    processes = min(jobs or (all_cores() if can_fork else 1), len(tasks) // TASKS_PER_PROCESS)
+    for done, result in enumerate(_results(job, tasks, processes, can_fork), start=1):
+        if progress:
+            progress(done, len(tasks))
+        yield result
+
+
+def _results(
+    job: Callable[[Task], Result], tasks: Sequence[Task], processes: int, can_fork: bool
+) -> Iterator[Result]:
+    if processes < 2:
+        yield from map(job, tasks)
+        return
+    yield job(tasks[0])  # compiles the templates and formulas once, for the processes to inherit
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork" if can_fork else "spawn"))
+    try:
+        yield from pool.map(job, tasks[1:], chunksize=min(LARGEST_BATCH, 1 + len(tasks) // (4 * processes)))
+    finally:
+        pool.shutdown(cancel_futures=True)

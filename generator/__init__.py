@@ -1,0 +1,1 @@
+"""Drawing fair variants, and writing them as sheets, solutions and feedback."""

@@ -1,0 +1,140 @@
+"""A step worked out: its formula, the numbers substituted, and the result."""
+
+from string import ascii_uppercase
+from typing import Any
+
+from ..engine.arithmetic import Surd, Term, decimal_places
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import Aside, Step, nested
+from ..templates.notation import Notation, Scope
+from ..templates.substitution import Substitution, is_single_number
+from ..templates.text import Code, _, as_text
+
+ASIDE_DECIMALS = 5
+# A matrix row with more numbers than this is too wide for a page, and is worked cell by cell.
+WIDEST_ROW = 14
+LONGEST_CLOSED_FORM = 7
+
+Line = list[str]  # pieces of typeset text, between which a line may break
+
+
+def worked(
+    step: Step, decimals: int | None, write: Notation, scope: Scope, as_mistake: bool = False
+) -> list[Line]:
+    """A mistaken step is shown without the formula and the remarks, which describe the right way."""
+    lines = [] if as_mistake else remarks(step.preamble, write, scope)
+    kind = step.kind
+    if isinstance(kind, kinds.Open):
+        example = Code(kind.typed(step.cells, step.shape, None, write.language))
+        return [*lines, [write.text(_("One answer that works is @example.", example=example))]]
+    if isinstance(kind, (kinds.Choice, kinds.Members)) and kind.options:
+        return lines + _chosen_options(step, kind, write, scope)
+    return lines + _equation(
+        step.symbol if as_mistake else step.formula, step.shape, step.cells, decimals, write, scope
+    )
+
+
+def remarks(blocks: list[Any], write: Notation, scope: Scope) -> list[Line]:
+    lines = []
+    for block in blocks:
+        if isinstance(block, Aside):
+            lines += _equation(
+                block.formula, block.shape, block.cells, ASIDE_DECIMALS, write, scope, pad=False
+            )
+        else:
+            lines.append([write.text(block, scope)])
+    return lines
+
+
+def _chosen_options(
+    step: Step, kind: kinds.Choice | kinds.Members, write: Notation, scope: Scope
+) -> list[Line]:
+    positions = (
+        [member - 1 for member in sorted(step.cells[0])] if type(kind) is kinds.Members else step.cells
+    )
+    prompts = kind.prompts if isinstance(kind, kinds.Choice) else ()
+    lines = []
+    for at, position in enumerate(positions):
+        option = kind.options[position]
+        line = [write.text(prompts[at], scope) + write.prose(" →")] if prompts else []
+        line.append(
+            write.text(
+                _("@letter: @why", letter=Code(ascii_uppercase[position]), why=as_text(option.text)), scope
+            )
+        )
+        lines.append(line + ([write.text(option.why, scope)] if option.why and not prompts else []))
+    return lines
+
+
+def _equation(
+    formula: str,
+    shape: kinds.Shape,
+    cells: list[Any],
+    decimals: int | None,
+    write: Notation,
+    scope: Scope,
+    pad: bool = True,
+) -> list[Line]:
+    def then(sign: str, side: str) -> str:
+        return write.formula_piece(write.group(write.operator(sign), side))
+
+    def arranged(texts: list[str]) -> str:
+        return write.matrix(nested(texts, (shape[0], len(texts) // shape[0]))) if len(texts) > 1 else texts[0]
+
+    line = [write.formula_piece(write.formula(formula, scope))]
+    if type(cells[0]) is frozenset:
+        return [[*line, then("=", write.fenced(write.value(sorted(cells[0]), scope, "list"), "{}"))]]
+    if type(cells[0]) is not Term:
+        results = [write.value(cell, scope) for cell in cells]
+        return [
+            [
+                *line,
+                then("=", write.matrix([results]) if shape and type(cells[0]) is int else arranged(results)),
+            ]
+        ]
+
+    is_exact = [decimal_places(cell.value, decimals or 6) is not None for cell in cells]
+    results = [
+        write.signed(
+            write.language.number(cell.value)
+            if exact and not (pad and not all(is_exact))
+            else write.language.fixed(cell.value, decimals or 6)
+        )
+        for cell, exact in zip(cells, is_exact)
+    ]
+    result = then("=" if all(is_exact) else "≈", arranged(results))
+    if all(map(is_single_number, cells)):
+        return [[*line, result]]
+
+    substitution = Substitution(write, scope)
+    substituted = [substitution.abridged(cell) for cell in cells]
+    if len(shape) == 2 and shape[1] * substitution.widest > WIDEST_ROW:
+        by_cell = [
+            [
+                write.prose(f"({at // shape[1] + 1}, {at % shape[1] + 1}):"),
+                write.formula_piece(working),
+                then("=" if exact else "≈", value),
+            ]
+            for at, (working, exact, value) in enumerate(zip(substituted, is_exact, results))
+        ]
+        return [[*line, result], *by_cell]
+    line.append(then("=", arranged(substituted)))
+    if not shape and (closed := _closed_form(cells[0].value, write)):
+        line.append(then("=", closed))
+    return [[*line, result]]
+
+
+def _closed_form(value: Any, write: Notation) -> str | None:
+    if (
+        type(value) is not Surd
+        or abs(value.signed_square.numerator) * value.signed_square.denominator > 10**6
+    ):
+        return None
+    factor, radicand = value.simplified()
+    if len(f"{abs(factor)}{radicand}") > LONGEST_CLOSED_FORM:
+        return None
+    top = write.root(write.digits(str(radicand)))
+    if abs(factor.numerator) != 1:
+        top = write.group(write.digits(str(abs(factor.numerator))), top)
+    form = top if factor.denominator == 1 else write.fraction(top, write.digits(str(factor.denominator)))
+    return write.negative(form) if factor < 0 else form

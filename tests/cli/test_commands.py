@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from support import grades, snapshot
+
+
+def test_the_demo_runs_twice(run, course):
+    assert "24 graded" in run("demo")
+    first = snapshot("stepmark-demo")
+    run("demo")
+    assert snapshot("stepmark-demo") == first
+
+
+def test_from_init_to_grades(run, course):
+    run("init", "new")
+    run("generate", "new/assignment.toml", "--roster", "roster.csv", "--out", "release")
+    run("simulate", "release", "--out", "in")
+    Path("in/00417.txt").write_text(run("key", "release", "00417"))
+    run("grade", "release", "in", "--out", "results")
+    assert grades()["00417"]["score"] == "20"
+    assert json.loads(run("key", "release", "00417", "--json"))[0]["item"] == "vectors"
+
+
+def test_init_overwrites_nothing(run, course):
+    before = snapshot(course)
+    assert "roster.csv: already exists" in run("init", ".", status=2)
+    assert snapshot(course) == before
+
+
+def test_list_solve_and_check_as_json(run, course):
+    assert {"id": "vectors", "topic": "memory", "title": "Products, distance and angle"} in json.loads(
+        run("list", "--json")
+    )
+    solved = json.loads(run("solve", "som-epoch", "--seed", 4, "--json"))
+    Path("params.json").write_text(json.dumps(solved["params"]))
+    assert json.loads(run("solve", "som-epoch", "--params", "params.json", "--json")) == solved
+
+    Path("a.json").write_text(json.dumps({step["name"]: step["answer"] for step in solved["steps"]}))
+    Path("a.txt").write_text("".join(f"{step['name']} = {step['answer']}\n" for step in solved["steps"]))
+    for answers in ("a.json", "a.txt"):
+        checked = json.loads(run("check", "som-epoch", "--seed", 4, "--answers", answers, "--json"))
+        assert checked["score"] == checked["max_score"] == 1
+        assert {"name", "verdict", "score", "max_score", "mistake", "read_as", "feedback"} <= set(
+            checked["steps"][0]
+        )
+
+
+@pytest.mark.parametrize(
+    ("assignment", "message"),
+    [
+        (
+            '[[exercise]]\nid = "backprop"',
+            "week.toml, line 2, exercise 1: unknown exercise 'backprop'; did you mean 'backprop-step'?",
+        ),
+        (
+            '[[exercise]]\nid = "vectors"\npionts = 2',
+            "line 3, exercise 1: unknown key 'pionts'; did you mean 'points'?",
+        ),
+        ('titel = "x"\n[[exercise]]\nid = "vectors"', "line 1: unknown key 'titel'; did you mean 'title'?"),
+        ('[[exercises]]\nid = "vectors"', "line 1: unknown key 'exercises'; did you mean 'exercise'?"),
+        ('[[exercise]]\nid = "vectors"\npoints = -1', "line 3, exercise 1: points = -1"),
+        (
+            '[[exercise]]\nid = "vectors"\n[[exercise]]\nid = "vectors"',
+            "line 3, exercise 2: 'vectors' appears twice",
+        ),
+        ("[[exercise]]\npoints = 1", "exercise 1: 'id' is missing"),
+        ("[[exercise]]\nid = vectors", "line 2, column 6: not valid TOML"),
+        ('title = "x"', "[[exercise]]"),
+    ],
+)
+def test_a_bad_assignment_exits_2_and_writes_nothing(run, course, assignment, message):
+    Path("week.toml").write_text(assignment + "\n")
+    before = sorted(course.rglob("*"))
+    assert message in run("generate", "week.toml", "--roster", "roster.csv", "--out", "a/release", status=2)
+    assert sorted(course.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (
+            "generate week.toml --roster rooster.csv --out r",
+            "rooster.csv: no such file; did you mean 'roster.csv'?",
+        ),
+        ("generate week.toml --roster roster.csv --out week.toml", "is a file"),
+        ("solve vector --seed 1", "did you mean 'vectors'?"),
+        ("solve vectors", "either --seed"),
+        ("solve vectors --params week.toml", "week.toml, line 1, column 1: not valid JSON"),
+        ("key release 417", "did you mean '00417'?"),
+        ("grade in in --out results", "is not a release"),
+        ("grade release nowhere --out results", "no such folder"),
+    ],
+)
+def test_bad_arguments_exit_2(run, release, command, message):
+    assert message in run(*command.split(), status=2)

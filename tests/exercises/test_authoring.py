@@ -1,0 +1,99 @@
+import pytest
+
+from stepmark import api
+from stepmark.exercises import exercise, numbers
+from stepmark.exercises.authoring.draws import Draw
+from stepmark.generator.pages import solution_text
+from stepmark.generator.variants import draw_variant
+from stepmark.grader.key import solve
+from stepmark.grader.marking import mark
+from support import ENGLISH, verdicts
+
+
+def declared(function, draw=lambda draw: {"a": draw.integers(2, 9)}):
+    return exercise("sample", "Sample", topic="tests", draw=draw)(function)
+
+
+@declared
+def derivative(work, a=numbers()):
+    work.say("The cost is $J = @a w^2$.")
+    slope = work.formula("slope", "Derivative", "J'(w)", lambda w: 2 * a * w, {"w": (-3, 3)})
+    work.number("at_three", "Its value at 3", "J'(3)", slope(w=3 + 0 * a))
+    gene = work.bits("gene", "In binary", "g", f"{int(a):04b}")
+    work.bits("flipped", "With every bit flipped", "g'", gene.translate({48: 49, 49: 48}))
+
+
+def test_formulas_and_bit_strings_follow_through():
+    key = solve(derivative, {"a": 5})
+    assert mark(key, key.answers(ENGLISH)).score == 1
+    marked = mark(key, {"slope": "5w", "at_three": "15", "gene": "0111", "flipped": "1000"})
+    assert list(verdicts(marked).values()) == ["wrong", "carried", "wrong", "carried"]
+    assert marked.score == 0.5
+
+
+def test_the_worked_solution_shows_formula_numbers_and_result():
+    text = solution_text(api.solve("vectors", params={"x": [1, 2, 3], "y": [5, 6, 7]}), ENGLISH)
+    assert "1·5 + 2·6 + 3·7 = 38" in text
+    assert "√((1 − 5)² + (2 − 6)² + (3 − 7)²) = 4√3 ≈ 6.928" in text
+
+
+def test_a_fault_names_the_authors_file_and_line():
+    @declared
+    def faulty(work, a=numbers()):
+        work.number("b", "B", "b", {}["missing"])
+
+    with pytest.raises(api.ExerciseFault) as fault:
+        solve(faulty, {"a": 1})
+    assert fault.value.file == __file__
+    assert fault.value.place == f"line {faulty.function.__code__.co_firstlineno + 2}"
+
+
+def test_a_statement_cannot_follow_a_step():
+    @declared
+    def leaking(work, a=numbers()):
+        work.number("b", "B", "b", 2 * a)
+        work.say("The answer")
+
+    with pytest.raises(api.ExerciseFault, match="before the first step"):
+        solve(leaking, {"a": 1})
+
+
+def test_an_exercise_with_no_fair_variant_says_why():
+    @declared
+    def tied(work, a=numbers()):
+        third = work.number("third", "Third", "t", a / 3 + 1 / 7)
+        work.state("fires", "Fires", "y", int(third > a / 3 + 0.14286), (0, 1))
+
+    with pytest.raises(api.ExerciseFault, match=r"no fair variant in 400 draws: a decision is close"):
+        draw_variant(tied, 0)
+
+
+def test_draws_are_the_same_on_every_machine():
+    draw = Draw(2027)
+    assert (draw.integers(1, 1000), draw.bits(8), draw.sample("abcd")) == (
+        109,
+        "11110110",
+        ["b", "d", "a", "c"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        (
+            {"x": [1, 2], "y": [1, 2, 3]},
+            "parameter 'y': has a list of 3 values where 2 are needed to fit 'x'",
+        ),
+        ({"x": [[1], [2]], "y": [1, 2]}, "parameter 'x': must be a list of numbers"),
+        ({"x": [1, "two"], "y": [1, 2]}, "'two' is not a number"),
+        ({"x": [1, True], "y": [1, 2]}, "True is not a number"),
+        ({"x": [1, float("nan")], "y": [1, 2]}, "must be finite"),
+        ({"x": [1, 2]}, "'y' is missing"),
+        ({"x": [1], "yy": [1]}, "unknown parameter 'yy'; did you mean 'y'"),
+        ({"x": [0, 0], "y": [1, 2]}, "must not be zero"),
+        ({"x": [1] * 65, "y": [1] * 65}, "1 to 64 are allowed"),
+    ],
+)
+def test_bad_parameters_are_refused_with_the_cause(params, message):
+    with pytest.raises(api.InputError, match=message):
+        api.solve("vectors", params=params)

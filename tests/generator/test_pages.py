@@ -1,0 +1,28 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from stepmark import api
+from stepmark.exercises.catalogue import exercise_ids
+from stepmark.generator import pages
+from stepmark.grader.marking import Rules, mark
+from support import ENGLISH
+
+
+@pytest.mark.parametrize("id", exercise_ids())
+def test_every_page_is_typeset_and_self_contained(id):
+    heading = pages.Heading("Week 3", ENGLISH, "00417")
+    for seed in range(4):
+        key = api.solve(id, seed=seed)
+        items = [pages.SheetItem(id, key, Rules())]
+        marked = mark(key, api.solve(id, seed=seed + 1).answers(ENGLISH))
+        for page in (
+            pages.sheet_page(heading, items),
+            pages.solution_page(heading, items),
+            pages.feedback_page(heading, items, [marked], []),
+        ):
+            body = ElementTree.fromstring(page[page.index("<main>") : page.index("</body>")])
+            assert not re.search(r"[\\$@\ue000-\ue0ff]|\bnan\b|Term\(|Fraction\(", "".join(body.itertext()))
+            assert not re.search(r"src=|href=\"[^#]|url\([^#]|@import", page)
+        assert not re.search(r"[\\$@\ue000-\ue0ff]", pages.solution_text(key, ENGLISH))
