@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from ..engine.arithmetic import Fraction
 from ..exercises.authoring.exercise import Exercise
@@ -26,9 +26,9 @@ class _Table(BaseModel):
 
 
 class Item(_Table):
-    id: str
+    id: Annotated[str, StringConstraints(to_lower=True, strip_whitespace=True)]
     name: str = Field(default_factory=lambda item: item.get("id", ""))
-    points: Annotated[float, Field(gt=0, le=10_000)] = 1.0
+    points: Annotated[float, Field(gt=0, le=10_000, strict=False)] = 1.0
 
     @property
     def exercise(self) -> Exercise:
@@ -53,7 +53,7 @@ class Assignment(_Table):
 
 
 def read_assignment(path: Path) -> Assignment:
-    text = read_text(path)
+    text = "\n".join(read_text(path).replace("\xa0", " ").splitlines()) + "\n"
 
     def refused(location: Location, cause: str) -> InputError:
         return InputError(cause, path, _place(text, location))

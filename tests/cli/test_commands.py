@@ -95,3 +95,11 @@ def test_a_bad_assignment_exits_2_and_writes_nothing(run, course, assignment, me
 )
 def test_bad_arguments_exit_2(run, release, command, message):
     assert message in run(*command.split(), status=2)
+
+
+def test_an_assignment_as_editors_save_it(run, release):
+    text = Path("week.toml").read_text().replace('"vectors"', '"Vectors"').replace("= 4", '=\xa0"4"')
+    Path("week.toml").write_bytes(text.replace("\n", "\r").encode("utf-16"))
+    assert "0 new sheets, 3 kept" in run(
+        "generate", "week.toml", "--roster", "roster.csv", "--out", "release"
+    )
