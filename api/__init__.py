@@ -6,6 +6,7 @@ from ..course.release import key
 from ..course.simulating import simulate
 from ..course.single import check, list_exercises, solve
 from ..course.starting import demo, init
+from ..course.verifying import verify
 from ..exercises.errors import ExerciseFault, InputError, StepmarkError
 
 __all__ = [
@@ -21,4 +22,5 @@ __all__ = [
     "list_exercises",
     "simulate",
     "solve",
+    "verify",
 ]

@@ -5,18 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .shared import PATH, counted, jobs_option, json_option, print_json, progress_bar
+from .shared import PATH, cores, counted, jobs_option, json_option, print_json, progress_bar
 
 if TYPE_CHECKING:
     from ..course.results import Results
 
 MOST_PROBLEMS_SHOWN = 20
-
-
-def _cores(jobs: int | None) -> int:
-    from ..course.parallel import all_cores
-
-    return jobs or all_cores()
 
 
 @click.command()
@@ -78,7 +72,7 @@ def generate(
             formats=[name.strip().lower() for name in formats.split(",")],
             secret_file=secret_file,
             encoding=encoding,
-            jobs=_cores(jobs),
+            jobs=cores(jobs),
             progress=progress,
         )
     for note in generated.notes:
@@ -121,7 +115,7 @@ def simulate(release: Path, out: Path, seed: int, jobs: int | None) -> None:
     from ..course import simulating
 
     with progress_bar("Simulating") as progress:
-        files = simulating.simulate(release, out, seed=seed, jobs=_cores(jobs), progress=progress)
+        files = simulating.simulate(release, out, seed=seed, jobs=cores(jobs), progress=progress)
     click.echo(f"Wrote {counted(len(files), 'synthetic answer file')} to {out}.")
 
 
@@ -135,7 +129,7 @@ def grade(release: Path, submissions: Path, out: Path, jobs: int | None) -> None
     from ..course import grading
 
     with progress_bar("Grading") as progress:
-        results = grading.grade(release, submissions, out, jobs=_cores(jobs), progress=progress)
+        results = grading.grade(release, submissions, out, jobs=cores(jobs), progress=progress)
     _print_summary(results)
 
 

@@ -45,6 +45,12 @@ class ReportingGroup(click.Group):
             raise
 
 
+def cores(jobs: int | None) -> int:
+    from ..course.parallel import all_cores
+
+    return jobs or all_cores()
+
+
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2))
 
@@ -68,5 +74,8 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
                 )
             for bar in bars:
                 bar.update(done - bar.pos)
+            if done == total:
+                stack.close()
+                bars.clear()
 
         yield advance

@@ -2,6 +2,7 @@
 
 from ..engine.arithmetic import Array, Fraction, Value, given
 from ..engine.arithmetic.formulas import Formula
+from ..templates.figures import Canvas, Plot
 from ..templates.text import Code, Text, _
 from .authoring.draws import Draw
 from .authoring.exercise import Exercise, Params, exercise
@@ -11,6 +12,7 @@ from .authoring.work import Work
 
 __all__ = [
     "Array",
+    "Canvas",
     "Code",
     "Draw",
     "Exercise",
@@ -18,6 +20,7 @@ __all__ = [
     "Fraction",
     "Option",
     "Params",
+    "Plot",
     "Text",
     "Value",
     "Work",

@@ -6,6 +6,7 @@ from typing import Any
 from ..engine.arithmetic import Surd, Term, decimal_places
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Aside, Step, nested
+from ..templates.figures import Figure
 from ..templates.notation import Notation, Scope
 from ..templates.substitution import Substitution, is_single_number
 from ..templates.text import Code, _, as_text
@@ -41,6 +42,8 @@ def remarks(blocks: list[Any], write: Notation, scope: Scope) -> list[Line]:
             lines += _equation(
                 block.formula, block.shape, block.cells, ASIDE_DECIMALS, write, scope, pad=False
             )
+        elif isinstance(block, Figure):
+            lines.append([write.figure(block, scope)])
         else:
             lines.append([write.text(block, scope)])
     return lines

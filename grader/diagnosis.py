@@ -9,9 +9,12 @@ from ..exercises.authoring.steps import Step, as_array
 from ..templates.text import Text, _
 from .comparing import is_same, is_within
 from .key import UNWORKABLE, Key
+from .precision import LEAST_DECIMALS
 from .reading import Reading
-from .replay import CAREFUL, Habits, Replay, Replays
+from .replay import CAREFUL, Habits, Replay, Replays, places_of
 from .slips import ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR, TRANSPOSED, Attempt
+
+ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
 
 
 @dataclass(slots=True)
@@ -133,62 +136,94 @@ class _Diagnosis:
 
     def _name_mistake(self, finding: Finding) -> None:
         assert finding.attempt
-        rounds_coarsely = bool(self.charged & {ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY})
-        if rounds_coarsely and finding.attempt.is_coarse():
+        rounds_coarsely = not self.charged.isdisjoint(ROUNDING)
+        if rounds_coarsely and self._is_coarse(finding):
             finding.mistakes = [ROUNDED_TOO_FAR]
-        elif not self._try_named_mistakes(finding):
-            generic = finding.attempt.generic_mistake() or self._try_early_rounding(finding)
-            finding.mistakes = [generic] if generic else []
-        is_rounding = finding.mistakes in ([ROUNDED_TOO_FAR], [ROUNDED_TOO_EARLY])
+        else:
+            self._choose_explanation(finding, finding.attempt, rounds_coarsely)
+        is_rounding = len(finding.mistakes) == 1 and finding.mistakes[0] in ROUNDING
         if (is_rounding and rounds_coarsely) or (
             finding.mistakes == [TRANSPOSED] and TRANSPOSED in self.charged
         ):
             finding.is_repeat, finding.fits = True, [True] * len(finding.fits)
 
-    def _try_named_mistakes(self, finding: Finding) -> bool:
-        position = finding.position
+    def _is_coarse(self, finding: Finding) -> bool:
+        replays = [self.replays.under(habits) for habits in (CAREFUL, *self.habits)]
+        return any(
+            self._attempt(finding, each).is_coarse() for each in replays if finding.position in each.fits
+        )
+
+    def _writes_few_decimals(self) -> bool:
+        """Too few decimals in every value tell coarse rounding from a mistake that lands nearby."""
+        real = [reading.cells for position, reading in self.readings.items() if self.key.precisions[position]]
+        return all(places_of(cell) < LEAST_DECIMALS for cells in real for cell in cells)
+
+    def _choose_explanation(self, finding: Finding, attempt: Attempt, rounds_coarsely: bool) -> None:
+        """Of the habits that explain this step, those that fit most of the other steps too."""
+        position, generic = finding.position, attempt.generic_mistake()
+        candidates = self._named_explanations(position, attempt)
+        if generic == ROUNDED_TOO_FAR and self._writes_few_decimals():
+            candidates = {
+                id: each for id, each in candidates.items() if self._support(each) == len(self.readings)
+            }
+        elif rounded := self._early_rounding(position, attempt):
+            # Rounding has to fit more steps than any other explanation, unless this student rounds anyway.
+            rivals = [self._support(each) for each in candidates.values()]
+            if generic not in (None, ROUNDED_TOO_FAR):
+                rivals.append(self._support(self.replays.under(CAREFUL)) + 1)
+            if rounds_coarsely or self._support(rounded) > max(rivals, default=0):
+                candidates = {ROUNDED_TOO_EARLY: rounded}
+        if not candidates:
+            finding.mistakes = [generic] if generic else []
+            return
+        most = max(map(self._support, candidates.values()))
+        finding.mistakes = [id for id, replay in candidates.items() if self._support(replay) == most]
+        finding.mistaken = candidates[finding.mistakes[0]].work.steps[position]
+        for id in finding.mistakes:
+            alone = [Habits(frozenset([id]))] if id in self.key.work.mistakes else []
+            self.habits += dict.fromkeys([*alone, candidates[id].habits])
+
+    def _support(self, replay: Replay) -> int:
+        return sum(map(replay.explains, self.readings))
+
+    def _named_explanations(self, position: int, attempt: Attempt) -> dict[str, Replay]:
         known = frozenset().union(*(habits.mistakes for habits in self.habits))
-        is_decision = self.key.steps[position].kind.is_decision
-        candidates: dict[str, Replay] = {}
+        candidates = {}
         for mistake in self.key.work.mistakes.values():
             if mistake.first_step <= position and mistake.id not in known:
                 for others in dict.fromkeys([known, frozenset()]):
                     replay = self.replays.under(Habits(others | {mistake.id}))
-                    # A lucky guess fits some mistake at a decision, so there the rest must fit it too.
-                    if replay.explains(position) and not (is_decision and self._is_contradicted(replay)):
+                    if replay.explains(position) and self._is_telling(replay, position, attempt):
                         candidates[mistake.id] = replay
                         break
-        if not candidates:
-            return False
-        support = {id: sum(map(replay.explains, self.readings)) for id, replay in candidates.items()}
-        finding.mistakes = [id for id in candidates if support[id] == max(support.values())]
-        finding.mistaken = candidates[finding.mistakes[0]].work.steps[position]
-        for id in finding.mistakes:
-            self.habits += dict.fromkeys([Habits(frozenset([id])), candidates[id].habits])
-        return True
+        return candidates
 
-    def _is_contradicted(self, replay: Replay) -> bool:
-        careful = self.replays.under(CAREFUL)
-        return any(careful.explains(position) and not replay.explains(position) for position in self.readings)
+    def _is_telling(self, replay: Replay, position: int, attempt: Attempt) -> bool:
+        if attempt.kind.is_decision:  # a lucky guess fits some mistake, so the other steps must fit it too
+            careful = self.replays.under(CAREFUL)
+            return all(replay.explains(each) for each in self.readings if careful.explains(each))
+        # A mistake that changes nothing here can still fit, by widening the tolerance.
+        cells = replay.work.steps[position].cells
+        return not attempt.precision or not all(
+            attempt.would_fit(at, float(cells[at])) for at in attempt.wrong
+        )
 
-    def _try_early_rounding(self, finding: Finding) -> str | None:
-        attempt, position = finding.attempt, finding.position
-        if not attempt or not attempt.precision:
+    def _early_rounding(self, position: int, attempt: Attempt) -> Replay | None:
+        if attempt.kind.is_decision:
+            replay = self.replays.under(Habits(rounds_to=2)) if any(self.key.precisions[:position]) else None
+            return replay if replay and self._support(replay) == len(self.readings) else None
+        if not attempt.precision:
             return None
         cells, decimals = attempt.expected.cells, attempt.precision.decimals
+        errors = [abs(attempt.typed[at] - float(cells[at])) for at in attempt.wrong]
+        gains = [sum(map(abs, cells[at].slopes().values())) for at in attempt.wrong]
         for places in (2, 1, 3):
             # Rounding the inputs can only move a cell so far; beyond that, the run is not worth making.
-            if all(
-                abs(finding.typed[at] - float(cells[at]))
-                <= 2 * 10**-places * sum(map(abs, cells[at].slopes().values()))
-                for at in attempt.wrong
-            ):
+            if all(error <= 2 * 10**-places * gain for error, gain in zip(errors, gains)):
                 replay = self.replays.under(Habits(rounds_to=places))
                 rounded = replay.work.steps[position].cells if replay.explains(position) else None
                 if rounded and all(
-                    is_within(a, float(b), decimals, 0.6) for a, b in zip(finding.typed, rounded)
+                    is_within(a, float(b), decimals, 0.6) for a, b in zip(attempt.typed, rounded)
                 ):
-                    self.habits.append(replay.habits)
-                    finding.mistaken = replay.work.steps[position]
-                    return ROUNDED_TOO_EARLY
+                    return replay
         return None

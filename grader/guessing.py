@@ -1,13 +1,11 @@
 """When follow-through is withheld, so that guessing and copying do not pay."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from ..engine.arithmetic import Term
 from ..exercises.authoring import kinds
+from ..exercises.authoring.params import values_in
 from ..templates.text import Text, _
 from .diagnosis import Finding
 from .key import Key
@@ -20,16 +18,25 @@ UNFOUNDED = _(
 
 
 class Guessing:
-    def __init__(self, key: Key, findings: dict[int, Finding], asked: Iterable[int]) -> None:
+    def __init__(self, key: Key, findings: dict[int, Finding], unreadable: list[int]) -> None:
         self.key = key
-        self.unwritten = [position for position in asked if position not in findings]
+        self.unreadable = unreadable
+        self.withheld: set[int] = set()
         self.findings = list(findings.values())
         self.errors = [finding for finding in self.findings if finding.is_error]
 
     def objection(self, finding: Finding) -> Text | None:
-        """Why what this step carries from earlier errors is not paid, or None if it is."""
+        """Why what this step carries from earlier errors is not paid, or None. Ask in the steps' order."""
+        objection = self._objection(finding)
+        if objection:
+            self.withheld.add(finding.position)
+        return objection
+
+    def _objection(self, finding: Finding) -> Text | None:
         before = [error for error in self.errors if error.position < finding.position]
-        if not before or (len(before) == 1 and _is_slip(before[0])):
+        # A classmate's answers often have another shape, and so cannot be read.
+        is_legible = not any(position < finding.position for position in self.unreadable)
+        if not before or (is_legible and len(before) == 1 and _is_slip(before[0])):
             return None
         if any(map(self._is_invented, before)) and self._is_trivial(finding):
             return TRIVIAL
@@ -37,14 +44,13 @@ class Guessing:
             before
         ):
             return None
-        is_only_flaw = sum(error.fits.count(False) for error in self.errors) == 1
-        if is_only_flaw and not any(position < before[0].position for position in self.unwritten):
+        if is_legible and sum(error.fits.count(False) for error in self.errors) == 1:
             return None
         is_mostly_right = sum(map(self._merit, self.findings)) >= len(self.errors)
         return None if is_mostly_right and any(map(self._is_own_work, self.findings)) else UNFOUNDED
 
     def _merit(self, finding: Finding) -> float:
-        if finding.is_error:
+        if finding.is_error or finding.position in self.withheld:
             return 0
         if self.key.steps[finding.position].kind.is_decision:
             return 0.5
@@ -55,7 +61,7 @@ class Guessing:
         if self.key.steps[finding.position].kind.is_decision:
             return False
         if finding.is_error:
-            return _is_slip(finding)
+            return _is_slip(finding) and (any(finding.fits) or bool(finding.mistakes))
         cells = self.key.steps[finding.position].cells
         uses_givens = any(
             type(cell) is not Term or any(leaf.op == "given" for leaf in cell.leaves()) for cell in cells
@@ -65,7 +71,7 @@ class Guessing:
     @cached_property
     def _at_hand(self) -> set[Any]:
         """Values that can be written down without any work."""
-        return {*STOCK_VALUES, *_cells_of(list(self.key.params.values()))}
+        return {*STOCK_VALUES, *values_in(list(self.key.params.values()))}
 
     def _is_invented(self, error: Finding) -> bool:
         if not error.attempt or _is_slip(error):
@@ -104,9 +110,3 @@ def _is_slip(error: Finding) -> bool:
     if attempt.kind.is_decision:
         return len(attempt.wrong) == 1
     return len(attempt.wrong) == 1 and len(set(error.typed)) > 1
-
-
-def _cells_of(value: Any) -> list[Any]:
-    if isinstance(value, (list, np.ndarray)):
-        return [cell for each in value for cell in _cells_of(each)]
-    return [value if value is None or isinstance(value, str) else float(value)]

@@ -100,7 +100,7 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
         if (reading := _read(step_mark, key, answers.get(step_mark.name, ""), conventions))
     }
     findings = diagnose(key, readings)
-    guessing = Guessing(key, findings, marks)
+    guessing = Guessing(key, findings, [at for at, each in marks.items() if each.verdict == "unreadable"])
     for position, finding in findings.items():
         step_mark = marks[position]
         if finding.is_correct:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..engine.arithmetic import decimal_places, exact, round_half_away
+from ..engine.arithmetic import decimal_places, exact, plain, round_half_away
 from ..engine.arithmetic.terms import constant
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
@@ -114,7 +114,10 @@ class Replay:
                     is_coarse = looks_coarse(theirs, value, decimals, spreads[at])
                     spreads[at] = spreads[at] + abs(theirs - value) if is_coarse else unit
         if self.habits.rounds_to is not None:
-            cells = [constant(round_half_away(cell.value, self.habits.rounds_to)) for cell in cells]
+            cells = [
+                constant(round_half_away(value, self.habits.rounds_to))
+                for value in typed or map(plain, cells)
+            ]
             spreads = [0.0] * len(cells)
         self.spreads += spreads
         return cells

@@ -39,14 +39,17 @@ class Attempt:
     def is_numeric(self) -> bool:
         return type(self.kind) in (kinds.Real, kinds.Whole)
 
-    def would_fit(self, at: int, value: Any) -> bool:
+    def would_fit(self, at: int, value: Any, share: float = 1) -> bool:
+        """Whether the value would be right in that cell, within a share of the tolerance."""
         cell = self.expected.cells[at]
         if self.precision:
-            return is_within(value, float(cell), self.precision.decimals, self.tolerances[at])
+            return is_within(value, float(cell), self.precision.decimals, share * self.tolerances[at])
         return is_same(self.kind, value, cell)
 
-    def mended_by(self, changes: Callable[[Any], Iterator[Any]]) -> bool:
-        return all(any(self.would_fit(at, each) for each in changes(self.typed[at])) for at in self.wrong)
+    def mended_by(self, changes: Callable[[Any], Iterator[Any]], share: float = 1) -> bool:
+        return all(
+            any(self.would_fit(at, each, share) for each in changes(self.typed[at])) for at in self.wrong
+        )
 
     def is_transposed(self) -> bool:
         shape = self.expected.shape
@@ -73,13 +76,13 @@ class Attempt:
             return "sign" if samples_agree(-theirs, ours) else None
         if self.is_transposed():
             return TRANSPOSED
-        if not self.is_numeric or not any(self.typed[at] for at in self.wrong):
+        if not self.is_numeric or not any(self.typed):
             return None
         if self.mended_by(lambda value: iter([-value])):
             return "sign"
         if self.is_coarse():
             return ROUNDED_TOO_FAR
-        if len(self.wrong) == 1 and self.mended_by(self._with_digits_swapped):
+        if len(self.wrong) == 1 and self.mended_by(self._with_digits_swapped, share=0.5):
             return "swapped-digits"
         if self.precision and all(self._has_point_moved(at) for at in self.wrong):
             return "decimal-point"

@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from .figures import Figure
 from .html import html_text
 from .language import Language
 from .notation import NO_SCOPE, Scope
@@ -26,6 +27,8 @@ def _environment(language: Language, is_html: bool) -> Environment:
 
     def typeset(value: Any, scope: Scope = NO_SCOPE) -> str:
         """An author's text, or any value that an exercise shows."""
+        if type(value) is Figure:
+            return finished(write.figure(value, scope))
         return finished(
             write.text(value, scope) if isinstance(value, (str, Text)) else write.inline(value, scope)
         )

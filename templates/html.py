@@ -1,6 +1,6 @@
 """HTML with MathML, which browsers typeset themselves: no script, no download."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
 from itertools import pairwise
@@ -40,6 +40,9 @@ class Html(Notation):
 
     def formula_piece(self, inner: str) -> str:
         return f'<math displaystyle="true">{inner}</math>'
+
+    def picture(self, svg: Callable[[], str], alternative: str) -> str:
+        return f'<span class="picture">{svg()}</span>'
 
     def digits(self, text: str) -> str:
         return f"<mn>{text}</mn>"

@@ -5,8 +5,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from ..engine.arithmetic.formulas import Formula
 from .language import Language
 from .substitution import Substitution
 from .text import Code, Text
+
+if TYPE_CHECKING:
+    from .figures import Figure
 
 _PIECE = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`", re.DOTALL)
 _PLACEHOLDER = re.compile(r"@([A-Za-z]\w*)(?::(column|list|working))?")
@@ -89,6 +92,13 @@ class Notation(ABC):
 
     @abstractmethod
     def matrix(self, rows: Sequence[Sequence[str]]) -> str: ...
+
+    @abstractmethod
+    def picture(self, svg: Callable[[], str], alternative: str) -> str:
+        """A figure, or its text where the format has no pictures."""
+
+    def figure(self, figure: "Figure", scope: Scope) -> str:
+        return self.picture(lambda: figure.svg(self.language, scope), self.text(figure.alternative, scope))
 
     def formula_piece(self, inner: str) -> str:
         """Full-size mathematics that stays on the line."""

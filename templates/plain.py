@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from xml.etree.ElementTree import Element
 
@@ -33,6 +33,9 @@ class Plain(Notation):
 
     def maths(self, inner: str, display: bool = False) -> str:
         return f"\n    {inner}\n" if display else inner
+
+    def picture(self, svg: Callable[[], str], alternative: str) -> str:
+        return f"[{alternative}]"
 
     def digits(self, text: str) -> str:
         return text

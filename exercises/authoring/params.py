@@ -190,6 +190,13 @@ def params_json(value: Any) -> Any:
     return value
 
 
+def values_in(value: Any) -> list[Any]:
+    """The cells of nested parameters, with numbers as floats."""
+    if isinstance(value, list):
+        return [cell for each in value for cell in values_in(each)]
+    return [value if value is None or isinstance(value, (str, bool)) else float(value)]
+
+
 def read_expression(text: str, variables: list[str]) -> Any:
     try:
         return parse(normalise(text), variables)

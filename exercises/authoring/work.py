@@ -7,6 +7,7 @@ from typing import Any
 from ...engine.arithmetic import Term, Value, exact, is_whole
 from ...engine.arithmetic.formulas import Formula, variable
 from ...engine.arithmetic.terms import constant
+from ...templates.figures import Canvas, Figure
 from ...templates.text import Table, Text
 from ..errors import InputError
 from . import kinds
@@ -48,6 +49,12 @@ class Work:
     def table(self, header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> None:
         self._state(self.statement, Table(list(header), [list(row) for row in rows]))
 
+    def figure(
+        self, alternative: Label, paint: Callable[[Canvas], None], width: int = 440, height: int = 260
+    ) -> None:
+        """Adds a figure to the statement, with the text that stands for it. It must give no answer away."""
+        self._state(self.statement, Figure(alternative, paint, width, height))
+
     def convention(self, text: Label) -> None:
         """States a rule on which textbooks differ."""
         self._state(self.conventions, text)
@@ -82,6 +89,12 @@ class Work:
     def explain(self, text: Label) -> None:
         """Adds a sentence to the worked solution, before the next step."""
         self.remarks.append(text)
+
+    def illustrate(
+        self, alternative: Label, paint: Callable[[Canvas], None], width: int = 440, height: int = 260
+    ) -> None:
+        """Adds a figure to the worked solution, before the next step or at its end."""
+        self.remarks.append(Figure(alternative, paint, width, height))
 
     def aside(self, formula: str, value: Value) -> Any:
         """Shows a value's working before the next step, which then treats it as one number."""

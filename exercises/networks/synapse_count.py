@@ -8,7 +8,7 @@ def draw(draw: Draw) -> Params:
     depth = draw.size("depth", easy=3, normal=(3, 5), hard=(5, 6))
     if draw.fixed.get("fan_in"):
         depth = len(draw.fixed["fan_in"]) + 1
-    sizes = [draw.integers(5, 24), *draw.integers(3, 14, max(depth - 2, 0)), draw.integers(2, 6)]
+    sizes = [draw.integers(5, 40), *draw.integers(3, 19, max(depth - 2, 0)), draw.integers(2, 9)]
     layers = draw.setting("layers", sizes)
     is_partial = draw.chance(draw.level(0, 0.4, 0.7))
     fan_in = [draw.integers(min(2, before), max(before - 1, 1)) for before in layers[:-1]]

@@ -47,6 +47,7 @@ def som_epoch(
             rf"D_j = \|x_{{{k}}} - w_j\|^2",
             sqrt(squared) if rooted else squared,
         )
+        work.prefer(list(distances).count(distances[argmin(distances)]) == 1, "two neurons tie")
         best = argmax(distances) if farthest else argmin(distances)
         best = work.index(
             f"winner_{k}", _("Winner for $x_@k$", k=k), r"c = \argmin_j D_j", best, len(weights)

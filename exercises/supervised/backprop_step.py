@@ -1,6 +1,7 @@
 from ...engine import backprop
 from ...engine.arithmetic import logistic
-from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option
+from ...templates.figures import layered_network
+from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers, option
 
 
 def draw(draw: Draw) -> Params:
@@ -43,6 +44,19 @@ def backprop_step(
     )
     work.say(
         _(r"Train it once on the input $x = @x$ with the target $d = @targets$, at the rate $\eta = @eta$.")
+    )
+    work.figure(
+        _("The network, with each weight on its link and each bias above its neuron."),
+        lambda canvas: layered_network(
+            canvas,
+            [
+                [f"${name}_{{{i + 1}}}$" for i in range(len(layer))]
+                for name, layer in zip("xhy", (x, b_hidden, b_output))
+            ],
+            [w_hidden, w_output],
+            [[Text("$b = @b$", {"b": b}) for b in b_hidden], [Text("$c = @c$", {"c": c}) for c in b_output]],
+        ),
+        height=80 * max(len(x), len(b_hidden), len(b_output)),
     )
     work.convention(
         _(r"Every neuron has the activation $f(u) = 1/(1 + e^{-u})$. A weight matrix has a row per neuron.")

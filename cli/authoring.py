@@ -1,0 +1,55 @@
+"""Commands for those who write exercises."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .shared import cores, jobs_option, progress_bar
+
+if TYPE_CHECKING:
+    from ..generator.verification import Report
+
+
+@click.command()
+@click.argument("targets", nargs=-1, metavar="[ID | PATH]...")
+@click.option("--seeds", type=click.IntRange(1, 10**6), default=200, show_default=True)
+@click.option("--first-seed", type=click.IntRange(0), default=0, help="With --seeds 1, replays one seed.")
+@click.option("--difficulty", type=click.Choice(["easy", "normal", "hard"]), default="normal")
+@jobs_option
+def verify(targets: tuple[str, ...], seeds: int, first_seed: int, difficulty: Any, jobs: int | None) -> None:
+    """Play synthetic students against exercises, and check how they are marked."""
+    from ..course import verifying
+    from ..exercises.errors import ExerciseFault
+
+    has_failed = False
+    try:
+        with progress_bar("Seeds") as progress:
+            for report in verifying.verify(
+                targets,
+                seeds=seeds,
+                first_seed=first_seed,
+                difficulty=difficulty,
+                jobs=cores(jobs),
+                progress=progress,
+            ):
+                _print_report(report)
+                has_failed |= bool(report.misses)
+    except ExerciseFault as fault:
+        raise click.ClickException(str(fault)) from None
+    if has_failed:
+        raise click.ClickException("a limit was missed. Replay a seed with --first-seed N --seeds 1.")
+
+
+def _print_report(report: "Report") -> None:
+    verdict = click.style("FAILED", fg="red") if report.misses else click.style("passed", fg="green")
+    click.echo(f"{report.exercise.id}: {verdict} over {report.seeds:,} seeds")
+    for name, rate in report.measured.items():
+        click.echo(f"  {name:<34}{rate.mean:8.2%} of {rate.count:<7,} limit {report.limit(name):.1%}")
+    click.echo(
+        f"  {'different keys':<34}{len(report.keys):8,} of {report.seeds:<7,} least {report.keys_needed:,}"
+    )
+    for miss in report.misses:
+        click.echo(f"  missed: {miss}")
+
+
+COMMANDS = [verify]

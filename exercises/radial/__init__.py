@@ -1,0 +1,1 @@
+"""Radial and other architectures."""
