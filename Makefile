@@ -17,6 +17,8 @@ lint: .venv/.installed-lint
 
 bench: .venv/.installed-bench
 	$(BIN)/python benchmarks/classes.py
+	$(BIN)/python benchmarks/reading.py
+	$(BIN)/python benchmarks/marking.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

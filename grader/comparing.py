@@ -19,6 +19,8 @@ def is_within(typed: float, value: float, decimals: int, units: float) -> bool:
 
     The limits are computed in integers and divided once, so a decimal typed on the edge is inside.
     """
+    if abs(typed - value) * 10**decimals < units - 0.01:
+        return True
     scale = 10 ** (decimals + 2)
     scaled = value * scale
     if not math.isfinite(scaled + units):

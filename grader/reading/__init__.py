@@ -21,6 +21,7 @@ MAX_CHARACTERS_PER_CELL = 40  # where that allows more
 _NAME = r"[^\W\d][\w{}^'*]*(?:\([\w, ]*\))?"
 _LABEL = re.compile(rf"^{_NAME}\s*=")
 _CELL_LABEL = re.compile(rf"(?<=[\s,;(\[]){_NAME}\s*=")
+_NUMPY_TYPE = re.compile(r",\s*dtype=[\w.]+|np\.(?:float|int)\d+")
 _SYMBOL_READERS: dict[type, Callable[..., list[Any]]] = {
     kinds.Digits: read_digits,
     kinds.Choice: read_choices,
@@ -46,7 +47,7 @@ def read(text: str, kind: kinds.Kind, shape: kinds.Shape, conventions: Conventio
 
     text = _LABEL.sub("", normalise(text).strip().rstrip(";, "))
     if shape:
-        text = _CELL_LABEL.sub("", text)
+        text = _CELL_LABEL.sub("", _NUMPY_TYPE.sub("", text))
     if kind.is_decision:
         text = spaced_decisions(text, kind, shape)
     return read_equalities(text, lambda side: read_array(side, shape, whole, conventions), conventions)

@@ -17,8 +17,7 @@ MAX_WRAPPINGS = 4
 _PLAIN = {False: re.compile(r"[-0-9. ,;\[\]]+"), True: re.compile(r"[-0-9 ,;\[\]]+")}
 _PLAIN_PUNCTUATION = str.maketrans("[],", "   ")
 _ENVIRONMENT = re.compile(r"\\begin\{array\}\{\w*\}|\\(begin|end)\{\w+\}")
-_CONSTRUCTOR = re.compile(r"^(?:np\.|numpy\.)?(?:array|[mM]atrix|tensor|c)(?=\()|,\s*dtype\W.*(?=\)$)")
-_NUMPY_SCALAR = re.compile(r"np\.(?:float|int)\d+")
+_CONSTRUCTOR = re.compile(r"^(?:np\.|numpy\.)?(?:array|[mM]atrix|tensor|c)(?=\()")
 _TRANSPOSE = re.compile(r"(?<=[\])}])\s*(?:\.?'|[.^]?[Tt]|\^\{[Tt]\})$")
 _FACTOR = re.compile(r"([^\[\],;\n]*[^\[\]*,;\s])[ *]*(\[.*\])", re.DOTALL)
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
@@ -60,7 +59,7 @@ def read_array(text: str, shape: Shape, whole: bool, conventions: Conventions) -
     if not shape:
         return Reading([read_cell(text)])
     text = _ENVIRONMENT.sub(lambda edge: "]" if edge[1] == "end" else "[", text).replace("\\\\", ";")
-    text = _NUMPY_SCALAR.sub("", _CONSTRUCTOR.sub("", text.strip()))
+    text = _CONSTRUCTOR.sub("", text.strip())
     text, is_flipped = _TRANSPOSE.subn("", text)
     factor = 1
     if scaled := _FACTOR.fullmatch(text):

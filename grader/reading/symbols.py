@@ -19,7 +19,7 @@ _LIST_MARK = re.compile(r"[,;\n]")
 _GREEK_LETTERS = str.maketrans("ΑΒΓΔΕΖ", "ABCDEF")
 _AND = re.compile(r"\b(?:and|και|oraz)\b|&|\+", re.IGNORECASE)
 _NO_MEMBERS = {"", "-", "∅", "ø", "emptyset", "varnothing", "set", "none", "κανένα", "καμία", "brak", "żaden"}
-_NAMED_POSITION = re.compile(r"(?:#|[^\W\d_]+[ _.]{0,2})(?=\d)|(?<=\d)(?:st|nd|rd|th)\b")
+_NAMED_POSITION = re.compile(r"(?:#|(?<![^\W\d_])[^\W\d_]++[ _.]{0,2})(?=\d)|(?<=\d)(?:st|nd|rd|th)\b")
 _PAIR = re.compile(r"(\d{1,2})\s*(?:->|[-=:→.)])?\s*([A-Z])")
 
 

@@ -1,0 +1,29 @@
+import re
+from pathlib import Path
+
+GUESSABLE = """
+from stepmark.exercises import exercise, numbers
+
+@exercise("coin", "Coin", topic="own", draw=lambda draw: {"a": draw.integers(-9, 9, nonzero=True)}, DECLARED)
+def coin(work, a=numbers()):
+    work.state("positive", "Is it positive?", "y", int(a > 0), (0, 1))
+"""
+
+
+def test_a_miss_exits_1_with_a_seed_that_reproduces_it(run, course):
+    Path("coin.py").write_text(GUESSABLE.replace("DECLARED", ""))
+    printed = run("verify", "coin.py", "--seeds", 60, status=1)
+    assert "different keys: 2 in 60 seeds" in printed
+    seed = re.search(r"missed: zeros.*seed (\d+)", printed)[1]
+    assert "missed: zeros: 100.00%" in run("verify", "coin.py", "--first-seed", seed, "--seeds", 1, status=1)
+
+
+def test_a_small_exercise_is_held_to_what_it_declares(run, course):
+    Path("coin.py").write_text(GUESSABLE.replace("DECLARED", "chance=0.55, variants=2"))
+    assert "coin: passed" in run("verify", ".", "--seeds", 60)
+
+
+def test_an_error_in_the_file_names_its_line(run, course):
+    Path("broken.py").write_text("import math\nmath.tau()\n")
+    assert "broken.py, line 2: TypeError" in run("verify", "broken.py", status=1)
+    assert "did you mean 'vectors'" in run("verify", "vector", status=2)

@@ -1,0 +1,135 @@
+"""The marking rules, on the lectures' own problems."""
+
+import json
+import random
+from pathlib import Path
+
+import independent
+import pytest
+
+from stepmark import api
+from stepmark.engine.arithmetic import Fraction
+from stepmark.exercises import exercise, numbers
+from stepmark.exercises.authoring.draws import Draw
+from stepmark.generator import pages
+from stepmark.generator.students import Student, attempt
+from stepmark.grader.key import solve
+from stepmark.grader.marking import Rules, mark
+from support import ENGLISH, by_name, verdicts
+
+CASES = json.loads((Path(__file__).parent.parent / "data/worked-examples.json").read_text(encoding="utf-8"))
+
+
+def lecture(id):
+    return api.solve(id, params=next(case["params"] for case in CASES if case["exercise"] == id))
+
+
+def charged(marked):
+    return [step.name for step in marked.steps if step.score < step.max_score and step.verdict != "blank"]
+
+
+@pytest.mark.parametrize("id", independent.STUDENTS)
+def test_an_independent_honest_student_is_always_correct(id):
+    rng = random.Random(id)
+    for seed in range(60):
+        key = api.solve(id, seed=seed)
+        for _ in range(4):
+            marked = mark(key, independent.answers(key.as_json(ENGLISH), rng))
+            assert set(verdicts(marked).values()) <= {"correct", "blank"}, seed
+
+
+def test_a_wrong_winner_is_charged_once():
+    answers = {
+        "distances_1": "1.86 0.98",
+        "winner_1": "1",
+        "w_winner_1": "0.68 0.84 0.2 0.36",
+        "distances_2": "1.618 1.78",
+    }
+    marked = mark(lecture("som-epoch"), answers)
+    assert [verdicts(marked)[name] for name in answers] == ["correct", "wrong", "carried", "carried"]
+    assert charged(marked) == ["winner_1"]
+
+
+def test_a_winner_that_does_not_exist_is_passed_over():
+    key = lecture("som-epoch")
+    marked = mark(key, key.answers(ENGLISH) | {"winner_1": "7"})
+    assert charged(marked) == ["winner_1"]
+
+
+def test_a_blank_step_is_computed_from_the_students_earlier_work():
+    answers = {"per_layer": "40 13 3", "capacity": "112"}
+    key = lecture("synapse-count")
+    assert list(verdicts(mark(key, answers)).values()) == ["partial", "blank", "carried"]
+    assert mark(key, answers).score == Fraction(2, 9) + Fraction(1, 3)
+    assert mark(key, answers, Rules(carried=Fraction(1, 2))).score == Fraction(2, 9) + Fraction(1, 6)
+
+
+@pytest.mark.parametrize(
+    ("student", "step", "mistake"),
+    [
+        (Student(mistake="bias-sign"), "u_hidden", "bias-sign"),
+        (Student(mistake="slope-at-output"), "delta_output", "slope-at-output"),
+        (Student(mistake="updated-weights"), "delta_hidden", "updated-weights"),
+        (Student(writes_decimals=2), "y_hidden", "rounded-too-far"),
+        (Student("unrounded", writes_decimals=2), "y_hidden", "rounded-too-far"),
+        (Student(carries_decimals=2), "u_output", "rounded-too-early"),
+    ],
+)
+def test_a_mistake_that_spans_steps_is_named_and_charged_once(student, step, mistake):
+    key = lecture("backprop-step")
+    marked = mark(key, attempt(key, student, Draw(0)).answers)
+    assert charged(marked) == [step]
+    assert by_name(marked)[step]["mistake"] == mistake
+
+
+def test_feedback_shows_the_step_with_the_students_own_numbers():
+    key = lecture("vectors")
+    marked = mark(key, {"inner": "36", "distance": "48", "cosine": "0.917"})
+    page = pages.feedback_page(
+        pages.Heading("", ENGLISH, "1"), [pages.SheetItem("", key, Rules())], [marked], []
+    )
+    assert "You left out the square root." in page
+    assert "<mfrac><mn>36</mn>" in page and "<mfrac><mn>38</mn>" in page
+
+
+def test_a_zero_that_leaves_the_weights_alone_earns_nothing():
+    key = lecture("backprop-step")
+    lazy = {
+        "delta_output": "0 0",
+        "delta_hidden": "0 0",
+        "w_output_new": "0.2 0.2; 0.2 0.2",
+        "b_output_new": "0.4 0.4",
+    }
+    steps = by_name(mark(key, dict(list(key.answers(ENGLISH).items())[:4]) | lazy))
+    assert [steps[name]["score"] for name in lazy] == [0] * 4
+    assert "leave nothing to work out" in steps["w_output_new"]["feedback"]
+
+
+@exercise("ratio", "Ratio", topic="tests", draw=dict)
+def ratio(work, a=numbers()):
+    gap = work.number("gap", "Gap", "g", a - 1)
+    work.number("inverse", "Inverse", "r", 1 / gap if gap < 100 else {}["author's bug"])
+
+
+def test_values_that_cannot_be_worked_on_give_way_to_the_computed_ones():
+    assert list(verdicts(mark(solve(ratio, {"a": 5}), {"gap": "0", "inverse": "0.25"})).values()) == [
+        "wrong",
+        "correct",
+    ]
+
+
+def test_a_fault_in_the_exercise_is_never_the_students_wrong_answer():
+    with pytest.raises(api.ExerciseFault, match="KeyError"):
+        mark(solve(ratio, {"a": 5}), {"gap": "400", "inverse": "0.0025"})
+
+
+def test_an_open_answer_is_marked_by_whether_it_works():
+    @exercise("open", "Open", topic="tests", draw=dict)
+    def any_pair(work):
+        work.open(
+            "pair", "Pair", "p", [1, 2], lambda pair: None if sum(pair) == 3 else "They must add up to 3."
+        )
+
+    key = solve(any_pair, {})
+    assert mark(key, {"pair": "0.1 2.9"}).score == 1
+    assert by_name(mark(key, {"pair": "1 2.001"}))["pair"]["feedback"] == "They must add up to 3."

@@ -1,0 +1,241 @@
+"""Answers as people type them, each marked in an exercise of one step."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stepmark.engine.arithmetic import Fraction, logistic, sqrt
+from stepmark.exercises import exercise
+from stepmark.grader.key import solve
+from stepmark.grader.marking import Rules, mark
+from stepmark.grader.precision import Precision
+from stepmark.templates.language import Language
+
+COMMA_LANGUAGE = Language("xx", ",", "cp1250")
+
+
+def one_step(record):
+    return solve(exercise("one", "One", topic="tests", draw=dict)(lambda work: record(work)), {})
+
+
+def real(value, precision=None):
+    key = one_step(lambda work: work.number("a", "A", "a", value))
+    key.precisions = [precision] if precision else key.precisions
+    return key
+
+
+def whole(value):
+    return one_step(lambda work: work.whole("a", "A", "a", value))
+
+
+def formula(function, *names):
+    return one_step(lambda work: work.formula("a", "A", "a", function, dict.fromkeys(names, (-2, 2))))
+
+
+def step(key, text, **rules):
+    return mark(key, {"a": text}, Rules(**rules)).as_json()["steps"][0]
+
+
+MATRIX = [[1, 2, 3], [4, 5, 6]]
+KEYS = {
+    "quarter": real(0.25),
+    "1.86": real(1.86),
+    "edge": real(0.3, Precision(3, 1)),
+    "-3": real(-3),
+    "root": real(4 * sqrt(3)),
+    "logistic": real(logistic(-0.1)),
+    "0.7311": real(0.7311, Precision(2, 1.5)),
+    "0.125": real(0.125, Precision(2, 1.5)),
+    "count": whole(1650),
+    "38": whole(38),
+    "123": real([1, 2, 3]),
+    "whole 123": whole([1, -2, 3]),
+    "halves": real([0.5, 1.5]),
+    "negatives": real([0.5, -1.5, -2]),
+    "roots": real([4 * sqrt(3), Fraction(1, 3)]),
+    "matrix": real(MATRIX),
+    "decimal matrix": real([[0.5, -1.5], [2, 0.25]]),
+    "bits": one_step(lambda work: work.bits("a", "A", "a", "001101")),
+    "strings": one_step(lambda work: work.bits("a", "A", "a", ["0011", "1000"])),
+    "hex": one_step(lambda work: work.digits("a", "A", "a", "2F", 16)),
+    "index": one_step(lambda work: work.index("a", "A", "a", 1, 3)),
+    "states": one_step(lambda work: work.state("a", "A", "a", [1, -1, 1], (-1, 1))),
+    "truth": one_step(lambda work: work.state("a", "A", "a", [0, 1, 1, 0], (0, 1))),
+    "set": one_step(lambda work: work.members("a", "A", "a", [0, 2], 5)),
+    "empty": one_step(lambda work: work.members("a", "A", "a", [], 5)),
+    "choice": one_step(lambda work: work.choice("a", "A", ["True", "False"], 1)),
+    "choices": one_step(lambda work: work.choices("a", "A", ["w", "x", "y", "z"], [0, 2])),
+    "order": one_step(lambda work: work.matching("a", "A", ["1", "2", "3"], ["x", "y", "z"], [1, 2, 0])),
+    "slope": formula(lambda y: y * (1 - y), "y"),
+    "eta": formula(lambda eta, x: eta * x, "eta", "x"),
+    "names": formula(lambda e, j, rate, w: e / 2 + 2 * j + rate * w, "E", "j", "lambda", "w"),
+    "indexed": formula(lambda a, b: 2 * a - abs(b), "w0", "w1"),
+}
+CORRECT = {
+    "quarter": [
+        *[".25", "0,25", "+0.250", "1/4", "¼", "2.5e-1", "2,5·10^-1", "25%", "≈ 0.25", "0.5^2", "0.5**2"],
+        *[r"$\frac{1}{4}$", "2.5 x 10^-1", "2.5×10⁻¹", "e = 0.25", "0.25.", "０.２５", "[0.25]", "0{,}25"],
+    ],
+    "1.86": ["1,860"],
+    "edge": ["0.299", "0.301"],
+    "-3": ["−3", "- 3", "-3.0", "(-3)", "–3"],
+    "root": ["4√3", "4 sqrt(3)", "sqrt(48)", r"4\sqrt{3}", "6.928", "4√3 = 6.928", "4√3 ≈ 6.93", "48^(1/2)"],
+    "logistic": ["1/(1+exp(0.1))", "1/(1+e^0.1)", "y = f(-0.1) = 0.475"],
+    "0.7311": ["0.731"],
+    "0.125": ["0.13", "0.12"],
+    "count": ["1650", "1 650", "1,650", "1.650", "1\u202f650", "1650.0"],
+    "38": ["38.000", "5+12+21 = 38"],
+    "123": [
+        *["1 2 3", "1,2,3", "(1, 2, 3)", "[1;2;3]", "[1 2 3]'", "[1,2,3]^T", "[[1],[2],[3]]", "1\n2\n3"],
+        *[
+            "[1 2 3]ᵀ",
+            "array([1., 2., 3.])",
+            "x1 = 1, x2 = 2, x3 = 3",
+            "1\t2\t3",
+            "{1, 2, 3}",
+            "u = [1 2 3];",
+        ],
+    ],
+    "whole 123": ["[1 -2 3]", "1,-2,3", "(1, - 2, 3)", "[1.0 −2.0 3.0]"],
+    "halves": ["[0,5; 1,5]", "0,5 1,5", "0,5, 1,5", "1/2 3/2", "½ 1½", "0,5,1,5", "1/2 [1 3]"],
+    "negatives": ["[0,5 -1,5 -2]", "0.5,-1.5,-2"],
+    "roots": ["4√3 1/3", "4 sqrt(3) 1/3", "[4 sqrt(3), 1 / 3]", r"4\sqrt{3}, \frac{1}{3}"],
+    "matrix": [
+        *["[1 2 3; 4 5 6]", "[[1,2,3],[4,5,6]]", str(np.array(MATRIX)), repr(np.array(MATRIX, dtype="f4"))],
+        *[r"\begin{bmatrix} 1 & 2 & 3 \\ 4 & 5 & 6 \end{bmatrix}", "1 2 3\n4 5 6", "1\t2\t3\r\n4\t5\t6\r\n"],
+        *[
+            "[1 2 3]\n[4 5 6]",
+            "[1 4; 2 5; 3 6]'",
+            "1;2;3\n4;5;6",
+            "((1, 2, 3), (4, 5, 6))",
+            "|1 2 3|\n|4 5 6|",
+        ],
+    ],
+    "decimal matrix": ["0,5\t-1,5\n2\t0,25", "[0,5 -1,5; 2 0,25]", str(np.array([[5e-1, -1.5], [2, 0.25]]))],
+    "bits": ["001101", "001 101", "(001101)", "0b001101", "[0,0,1,1,0,1]", "001101₂", '"001101"'],
+    "strings": ["[0011, 1000]", "0011 1000", "00 11\n10 00", "['0011', '1000']"],
+    "hex": ["2f", "0x2F", "02F", "2F_16"],
+    "index": ["2", "neuron 2", "w2", "2.0", "2nd", "c = 2"],
+    "states": ["+1 -1 +1", "+ - +"],
+    "truth": ["0110", "[0 1 1 0]"],
+    "set": ["{1, 3}", "3 1", "1 and 3", "1,3"],
+    "empty": ["{}", "∅", "none"],
+    "choice": ["B", "b)", "false", "(B) False", "Β"],
+    "choices": ["A, C", "ca", "{A; C}", "a and c"],
+    "order": ["B C A", "bca", "B → C → A", "3-A, 1-B, 2-C"],
+    "slope": [
+        "y(1-y)",
+        "y - y^2",
+        "y·(1−y)",
+        "y-y²",
+        "f'(u) = (1-y)y",
+        "Y(1-Y)",
+        r"y \cdot \left(1-y\right)",
+    ],
+    "eta": ["η*x", "eta x", "ηx", r"\eta x", "x*eta"],
+    "names": ["E/2 + 2j + λ w", "0,5E + 2*j + lambda*w"],
+    "indexed": ["2w0 - |w1|", "2 w_0 - abs(w_{1})", "2w₀ − |w₁|"],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [(name, text) for name, texts in CORRECT.items() for text in texts]
+)
+def test_honest_spellings_are_correct(name, text):
+    marked = step(KEYS[name], text)
+    assert marked["verdict"] == "correct", marked["feedback"]
+    assert step(KEYS[name], marked["read_as"])["verdict"] == "correct"
+
+
+@pytest.mark.parametrize("name", KEYS)
+def test_the_printed_answer_is_correct_with_either_decimal_mark(name):
+    for language in (Rules().language, COMMA_LANGUAGE):
+        assert step(KEYS[name], KEYS[name].answers(language)["a"], language=language)["verdict"] == "correct"
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "verdict", "mistake", "said"),
+    [
+        (real(4), "4√3", "wrong", None, ""),
+        (real(-0.731), "0.731", "wrong", "sign", "sign error"),
+        (real(0.0013), "0", "wrong", None, ""),
+        (real(0.4751), "0.745", "wrong", "swapped-digits", ""),
+        (real(0.4751), "4.751", "wrong", "decimal-point", ""),
+        (real(0.4731), "0.47", "wrong", "rounded-too-far", ""),
+        (KEYS["edge"], "0.3011", "wrong", None, ""),
+        (KEYS["halves"], "1,2,3", "unreadable", None, "1 2.3 or 1.2 3"),
+        (KEYS["123"], "1 2", "unreadable", None, "a vector of length 3"),
+        (KEYS["quarter"], "1/4 = 0.5", "unreadable", None, "0.25 or 0.5"),
+        (KEYS["quarter"], "0.25 0.25", "unreadable", None, "two values"),
+        (KEYS["quarter"], "0.25 or 0.3", "unreadable", None, "or is unknown"),
+        (KEYS["matrix"], "[1 4; 2 5; 3 6]", "wrong", "transposed", "3×2, and it should be 2×3"),
+        (KEYS["matrix"], "[1 2 3; 4 9 6]", "partial", None, "row 2, column 2"),
+        (KEYS["bits"], "1101", "unreadable", None, "length 6"),
+        (KEYS["index"], "7", "wrong", None, ""),
+        (KEYS["choices"], "A B C D", "wrong", None, ""),
+        (KEYS["choices"], "A", "partial", None, ""),
+        (KEYS["slope"], "y^2 - y", "wrong", "sign", ""),
+        (KEYS["slope"], "1 - z", "unreadable", None, "z is unknown here. Expected a formula in y"),
+        (KEYS["indexed"], "2w0 - w1", "wrong", None, ""),
+        (KEYS["indexed"], "2w0 - w12", "unreadable", None, "w12 is unknown"),
+    ],
+)
+def test_other_answers(key, text, verdict, mistake, said):
+    marked = step(key, text)
+    assert (marked["verdict"], marked["mistake"]) == (verdict, mistake)
+    assert said in marked["feedback"]
+
+
+def test_the_instructor_may_ask_for_evaluated_numbers():
+    verdicts = [
+        step(KEYS["quarter"], text, evaluated=True)["verdict"] for text in ("0.5^2", "1/4", "0.5^2 = 0,25")
+    ]
+    assert verdicts == ["unreadable", "correct", "correct"]
+
+
+def test_three_zeros_after_a_mark_follow_the_language():
+    assert step(whole(2000), "2,000")["verdict"] == "correct"
+    assert step(whole(2), "2,000", language=COMMA_LANGUAGE)["verdict"] == "correct"
+    assert step(whole(2), "2.000", language=COMMA_LANGUAGE)["verdict"] == "unreadable"
+
+
+HOSTILE = [
+    "9^9^9",
+    "(y+1)^99999",
+    "1/0",
+    "nan",
+    "(" * 10_000,
+    "9" * 10**6,
+    "__import__('os').getcwd()",
+    "1e999",
+]
+
+
+@pytest.mark.parametrize(
+    "text", [*HOSTILE, "(" * 190 + "9" + ")" * 190, "2^" * 150 + "2"], ids=lambda text: text[:12]
+)
+def test_hostile_text_earns_nothing(text):
+    assert all(step(key, text)["score"] == 0 for key in KEYS.values())
+
+
+PIECES = [
+    *"0123456789.,;+-*/^()[]{}| \n=%'eyAB√²½−_&",
+    "sqrt",
+    "exp",
+    r"\frac",
+    r"\\",
+    "99999",
+    "e-30",
+    "w0",
+    "ln",
+]
+
+
+@settings(max_examples=400)
+@given(st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_any_text_gets_a_verdict(text):
+    for key in KEYS.values():
+        marked = step(key, text)
+        assert 0 <= marked["score"] <= 1
+        assert (marked["verdict"] == "blank") == (not text.strip())
