@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench translations
 
 demo: .venv/.installed
 	$(BIN)/stepmark demo
@@ -19,6 +19,9 @@ bench: .venv/.installed-bench
 	$(BIN)/python benchmarks/classes.py
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/marking.py
+
+translations: .venv/.installed
+	$(BIN)/python tools/translations.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -4,7 +4,7 @@ from ..course.generating import generate
 from ..course.grading import grade
 from ..course.release import key
 from ..course.simulating import simulate
-from ..course.single import check, list_exercises, solve
+from ..course.single import catalogue, check, list_exercises, solve
 from ..course.starting import demo, init
 from ..course.verifying import verify
 from ..exercises.errors import ExerciseFault, InputError, StepmarkError
@@ -13,6 +13,7 @@ __all__ = [
     "ExerciseFault",
     "InputError",
     "StepmarkError",
+    "catalogue",
     "check",
     "demo",
     "generate",

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .shared import cores, jobs_option, progress_bar
+from .shared import cores, difficulty_option, jobs_option, progress_bar
 
 if TYPE_CHECKING:
     from ..generator.verification import Report
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @click.argument("targets", nargs=-1, metavar="[ID | PATH]...")
 @click.option("--seeds", type=click.IntRange(1, 10**6), default=200, show_default=True)
 @click.option("--first-seed", type=click.IntRange(0), default=0, help="With --seeds 1, replays one seed.")
-@click.option("--difficulty", type=click.Choice(["easy", "normal", "hard"]), default="normal")
+@difficulty_option
 @jobs_option
 def verify(targets: tuple[str, ...], seeds: int, first_seed: int, difficulty: Any, jobs: int | None) -> None:
     """Play synthetic students against exercises, and check how they are marked."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .shared import PATH, json_option, print_json
+from .shared import PATH, difficulty_option, json_option, language_option, print_json
 
 VERDICT_COLOURS = {"correct": "green", "carried": "blue", "partial": "yellow", "blank": None}
 
@@ -14,7 +14,7 @@ VERDICT_COLOURS = {"correct": "green", "carried": "blue", "partial": "yellow", "
 def variant_options(command: Callable[..., None]) -> Callable[..., None]:
     seed = click.option("--seed", type=click.IntRange(0), help="Draw the fair variant of this seed.")
     params = click.option("--params", type=PATH, metavar="F.json", help="Take these numbers as they are.")
-    return click.argument("id")(seed(params(command)))
+    return click.argument("id")(seed(params(difficulty_option(language_option(command)))))
 
 
 def _require_one(seed: int | None, params: Path | None) -> None:
@@ -39,19 +39,21 @@ def list_command(as_json: bool) -> None:
 @click.command()
 @variant_options
 @json_option
-def solve(id: str, seed: int | None, params: Path | None, as_json: bool) -> None:
+def solve(
+    id: str, seed: int | None, params: Path | None, difficulty: Any, language: str, as_json: bool
+) -> None:
     """Print an exercise's worked solution."""
     from ..course import single
     from ..templates.language import language_for
 
     _require_one(seed, params)
-    key = single.solve(id, seed=seed, params=params)
+    key = single.solve(id, seed=seed, params=params, difficulty=difficulty)
     if as_json:
-        print_json(key.as_json(language_for("en")))
+        print_json(key.as_json(language_for(language)))
         return
     from ..generator.pages import solution_text
 
-    click.echo(solution_text(key, language_for("en")), nl=False)
+    click.echo(solution_text(key, language_for(language)), nl=False)
 
 
 @click.command()
@@ -60,12 +62,20 @@ def solve(id: str, seed: int | None, params: Path | None, as_json: bool) -> None
     "--answers", type=PATH, required=True, help="An answer file, or JSON of step name to typed text."
 )
 @json_option
-def check(id: str, seed: int | None, params: Path | None, answers: Path, as_json: bool) -> None:
+def check(
+    id: str,
+    seed: int | None,
+    params: Path | None,
+    difficulty: Any,
+    language: str,
+    answers: Path,
+    as_json: bool,
+) -> None:
     """Mark answers to one exercise."""
     from ..course import single
 
     _require_one(seed, params)
-    marked = single.check(id, answers, seed=seed, params=params)
+    marked = single.check(id, answers, seed=seed, params=params, difficulty=difficulty, language=language)
     for problem in marked.problems:
         click.echo(f"{answers}: {problem}", err=True)
     if as_json:
@@ -83,4 +93,14 @@ def _print_step(step: dict[str, Any]) -> None:
         click.echo(f"{'':<11}{step['feedback']}")
 
 
-COMMANDS = [list_command, solve, check]
+@click.command()
+@click.option("--out", type=PATH, default="catalogue.html", show_default=True)
+@language_option
+def catalogue(out: Path, language: str) -> None:
+    """Write a page with a sample of every exercise."""
+    from ..course import single
+
+    click.echo(f"Wrote {single.catalogue(out, language=language)}.")
+
+
+COMMANDS = [list_command, catalogue, solve, check]

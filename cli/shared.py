@@ -12,6 +12,10 @@ import click
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+difficulty_option = click.option(
+    "--difficulty", type=click.Choice(["easy", "normal", "hard"]), default="normal"
+)
+language_option = click.option("--language", type=click.Choice(["en", "el", "pl"]), default="en")
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), help="Processes to use. Default: one per core."
 )

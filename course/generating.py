@@ -2,19 +2,22 @@
 
 import codecs
 import secrets
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from ..exercises.errors import InputError, unknown
+from ..exercises.library import OWN_FOLDERS
 from ..generator.pages import SheetItem, answer_file, sheet_page, solution_page
-from ..generator.variants import draw_variant, personal_seed
+from ..generator.variants import personal_seed
 from ..templates.language import language_for
-from .assignment import Assignment, read_assignment
+from .assignment import Assignment, Item
+from .assignment_file import read_assignment
 from .files import move_missing, read_text, staging_folder, write_text
 from .parallel import Progress, each_result
-from .release import MANIFEST, SECRET, Release, open_release
+from .release import COURSE_COPY, MANIFEST, SECRET, Release, open_release
 from .roster import Student, read_roster
 
 FORMATS = ("html",)
@@ -40,7 +43,7 @@ def generate(
     progress: Progress | None = None,
 ) -> Generated:
     """Nothing already in the release is replaced, and nothing is written unless all of it can be."""
-    out = Path(out)
+    out, course = Path(out), Path(assignment).parent
     for name in formats:
         if name not in FORMATS:
             raise InputError(unknown("format", name, FORMATS), place="--format")
@@ -50,6 +53,7 @@ def generate(
 
     if (out / MANIFEST).exists():
         release, enrolled = open_release(out)
+        release = replace(release, course=course)
         secret = _existing_secret(release, wanted, secret)
     else:
         if out.is_dir() and any((out / name).exists() for name in ("students", "private")):
@@ -58,10 +62,8 @@ def generate(
             )
         secret = secret or secrets.token_hex(32)
         names = [f"{item.name}={item.id}" for item in wanted.exercise]
-        release, enrolled = (
-            Release(out, f"{personal_seed(secret, 'release', wanted.title, *names):064x}"[:6], wanted),
-            [],
-        )
+        release_id = f"{personal_seed(secret, 'release', wanted.title, *names):064x}"[:6]
+        release, enrolled = Release(out, release_id, wanted, course), []
 
     added = _newcomers(listed.students, enrolled, Path(roster))
     students = enrolled + added
@@ -73,6 +75,11 @@ def generate(
             (staging / folder).mkdir(parents=True)
         (staging / "private").chmod(0o700)
         write_text(staging / "private/.gitignore", "*\n")
+        for name in OWN_FOLDERS:
+            if own := release.library.own_folder(name):
+                shutil.copytree(
+                    own, staging / COURSE_COPY / name, ignore=shutil.ignore_patterns(".*", "__pycache__")
+                )
         write_text(staging / SECRET, secret + "\n")
         write_text(staging / MANIFEST, release.manifest_text(students))
         for _done in each_result(
@@ -141,14 +148,12 @@ def _files(release: Release, student: Student) -> list[Path]:
 
 def _draw_items(release: Release, secret: str, student: Student) -> list[SheetItem]:
     assignment = release.assignment
-    return [
-        SheetItem(
-            item.name,
-            draw_variant(item.exercise, personal_seed(secret, assignment.title, student.id, item.name)),
-            assignment.rules(item),
-        )
-        for item in assignment.exercise
-    ]
+
+    def seed(item: Item, *purpose: str) -> int:
+        return personal_seed(secret, assignment.title, student.id, item.name, *purpose)
+
+    chosen = assignment.chosen(lambda item: seed(item, "pool"))
+    return [assignment.draw(item, release.library, seed(item)) for item in chosen]
 
 
 def _write_student(release: Release, staging: Path, secret: str, student: Student) -> None:
@@ -162,7 +167,9 @@ def _write_student(release: Release, staging: Path, secret: str, student: Studen
     texts = [
         release.key_text(student, items),
         solution_page(heading, items),
-        sheet_page(heading, items),
+        sheet_page(
+            heading, items, release.course / template if (template := release.assignment.template) else None
+        ),
         answer_file(heading, items),
     ]
     for path, text in zip(_files(staged, student), texts):

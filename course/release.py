@@ -2,15 +2,16 @@
 
 import json
 import math
+import os
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ..exercises.errors import InputError, unknown
+from ..exercises.library import OWN_FOLDERS, Library
 from ..generator.pages import Heading, SheetItem
 from ..grader.key import json_value, solve_without_precision
-from ..grader.precision import Precision
 from ..templates.language import Language, language_for
 from .assignment import Assignment
 from .files import missing, read_json, safe_name
@@ -18,6 +19,7 @@ from .roster import Student
 
 FORMAT_VERSION = 1
 MANIFEST = Path("private/release.json")
+COURSE_COPY = Path("private/course")
 SECRET = Path("private/secret")
 
 
@@ -26,6 +28,11 @@ class Release:
     folder: Path
     id: str
     assignment: Assignment
+    course: Path  # the assignment's folder, with the instructor's own exercises, questions and template
+
+    @property
+    def library(self) -> Library:
+        return Library(self.course)
 
     @cached_property
     def language(self) -> Language:
@@ -53,6 +60,7 @@ class Release:
     def manifest_text(self, students: list[Student]) -> str:
         stored = {
             "id": self.id,
+            "course": Path(os.path.relpath(self.course, self.folder)).as_posix(),
             "assignment": self.assignment.model_dump(),
             "students": list(map(asdict, students)),
         }
@@ -69,22 +77,14 @@ class Release:
         """The student's variants, from the stored parameters and at the precision that the sheet states."""
         stored = {each["item"]: each for each in self.stored_key(student)}
         items = []
-        for item in self.assignment.exercise:
+        for item in (item for item in self.assignment.exercise if item.name in stored):
             steps = stored[item.name]["steps"]
-            key = solve_without_precision(item.exercise, stored[item.name]["params"])
-            if not _is_same(
-                [[step.name, json_value(step)] for step in key.steps],
-                [[each["name"], each["value"]] for each in steps],
-            ):
+            key = solve_without_precision(self.library.find(item.id), stored[item.name]["params"])
+            now = [[step.name, json_value(step)] for step in key.steps]
+            if not _is_same(now, [[each["name"], each["value"]] for each in steps]):
                 cause = f"the exercise '{item.id}' now gives another key than when this release was generated"
-                raise InputError(
-                    f"{cause}; use the version of it that made the release", self.key_file(student)
-                )
-            key.precisions = [
-                each["decimals"]
-                and Precision(each["decimals"], round(each["tolerance"] * 10 ** each["decimals"], 1))
-                for each in steps
-            ]
+                raise InputError(f"{cause}; use the version that made the release", self.key_file(student))
+            key.restore(steps)
             items.append(SheetItem(item.name, key, self.assignment.rules(item)))
         return items
 
@@ -110,14 +110,27 @@ def _read_stored(path: Path, *fields: str) -> dict[str, Any]:
     return stored
 
 
+def _course(folder: Path, stored: str) -> Path:
+    """The instructor's folder while it is in place, so that a fix there is seen; else the release's copy."""
+    live, copy = Path(os.path.normpath(folder / stored)), folder / COURSE_COPY
+    return (
+        copy if any((copy / name).exists() and not (live / name).exists() for name in OWN_FOLDERS) else live
+    )
+
+
 def open_release(folder: Path) -> tuple[Release, list[Student]]:
     if not folder.exists():
         raise missing(folder, "release")
     if not (folder / MANIFEST).is_file():
         raise InputError(f"is not a release: it has no {MANIFEST.as_posix()}", folder)
-    stored = _read_stored(folder / MANIFEST, "id", "assignment", "students")
+    stored = _read_stored(folder / MANIFEST, "id", "course", "assignment", "students")
     try:
-        release = Release(folder, stored["id"], Assignment.model_validate(stored["assignment"]))
+        release = Release(
+            folder,
+            stored["id"],
+            Assignment.model_validate(stored["assignment"]),
+            _course(folder, stored["course"]),
+        )
         return release, [Student(**each) for each in stored["students"]]
     except (TypeError, ValueError):
         raise InputError("is damaged; restore it from a backup", folder / MANIFEST) from None
@@ -126,7 +139,10 @@ def open_release(folder: Path) -> tuple[Release, list[Student]]:
 def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:
     """A student's key: per item, what `solve` gives and the item's name."""
     opened, student = find_student(Path(release), student_id)
-    return opened.stored_key(student)
+    return [
+        item | {"steps": [step for step in item["steps"] if step["answer"] is not None]}
+        for item in opened.stored_key(student)
+    ]
 
 
 def find_student(folder: Path, student_id: str) -> tuple[Release, Student]:

@@ -4,30 +4,43 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..exercises.catalogue import exercise_ids, find_exercise
+from ..exercises.authoring.draws import Difficulty, Settings
 from ..exercises.errors import InputError, unknown
+from ..exercises.library import Library
 from ..generator.variants import draw_variant
 from ..grader import key as keys
 from ..grader.answer_file import read_answers
-from ..grader.marking import Answers, Marked, mark
+from ..grader.marking import Answers, Marked, Rules, mark
 from ..templates.language import language_for
 from ..templates.plain import plain_text
-from .files import read_json, read_text
+from .files import read_json, read_text, write_text
 
 
 def list_exercises() -> list[dict[str, str]]:
     write = plain_text(language_for("en"))
-    exercises = map(find_exercise, exercise_ids())
+    exercises = Library(Path()).everything().values()
     return [{"id": each.id, "topic": each.topic, "title": write.text(each.title)} for each in exercises]
 
 
+def catalogue(out: Path | str = "catalogue.html", *, language: str = "en") -> Path:
+    """Writes a page with a sample of every exercise."""
+    from ..generator.catalogue_page import catalogue_page
+
+    write_text(Path(out), catalogue_page(Library(Path()).everything().values(), language_for(language)))
+    return Path(out)
+
+
 def solve(
-    id: str, *, seed: int | None = None, params: Mapping[str, Any] | Path | str | None = None
+    id: str,
+    *,
+    seed: int | None = None,
+    params: Mapping[str, Any] | Path | str | None = None,
+    difficulty: Difficulty = "normal",
 ) -> keys.Key:
     """The key of a seed's fair variant, or of given parameters (or their JSON file), fair or not."""
-    exercise = find_exercise(id)
+    exercise = Library(Path()).find(id)
     if seed is not None and params is None:
-        return draw_variant(exercise, seed)
+        return draw_variant(exercise, seed, Settings(difficulty))
     if seed is not None or params is None:
         raise InputError("give either a seed or parameters")
     if isinstance(params, Mapping):
@@ -44,12 +57,14 @@ def check(
     *,
     seed: int | None = None,
     params: Mapping[str, Any] | Path | str | None = None,
+    difficulty: Difficulty = "normal",
+    language: str = "en",
 ) -> Marked:
     """Marks typed text by step name, or an answer file, or a `.json` file of step name to text."""
-    key = solve(id, seed=seed, params=params)
+    key = solve(id, seed=seed, params=params, difficulty=difficulty)
     names = [step.name for step in key.steps]
     typed, problems = _read_answers(answers, id, names)
-    marked = mark(key, typed)
+    marked = mark(key, typed, Rules(language=language_for(language)))
     marked.problems.extend(problems)
     return marked
 

@@ -1,14 +1,17 @@
 """A student's documents: the sheet, its answer file, the worked solution and the feedback."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
 from ..engine.arithmetic import Fraction
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
+from ..exercises.errors import InputError
+from ..exercises.own import load_fault
 from ..grader.answer_file import Problem
 from ..grader.key import Key
 from ..grader.marking import Marked, Rules
@@ -74,46 +77,81 @@ class SheetItem:
     @cached_property
     def questions(self) -> list[Question]:
         return [
-            Question(self.key.steps[position], self.key.precisions[position], points)
+            Question(
+                self.key.as_asked(position),
+                None if position in self.key.menus else self.key.precisions[position],
+                points,
+            )
             for position, points in self.rules.step_points(self.key).items()
         ]
 
 
-def _render(template: str, heading: Heading, **context: Any) -> str:
+def render_page(template: str, heading: Heading, **context: Any) -> str:
     return render(template, heading.language, heading=heading, worked=worked, remarks=remarks, **context)
 
 
-def sheet_page(heading: Heading, items: Sequence[SheetItem]) -> str:
-    return _render("sheet.html.jinja", heading, items=items)
+def _blaming(keys: Sequence[Key], page: Callable[[slice], str]) -> str:
+    """The page with all its items. If it fails, the fault is that of the first item that fails alone."""
+    try:
+        return page(slice(None))
+    except Exception:
+        for at, key in enumerate(keys):
+            try:
+                page(slice(at, at + 1))
+            except Exception as error:
+                raise key.exercise.fault(error) from error
+        raise
+
+
+def _items_page(template: str, heading: Heading, items: Sequence[SheetItem]) -> str:
+    return _blaming(
+        [item.key for item in items], lambda part: render_page(template, heading, items=items[part])
+    )
+
+
+def sheet_page(heading: Heading, items: Sequence[SheetItem], template: Path | None = None) -> str:
+    if template is None:
+        return _items_page("sheet.html.jinja", heading, items)
+    try:
+        return render_page(str(template.resolve()), heading, items=items)
+    except Exception as error:
+        sheet_page(heading, items)  # raises if an exercise is at fault, and not the template
+        fault = load_fault(error, template.resolve())
+        raise InputError(fault.cause, template, fault.place) from error
 
 
 def solution_page(heading: Heading, items: Sequence[SheetItem]) -> str:
-    return _render("solution.html.jinja", heading, items=items)
+    return _items_page("solution.html.jinja", heading, items)
 
 
 def feedback_page(
     heading: Heading, items: Sequence[SheetItem], marks: Sequence[Marked], problems: Sequence[Problem]
 ) -> str:
-    return _render(
-        "feedback.html.jinja",
-        heading,
-        marked_items=list(zip(items, marks)),
-        problems=problems,
-        score=sum(marked.score for marked in marks),
-        max_score=sum(marked.max_score for marked in marks),
-    )
+    def page(part: slice) -> str:
+        return render_page(
+            "feedback.html.jinja",
+            heading,
+            marked_items=list(zip(items, marks))[part],
+            problems=problems,
+            score=sum(marked.score for marked in marks),
+            max_score=sum(marked.max_score for marked in marks),
+        )
+
+    return _blaming([item.key for item in items], page)
 
 
 def unmarked_page(heading: Heading, cause: Text | str) -> str:
     """Stands in for the feedback where there is no mark. It shows nothing of the key."""
-    return _render("unmarked.html.jinja", heading, cause=cause)
+    return render_page("unmarked.html.jinja", heading, cause=cause)
 
 
 def answer_file(
     heading: Heading, items: Sequence[SheetItem], answers: dict[str, dict[str, str]] | None = None
 ) -> str:
-    return _render("answers.txt.jinja", heading, items=items, answers=answers or {})
+    return render_page("answers.txt.jinja", heading, items=items, answers=answers or {})
 
 
 def solution_text(key: Key, language: Language) -> str:
-    return render("solution.txt.jinja", language, key=key, worked=worked, remarks=remarks)
+    return _blaming(
+        [key], lambda part: render("solution.txt.jinja", language, key=key, worked=worked, remarks=remarks)
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 from typing import Any, Literal
 
 from ..engine.arithmetic import round_half_away
@@ -54,8 +55,11 @@ def attempt(key: Key, student: Student, draw: Draw) -> Script:
                 result.has_slipped = True
                 carried = [ours if new is old else new for ours, old, new in zip(carried, written, slipped)]
                 written = slipped
-        if slips_here or not draw.chance(student.skips):
+        if position in key.asked and (slips_here or not draw.chance(student.skips)):
             result.answers[step.name] = kind.typed(written, step.shape, decimals, student.language)
+            if menu := key.menus.get(position):
+                misses = [max(abs(float(a) - float(b)) for a, b in zip(written, each.cells)) for each in menu]
+                result.answers[step.name] = ascii_uppercase[misses.index(min(misses))]
         return carried
 
     work = Work(frozenset([student.mistake] if student.mistake else []), hand_back)

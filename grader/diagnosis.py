@@ -85,7 +85,9 @@ class _Diagnosis:
             objection = _("It cannot be worked on.")
         except Exception as error:
             raise self.key.exercise.fault(error) from error
-        return Finding(position, typed, [objection is None], [objection is None], objection=objection)
+        named = [id for id, mistake in self.key.work.mistakes.items() if mistake.description == objection]
+        works = [objection is None]
+        return Finding(position, typed, works, works, mistakes=named[:1], objection=objection)
 
     def _follow_through(self, finding: Finding) -> None:
         position, kind = finding.position, self.key.steps[finding.position].kind

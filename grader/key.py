@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ..engine.arithmetic import Fraction
 from ..exercises.authoring import kinds
 from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import params_json
@@ -14,6 +15,7 @@ from ..exercises.authoring.work import Work
 from ..exercises.errors import InputError
 from ..templates.language import Language
 from ..templates.notation import Scope
+from ..templates.text import Text
 from .comparing import is_same
 from .precision import Precision, PrecisionPlan
 
@@ -23,6 +25,15 @@ UNWORKABLE = (ArithmeticError, ValueError, IndexError)
 SAME = 1e-11
 
 
+@dataclass(frozen=True)
+class MenuOption:
+    """One option of a numeric step that is asked as multiple choice."""
+
+    cells: list[Fraction]
+    mistake: str | None
+    is_right: bool = False
+
+
 @dataclass(eq=False)
 class Key:
     exercise: Exercise
@@ -30,7 +41,9 @@ class Key:
     arguments: dict[str, Any]
     work: Work
     precisions: list[Precision | None]
+    asked: list[int]  # the positions of the steps that the student answers
     objections: list[str] = field(default_factory=list)
+    menus: dict[int, list[MenuOption]] = field(default_factory=dict)
 
     @property
     def steps(self) -> list[Step]:
@@ -45,14 +58,25 @@ class Key:
         per_cell = [decimals for step, decimals in zip(self.steps, self.decimals) for _ in step.cells]
         return Scope(self.arguments, per_cell)
 
+    def as_asked(self, position: int) -> Step:
+        """The step as the student meets it, which is a choice where it has a menu."""
+        step, menu = self.steps[position], self.menus.get(position)
+        if not menu:
+            return step
+        options = [kinds.Option(Text("$@value$", {"value": nested(each.cells, step.shape)})) for each in menu]
+        right = next(at for at, each in enumerate(menu) if each.is_right)
+        return replace(step, kind=kinds.Choice(tuple(options)), shape=(), cells=[right])
+
     def answers(self, language: Language) -> dict[str, str]:
-        """For each step, text that earns full marks when typed."""
+        """For each step that is asked, text that earns full marks when typed."""
+        asked = {position: self.as_asked(position) for position in self.asked}
         return {
-            step.name: step.kind.typed(step.cells, step.shape, decimals, language)
-            for step, decimals in zip(self.steps, self.decimals)
+            step.name: step.kind.typed(step.cells, step.shape, self.decimals[at], language)
+            for at, step in asked.items()
         }
 
     def as_json(self, language: Language) -> dict[str, Any]:
+        """All that `restore` needs. A step that is not asked has no answer."""
         answers = self.answers(language)
         steps = [
             {
@@ -61,11 +85,35 @@ class Key:
                 "value": json_value(step),
                 "decimals": precision and precision.decimals,
                 "tolerance": precision and precision.tolerance / 10**precision.decimals,
-                "answer": answers[step.name],
+                "answer": answers.get(step.name),
             }
             for step, precision in zip(self.steps, self.precisions)
         ]
+        for position, menu in self.menus.items():
+            steps[position]["options"] = [
+                {"cells": list(map(float, each.cells)), "mistake": each.mistake, "right": each.is_right}
+                for each in menu
+            ]
         return {"exercise": self.exercise.id, "params": params_json(self.params), "steps": steps}
+
+    def restore(self, steps: list[dict[str, Any]]) -> None:
+        """Takes over what a sheet stated, from `as_json`: the precision, the steps asked and their menus."""
+        self.precisions = [
+            each["decimals"]
+            and Precision(each["decimals"], round(each["tolerance"] * 10 ** each["decimals"], 1))
+            for each in steps
+        ]
+        self.asked = [position for position, each in enumerate(steps) if each["answer"] is not None]
+        self.menus = {
+            position: [
+                MenuOption(
+                    [Fraction(repr(cell)) for cell in option["cells"]], option["mistake"], option["right"]
+                )
+                for option in each["options"]
+            ]
+            for position, each in enumerate(steps)
+            if "options" in each
+        }
 
 
 def json_value(step: Step) -> Any:
@@ -100,7 +148,7 @@ def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Ke
         raise exercise.fault(error) from error
     if not work.steps:
         raise exercise.fault("it records no step")
-    return Key(exercise, params, arguments, work, [None] * len(work.steps))
+    return Key(exercise, params, arguments, work, [None] * len(work.steps), list(range(len(work.steps))))
 
 
 def _gap(step: Step, rival: list[Any]) -> float:

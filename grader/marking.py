@@ -13,7 +13,7 @@ from ..templates.text import Text, _
 from . import feedback
 from .diagnosis import Finding, diagnose
 from .guessing import Guessing
-from .key import Key
+from .key import Key, MenuOption
 from .reading import Conventions, Reading, Unreadable, read
 
 Verdict: TypeAlias = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank"]
@@ -33,9 +33,7 @@ class Rules:
 
     def step_points(self, key: Key) -> dict[int, Fraction]:
         """The points of each step that is asked, by its position."""
-        weights = {
-            position: HALF if step.kind.is_decision else EVERYTHING for position, step in enumerate(key.steps)
-        }
+        weights = {at: HALF if key.steps[at].kind.is_decision else EVERYTHING for at in key.asked}
         total = sum(weights.values())
         return {position: self.points * weight / total for position, weight in weights.items()}
 
@@ -110,6 +108,8 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
                 [_("Correct.")],
             )
         else:
+            if position in key.menus and finding.is_error:
+                _charge_choice(finding, key.menus[position])
             withheld = guessing.objection(finding) if finding.fits != finding.matches_key else None
             _score(step_mark, key.steps[position], finding, NOTHING if withheld else rules.carried)
             step_mark.notes = feedback.notes(key, finding, readings[position], withheld)
@@ -122,7 +122,7 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
 def _read(
     step_mark: StepMark, key: Key, answer: str | Unreadable, conventions: Conventions
 ) -> Reading | None:
-    step = key.steps[step_mark.position]
+    step = key.as_asked(step_mark.position)
     try:
         if isinstance(answer, Unreadable):
             raise answer
@@ -138,7 +138,17 @@ def _read(
         step_mark.notes = [_("This could not be read."), unreadable.reason, expected]
         return None
     step_mark.read_as = feedback.read_as(step, reading, conventions.language)
+    if menu := key.menus.get(step_mark.position):  # the option's value is then marked as if it were typed
+        return Reading([float(cell) for cell in menu[reading.cells[0]].cells])
     return reading
+
+
+def _charge_choice(finding: Finding, menu: list[MenuOption]) -> None:
+    """A wrong option earns nothing for the cells that it shares with the right one."""
+    finding.matches_key = finding.fits = [False] * len(finding.fits)
+    option = next(each for each in menu if list(map(float, each.cells)) == finding.typed)
+    if finding.mistakes != [option.mistake]:
+        finding.mistakes, finding.mistaken = [option.mistake] if option.mistake else [], None
 
 
 def _score(step_mark: StepMark, step: Step, finding: Finding, carried: Fraction) -> None:

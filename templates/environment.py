@@ -1,10 +1,11 @@
 """Rendering the Jinja templates. A template's name says its format, and so its notation."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from .figures import Figure
@@ -15,6 +16,19 @@ from .plain import plain_text
 from .text import Table, Text
 
 PAGES = Path(__file__).parent / "pages"
+
+
+def _source(name: str) -> tuple[str, str, Callable[[], bool] | None] | None:
+    """One of our pages or, named by its whole path, an instructor's template, which may change."""
+    path = PAGES / name
+    if not path.is_file():
+        return None
+    text = path.read_text(encoding="utf-8-sig")
+    return (
+        text,
+        str(path),
+        None if path.parent == PAGES else lambda: path.read_text(encoding="utf-8-sig") == text,
+    )
 
 
 @cache
@@ -37,13 +51,12 @@ def _environment(language: Language, is_html: bool) -> Environment:
         return finished(write.maths(write.formula(source, scope))) if source else ""
 
     environment = Environment(
-        loader=FileSystemLoader(PAGES),
+        loader=FunctionLoader(_source),
         autoescape=is_html,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        auto_reload=False,
     )
     environment.globals.update({"_": translated, "write": write, "language": language})
     environment.filters.update({"typeset": typeset, "maths": maths, "score": language.score})
@@ -52,4 +65,5 @@ def _environment(language: Language, is_html: bool) -> Environment:
 
 
 def render(template: str, language: Language, /, **context: Any) -> str:
-    return _environment(language, ".html" in template).get_template(template).render(context)
+    is_html = ".html" in template or Path(template).is_absolute()
+    return _environment(language, is_html).get_template(template).render(context)

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ..engine.arithmetic import Fraction, decimal_places, round_half_away
 from ..engine.arithmetic.exact import rounded_units
 
+LOCALES = Path(__file__).parent / "locales"
+# Each language's decimal mark and code page.
+LANGUAGES = {"en": (".", "cp1252"), "el": (",", "cp1253"), "pl": (",", "cp1250")}
 # A value that is exact within this many decimals is shown whole.
 SHOWN_EXACTLY = 6
 
@@ -46,4 +50,9 @@ class Language:
 
 @cache
 def language_for(code: str = "en") -> Language:
-    return {"en": Language("en", ".", "cp1252")}[code]
+    if code == "en":
+        return Language(code, *LANGUAGES[code])
+    import polib
+
+    entries = [entry for file in sorted((LOCALES / code).glob("*.po")) for entry in polib.pofile(str(file))]
+    return Language(code, *LANGUAGES[code], {each.msgid: each.msgstr for each in entries if each.msgstr})

@@ -172,6 +172,8 @@ class Notation(ABC):
         written = []
         for part in parts:
             if isinstance(part, Slot):
+                if part.name not in values and part.name not in scope.params:
+                    raise LookupError(f"a text has the placeholder '{part.name}', which has no value")
                 value = values[part.name] if part.name in values else scope.params[part.name]
                 part = (self.value if part.in_maths else self.inline)(value, scope, part.style)
             written.append(part)

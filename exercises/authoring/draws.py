@@ -6,7 +6,7 @@ Everything here derives from `random.Random.random`, the one method whose stream
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 import numpy as np
 
@@ -89,6 +89,17 @@ class Draw:
 
     def bits(self, length: int) -> str:
         return "".join("01"[self.random() < 0.5] for _ in range(length))
+
+
+def size_names(draw_params: Callable[[Draw], Any]) -> list[str]:
+    """The sizes that an exercise's draw lets an instructor set."""
+    names: set[str] = set()
+    for difficulty in get_args(Difficulty):
+        draw = Draw(0, difficulty)
+        for _sample in range(4):
+            draw_params(draw)
+        names |= draw.sizes_asked
+    return sorted(names)
 
 
 def _filled(one: Callable[[], Any], shape: Shape) -> Array:

@@ -1,0 +1,48 @@
+"""Asking a numeric step as multiple choice, with the named mistakes as its wrong options."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..engine.arithmetic import Fraction, round_half_away
+from ..exercises.authoring.draws import Draw
+from ..exercises.authoring.work import Work
+from ..exercises.errors import InputError
+from ..grader.key import UNWORKABLE, Key, MenuOption
+
+LEAST_OPTIONS = 4
+MOST_OPTIONS = 6
+
+
+def draw_menu(key: Key, position: int, draw: Draw) -> list[MenuOption]:
+    step, precision = key.steps[position], key.precisions[position]
+    decimals = precision.decimals if precision else 0
+    apart = 2 * precision.tolerance * precision.unit if precision else 0
+
+    def add(cells: list[Any], mistake: str | None) -> None:
+        rounded = [round_half_away(float(cell), decimals) for cell in cells]
+        if all(max(abs(a - b) for a, b in zip(rounded, other.cells)) > apart for other in options):
+            options.append(MenuOption(rounded, mistake))
+
+    options = [
+        MenuOption([round_half_away(cell.value, decimals) for cell in step.cells], None, is_right=True)
+    ]
+    for mistake, cells in _mistaken_values(key, position):
+        if len(options) < MOST_OPTIONS:
+            add(cells, mistake)
+    while len(options) < LEAST_OPTIONS:
+        # Changing any option, not just the right one, keeps the right one from lying in the middle.
+        cells, least = draw.choice(options).cells, Fraction(10 if precision else 2, 10**decimals)
+        add([cell + max(abs(cell), least) * draw.decimals(-0.6, 0.6, step=0.01) for cell in cells], None)
+    return draw.sample(options)
+
+
+def _mistaken_values(key: Key, position: int) -> Iterator[tuple[str, list[Any]]]:
+    """The step's value under each mistake, those made nearest to it first."""
+    mistakes = [each for each in key.work.mistakes.values() if each.first_step <= position]
+    for mistake in sorted(mistakes, key=lambda each: -each.first_step):
+        work = Work(frozenset([mistake.id]))
+        with suppress(*UNWORKABLE, InputError):
+            key.exercise.run(key.arguments, work)
+        if position < len(work.steps):
+            yield mistake.id, work.steps[position].cells
