@@ -12,3 +12,9 @@ def memory_matrix(keys: Array, patterns: Array) -> Array:
 @exactly
 def recall(memory: Array, key: Array) -> Array:
     return memory @ key
+
+
+@exactly
+def crosstalk(overlaps: Array, patterns: Array) -> Array:
+    """What the other pairs add to a recall: Σ (x_k·x) y_k, from each x_k·x and the rows y_k."""
+    return overlaps @ patterns

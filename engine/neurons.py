@@ -5,10 +5,12 @@ Each function of a net input takes one number or an array of them. Both steps gi
 
 from collections.abc import Callable
 from functools import wraps
+from typing import NamedTuple
 
 import numpy as np
 
 from .arithmetic import Array, Value, exact_array, exactly, exp, logistic, tanh
+from .backprop import logistic_slope
 
 Activation = Callable[[Value], Value]
 
@@ -104,3 +106,21 @@ def gaussian_width(weight: Value) -> Value:
 def next_state(state: Value, weights: Array, x: Array) -> Value:
     """The dynamic neuron's u(k + 1) = u(k) + w·x(k)."""
     return state + weights @ x
+
+
+class Sigmoid(NamedTuple):
+    """An S-shaped g, with g′ from its input and from its output. The slope of g(au) is a·g′(au)."""
+
+    value: Activation
+    slope_from_input: Activation
+    slope_from_output: Activation
+
+
+SIGMOIDS = {
+    "logistic": Sigmoid(logistic, lambda u: exp(-u) / (1 + exp(-u)) ** 2, logistic_slope),
+    "tanh": Sigmoid(tanh, lambda u: 1 - tanh(u) ** 2, tanh_slope),
+    "bipolar": Sigmoid(
+        bipolar_sigmoid, lambda u: 2 * exp(-u) / (1 + exp(-u)) ** 2, lambda y: tanh_slope(y) / 2
+    ),
+    "softsign": Sigmoid(softsign, lambda u: 1 / (1 + abs(u)) ** 2, softsign_slope),
+}

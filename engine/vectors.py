@@ -37,3 +37,9 @@ def distance(x: Array, y: Array) -> Value:
 
 def cosine(x: Array, y: Array) -> Value:
     return inner(x, y) / (norm(x) * norm(y))
+
+
+@exactly
+def squared_distance_of_units(product: Value) -> Value:
+    """‖x − y‖² for unit vectors, from their inner product."""
+    return 2 - 2 * product

@@ -4,6 +4,7 @@ from ...engine.arithmetic import argmax, argmin, sqrt
 from ...engine.memory import memory_matrix, recall
 from ...engine.vectors import squared_distance
 from .. import Array, Draw, Params, Work, _, exercise, numbers
+from ._pairs import say_pairs
 
 
 def draw(draw: Draw) -> Params:
@@ -28,15 +29,8 @@ def memory(
     patterns: Array = numbers("pairs", "pattern_length"),
     probe: Array = numbers("key_length"),
 ) -> None:
-    work.say(
-        _("A linear associative memory stores these pairs. Each vector is a column, listed here as a row.")
-    )
-    work.table(
-        ["$k$", _("Key $x_k$"), _("Pattern $y_k$")],
-        [(k, x, y) for k, (x, y) in enumerate(zip(keys, patterns), start=1)],
-    )
+    say_pairs(work, keys, patterns)
     work.say(_("It is then shown the noisy key $x = @probe$. Find which pattern it recalls."))
-    work.convention(_(r"The memory is $M = \sum_k y_k x_k^\top$, and its response to a key $x$ is $Mx$."))
     work.convention(_("The nearest pattern is at the least Euclidean distance; on a tie, the first."))
     work.prefer(all(any(key) for key in keys), "there are more keys than dimensions")
 

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 from ...engine.architecture import capacity, synapses_per_layer
 from .. import Draw, Params, Work, _, exercise, given, wholes
+from ._diagrams import outline_figure
 
 
 def draw(draw: Draw) -> Params:
@@ -34,6 +35,7 @@ def synapse_count(
             [_("Layer"), _("Neurons"), _("Inputs to each neuron")],
             zip(range(1, len(layers)), layers[1:], fan_in),
         )
+    outline_figure(work, layers, fan_in)
     work.convention(_("Biases are not synapses. A network can store two patterns for each synapse."))
 
     sizes = given(layers)

@@ -1,0 +1,79 @@
+from ...engine.arithmetic import argmax, argmin
+from ...engine.vectors import inner, norm, squared_distance_of_units, squared_norm
+from .. import Array, Draw, Params, Work, _, exercise, numbers
+
+SEARCHES = 200
+
+
+def draw(draw: Draw) -> Params:
+    n = draw.size("n", easy=2, normal=3, hard=4)
+    count = draw.size("candidates", easy=3, normal=(3, 4), hard=(4, 5))
+    x = draw.setting("x", draw.integers(-6, 6, n, nonzero=True))
+    candidates = draw.integers(-6, 6, (count, n), nonzero=True)
+    for row in draw.sample(range(count), min(count, draw.choice([1, 1, 2]), max(count - 2, 1))):
+        tries = (draw.integers(-6, 6, n) for _try in range(SEARCHES))
+        candidates[row] = next((y for y in tries if any(y) and x @ y == 0), candidates[row])
+    return {"x": x, "candidates": candidates}
+
+
+@exercise("vector-similarity", _("The most similar vector"), topic="memory", draw=draw)
+def vector_similarity(
+    work: Work, x: Array = numbers("n"), candidates: Array = numbers("candidates", "n")
+) -> None:
+    work.require(any(x) and all(map(any, candidates)), "a zero vector cannot be normalised")
+    work.say(_("Find which of these vectors is closest in direction to $x = @x$."))
+    work.table(["$k$", "$y_k$"], enumerate(candidates, start=1))
+    work.convention(_(r"A hat marks a vector scaled to a Euclidean length of 1, such as $\hat{x}$."))
+    work.convention(
+        _(r"The most similar vector has the least $d_k = \|\hat{x} - \hat{y}_k\|$; on a tie, the first.")
+    )
+
+    by_square = work.mistake(
+        "squared-norm", _("You divided by the squared length; take its square root first.")
+    )
+
+    length_of = squared_norm if by_square else norm
+    length = work.aside(r"\|x\|", length_of(x))
+    unit_x = work.number("unit_x", _("$x$ normalised"), r"\hat{x} = x / \|x\|", x / length)
+    lengths = work.aside(r"\|y_k\|", length_of(candidates))
+    units = work.number(
+        "unit_candidates",
+        _("Each $y_k$ normalised, a row for each"),
+        r"\hat{y}_k = y_k / \|y_k\|",
+        candidates / lengths[:, None],
+    )
+
+    raw = work.mistake("not-normalised", _("You multiplied the original vectors, not the normalised ones."))
+    products = work.number(
+        "products",
+        _(r"Inner product of $\hat{x}$ with each $\hat{y}_k$, in order"),
+        r"c_k = \hat{x}^\top \hat{y}_k",
+        inner(candidates, x) if raw else inner(units, unit_x),
+    )
+    squared = squared_distance_of_units(products)
+    if work.mistake("factor-two-lost", _("You took $2 - c_k$; for unit vectors, $d_k^2 = 2 - 2 c_k$.")):
+        squared = 2 - products
+    squared = work.number(
+        "squared_distances", _("Squared distances, from those inner products"), "d_k^2 = 2 - 2 c_k", squared
+    )
+
+    farthest = work.mistake(
+        "largest-distance", _("You chose the largest distance; the nearest has the least.")
+    )
+    work.index(
+        "most_similar",
+        _("Number of the most similar vector"),
+        r"k^* = \argmin_k d_k^2",
+        argmax(squared) if farthest else argmin(squared),
+        len(candidates),
+    )
+
+    # From the given vectors, since rounding can move a normalised product off zero.
+    exact_products = work.aside(r"x^\top y_k", inner(candidates, x))
+    work.members(
+        "orthogonal",
+        _("Numbers of the vectors $y_k$ that are orthogonal to $x$"),
+        r"K = \{k : x^\top y_k = 0\}",
+        [k for k, product in enumerate(exact_products) if product == 0],
+        len(candidates),
+    )

@@ -1,0 +1,59 @@
+from ...engine.neurons import ACTIVATIONS
+from .. import Array, Draw, Params, Work, _, exercise, numbers, option, wholes
+from ._neurons import activated, biased, definition, record_outputs, state_bias
+
+
+def draw(draw: Draw) -> Params:
+    n = draw.size("inputs", easy=2, normal=(3, 4), hard=(4, 5))
+    m = draw.size("neurons", easy=(2, 3), normal=3, hard=4)
+    return {
+        "x": draw.decimals(-2, 2, n, step=draw.level(1, 0.5, 0.1), nonzero=True),
+        "weights": draw.decimals(-0.9, 0.9, (m, n), nonzero=True),
+        "b": draw.decimals(-1, 1, m, nonzero=True),
+        "activation": draw.choice(["logistic", "tanh"]),
+        "other_layer": draw.sample(range(5, 41), 2),
+    }
+
+
+@exercise("layer-forward", _("One layer in matrix form"), topic="networks", draw=draw)
+def layer_forward(
+    work: Work,
+    x: Array = numbers("inputs"),
+    weights: Array = numbers("neurons", "inputs"),
+    b: Array = numbers("neurons"),
+    activation: str = option(*ACTIVATIONS),
+    bias: str = option("subtracted", "added"),
+    other_layer: list[int] | None = wholes(2, low=1, default=None),
+) -> None:
+    work.say(
+        _(
+            "Find the outputs of a layer's neurons, first to last, from these weights, biases and input:"
+            r" $$W = @weights, \quad b = @b:column, \quad x = @x:column$$"
+        )
+    )
+    sign = state_bias(work, bias)
+    work.convention(_("$W_{ij}$ is the weight from input $j$ to neuron $i$."))
+    work.convention(_("The activation is @rule.", rule=definition(activation)))
+
+    is_transposed = len(x) == len(b) and work.mistake(
+        "weights-transposed", _("You multiplied by the columns of $W$; a neuron's weights are a row.")
+    )
+    sums = work.number("sums", _("Weighted sums"), "s = W x", (weights.T if is_transposed else weights) @ x)
+    u = work.number("u", _("Net inputs"), f"u = s {sign} b", biased(work, sums, b, sign))
+    work.prefer(all(abs(float(each)) < 4 for each in u), "a net input saturates the activation")
+    record_outputs(work, "y", _("Outputs"), "y = f(u)", activation, activated(work, activation, u))
+
+    if other_layer:
+        inputs, neurons = other_layer
+        swapped = work.mistake("size-swapped", _("You swapped rows and columns: there is a row per neuron."))
+        work.explain(_("A weight matrix has a row for each neuron and a column for each input."))
+        work.whole(
+            "size",
+            _(
+                "Rows, then columns, of $W$ in another layer, with @inputs inputs and @neurons neurons",
+                inputs=inputs,
+                neurons=neurons,
+            ),
+            "(r, c)",
+            [inputs, neurons] if swapped else [neurons, inputs],
+        )

@@ -1,0 +1,130 @@
+from functools import partial
+from itertools import combinations
+
+from ...engine.logic import (
+    MOST_INPUTS,
+    as_table,
+    gate_designs,
+    input_rows,
+    net_inputs,
+    proper_gates,
+    truth_table,
+)
+from ...templates.figures import LIGHT, WHITE
+from ...templates.figures.canvas import INK
+from .. import Array, Canvas, Code, Draw, Params, Plot, Text, Work, _, bitstring, exercise
+from ._gates import STEP_RULE
+
+ON_BOUNDARY = _("Your boundary passes through an input that should give 1; a net input of exactly 0 gives 0.")
+BIAS_SIGN = _("You gave the bias the wrong sign.")
+INPUTS_BY_LENGTH = {2**n: n for n in range(1, MOST_INPUTS + 1)}
+PANEL = 200  # pixels for each gate of the figure
+EDGES = ((85, 0), (0, -85), (48, -36))  # where each input moves a corner
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("gates", easy=2, normal=3, hard=4)
+    planar = draw.level(1, 1, 0)
+    return {"tables": [*draw.sample(proper_gates(2), planar), *draw.sample(proper_gates(3), count - planar)]}
+
+
+def _objection(table: str, answer: Array) -> Text | None:
+    weights, threshold = answer[:-1], answer[-1]
+    rows = input_rows(len(weights))
+    u = net_inputs(rows, weights, threshold)
+    wrong = [at for at, wanted in enumerate(table) if (u[at] > 0) != (wanted == "1")]
+    if not wrong:
+        return None
+    if any(weights) and all(u[at] == 0 for at in wrong):
+        return ON_BOUNDARY
+    if truth_table(weights, -threshold) == table:
+        return BIAS_SIGN
+    return _(
+        "For the input @row your neuron has the net input @u, so it does not give @wanted.",
+        row=Code(as_table(rows[wrong[0]])),
+        u=u[wrong[0]],
+        wanted=int(table[wrong[0]]),
+    )
+
+
+def _paint_corners(tables: list[str], first: int, canvas: Canvas) -> None:
+    for place, table in enumerate(tables):
+        rows = input_rows(INPUTS_BY_LENGTH[len(table)])
+        corners = [(PANEL * place + 34 + dx, 145 + dy) for dx, dy in rows @ EDGES[: len(rows[0])]]
+        for one, other in combinations(range(len(rows)), 2):
+            if (one ^ other).bit_count() == 1:
+                canvas.line(corners[one], corners[other], colour=LIGHT)
+        for (x, y), row, output in zip(corners, rows, table):
+            canvas.circle((x, y), 5, INK if output == "1" else WHITE)
+            canvas.label((x - 4, y - 12), as_table(row), "end", 10)
+        canvas.label((PANEL * place + 85, 170), _("Gate @number", number=first + place))
+
+
+def _paint_boundary(table: str, canvas: Canvas) -> None:
+    weights, threshold = gate_designs(2)[table]
+    plot = Plot(canvas, (-0.5, 1.5), (-0.5, 1.5), "$x_1$", "$x_2$")
+    plot.boundary(weights[0], weights[1], threshold)
+    for (x1, x2), output in zip(input_rows(2), table):
+        plot.point(x1, x2, "dot" if output == "1" else "ring")
+
+
+@exercise("logic-gate-design", _("Designing logic gates"), topic="networks", draw=draw)
+def logic_gate_design(work: Work, tables: list[str] = bitstring("gates")) -> None:
+    work.say(_("For each gate, find weights and a threshold with which one neuron gives its truth table."))
+    for number, table in enumerate(tables, start=1):
+        work.require(len(table) in INPUTS_BY_LENGTH, f"the table {table} must have 2, 4 or 8 outputs")
+        n = INPUTS_BY_LENGTH[len(table)]
+        work.require(table in gate_designs(n), f"no single neuron realises the table {table}")
+        work.table(
+            [
+                "$" + " ".join(f"x_{i + 1}" for i in range(n)) + "$",
+                *(Code(as_table(row)) for row in input_rows(n)),
+            ],
+            [[_("Gate @number", number=number), *map(int, table)]],
+        )
+    per_row = 2 if len(tables) == 4 else 3
+    for start in range(0, len(tables), per_row):
+        shown = tables[start : start + per_row]
+        work.figure(
+            _("Each gate's inputs as the corners of a square or cube, filled where the output is 1."),
+            partial(_paint_corners, shown, start + 1),
+            PANEL * len(shown),
+            182,
+        )
+    work.convention(STEP_RULE)
+    work.convention(_("A filled corner must give 1. Any numbers that give the whole table earn the marks."))
+
+    for number, table in enumerate(tables, start=1):
+        n = INPUTS_BY_LENGTH[len(table)]
+        weights, threshold = gate_designs(n)[table]
+        if number == 1:
+            work.explain(
+                _(
+                    "Give an input a positive weight if raising it can turn the gate on, and a negative one"
+                    " if that can turn it off. An input that decides more rows needs a larger weight."
+                )
+            )
+        sums = input_rows(n) @ weights
+        work.explain(
+            _(
+                r"With $w = @w$, the sums $w \cdot x$ along the table are $@sums:list$."
+                " Those above $b = @b$ are exactly the ones that must give 1.",
+                w=weights,
+                sums=sums,
+                b=threshold,
+            )
+        )
+        if n == 2:
+            work.illustrate(
+                _("The four inputs, and the line that parts those that give 1 from the rest."),
+                partial(_paint_boundary, table),
+                240,
+                200,
+            )
+        work.open(
+            f"gate_{number}",
+            _("Gate @number: the weights in order, then the threshold", number=number),
+            "(" + ", ".join(f"w_{i + 1}" for i in range(n)) + ", b)",
+            [*weights, threshold],
+            partial(_objection, table),
+        )

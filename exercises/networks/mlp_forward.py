@@ -1,0 +1,80 @@
+from itertools import pairwise
+
+from ...engine.neurons import ACTIVATIONS
+from .. import Array, Draw, Params, Text, Work, _, exercise, numbers, option, several
+from ._diagrams import layers_figure
+from ._neurons import STEP_LEVELS, activated, biased, definition, record_outputs, state_bias
+
+
+def draw(draw: Draw) -> Params:
+    depth = draw.size("layers", easy=2, normal=(2, 3), hard=3)
+    hidden = draw.level((2, 2), (2, 3), (3, 3))
+    sizes = [
+        draw.size("inputs", easy=2, normal=(2, 3), hard=3),
+        *draw.integers(*hidden, depth - 1),
+        draw.level(1, draw.integers(1, 2), 2),
+    ]
+    if "biases" in draw.fixed:
+        sizes[1:] = map(len, draw.fixed["biases"])
+    if "weights" in draw.fixed:
+        sizes = [len(draw.fixed["weights"][0][0]), *map(len, draw.fixed["weights"])]
+    return {
+        "x": draw.decimals(-1, 1, sizes[0], nonzero=True),
+        "weights": [draw.decimals(-1.5, 1.5, (m, n), nonzero=True) for n, m in pairwise(sizes)],
+        "biases": [draw.decimals(-0.9, 0.9, m, nonzero=True) for m in sizes[1:]],
+        "hidden_activation": draw.choice(["logistic", "tanh"]),
+        "output_activation": draw.choice(["logistic", "tanh", "linear"]),
+    }
+
+
+@exercise("mlp-forward", _("A forward pass through several layers"), topic="networks", draw=draw)
+def mlp_forward(
+    work: Work,
+    x: Array = numbers("inputs"),
+    weights: list[Array] = several("layers", numbers(None, None)),
+    biases: list[Array] = several("layers", numbers(None)),
+    hidden_activation: str = option("logistic", *(name for name in ACTIVATIONS if name != "logistic")),
+    output_activation: str = option(*ACTIVATIONS),
+    bias: str = option("subtracted", "added"),
+) -> None:
+    sizes = [len(x), *map(len, biases)]
+    work.require(
+        [matrix.shape for matrix in weights] == [(m, n) for n, m in pairwise(sizes)],
+        "each weight matrix needs a row per bias and a column per output of the layer before",
+    )
+    work.say(_("Pass the input $x = @x$ through this @shape network.", shape="–".join(map(str, sizes))))
+    for layer, (matrix, b) in enumerate(zip(weights, biases), start=1):
+        work.say(Text(rf"$$W_{{{layer}}} = @W, \quad b_{{{layer}}} = @b:column$$", {"W": matrix, "b": b}))
+    layers_figure(work, weights, biases)
+    sign = state_bias(work, bias)
+    work.convention(
+        _("A weight matrix has a row per neuron. List a layer's values in the order of those rows.")
+    )
+    work.convention(_("Hidden neurons have the activation @rule.", rule=definition(hidden_activation)))
+    work.convention(_("Output neurons have the activation @rule.", rule=definition(output_activation, "g")))
+
+    signal, source = x, "x"
+    for layer, (matrix, b) in enumerate(zip(weights, biases), start=1):
+        u = work.number(
+            f"u_{layer}",
+            _("Net inputs of layer @layer", layer=layer),
+            f"u_{{{layer}}} = W_{{{layer}}} {source} {sign} b_{{{layer}}}",
+            biased(work, matrix @ signal, b, sign),
+        )
+        if layer == len(weights):
+            y = activated(work, output_activation, u)
+            record_outputs(
+                work, "y", _("Outputs of the network"), f"y = g(u_{{{layer}}})", output_activation, y
+            )
+        else:
+            source = f"h_{{{layer}}}"
+            skipped = work.mistake(
+                "hidden-activation-skipped", _("You passed on a hidden layer's net inputs, not its outputs.")
+            )
+            h = activated(work, hidden_activation, u)
+            if hidden_activation not in STEP_LEVELS and skipped:
+                h = u
+            label = _("Outputs of layer @layer", layer=layer)
+            signal = record_outputs(
+                work, f"h_{layer}", label, f"{source} = f(u_{{{layer}}})", hidden_activation, h
+            )

@@ -1,0 +1,85 @@
+"""The network exercises against plain NumPy, with open answers and parameters that do not fit."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+from sympy.combinatorics.graycode import bin_to_gray, gray_to_bin
+
+from stepmark import api
+from stepmark.exercises.catalogue import find_exercise
+from stepmark.exercises.errors import InputError
+from stepmark.grader.key import json_value, solve
+from stepmark.grader.marking import mark
+
+SMOOTH = {"logistic": expit, "tanh": np.tanh, "linear": np.positive}
+
+
+def solved(id, **params):
+    return solve(find_exercise(id), params)
+
+
+def values(key):
+    return {step.name: json_value(step) for step in key.steps}
+
+
+@pytest.mark.parametrize(
+    ("bias", "u", "y"),
+    [
+        ("subtracted", [0, -0.2], [0, 0]),
+        ("augmented", [0, -0.2], [0, 0]),
+        ("in_activation", [0.3, 0.1], [0, 0]),
+        ("added", [0.6, 0.4], [1, 1]),
+    ],
+)
+def test_each_form_of_the_bias(bias, u, y):
+    key = solved("neuron-output", inputs=[[1, 1], [1, 0]], w=[0.1, 0.2], b=0.3, bias=bias)
+    assert (values(key)["u"], values(key)["y_step_01"]) == (u, y)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_forward_pass_agrees_with_numpy(seed):
+    key = api.solve("mlp-forward", seed=seed)
+    params = key.params
+    names = [params["hidden_activation"]] * (len(params["weights"]) - 1) + [params["output_activation"]]
+    signal = np.array(params["x"], dtype=float)
+    for weights, b, name in zip(params["weights"], params["biases"], names):
+        signal = SMOOTH[name](np.array(weights, dtype=float) @ signal - np.array(b, dtype=float))
+    assert values(key)["y"] == pytest.approx(signal)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_xor_blocks_give_gray_code(seed):
+    key = api.solve("gray-network", seed=seed)
+    assert values(key)["encoded"] == bin_to_gray(key.params["binary"])
+    assert values(key)["decoded"] == gray_to_bin(key.params["gray"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("[1 1 1.5]", "correct"),
+        ("[40 0.5 40]", "correct"),  # the boundary passes through an input that must give 0
+        ("[0.1 0.2 0.3]", "wrong"),  # here through the one that must give 1
+        ("[1 1 0.5]", "wrong"),
+        ("[0 0 0]", "wrong"),
+    ],
+)
+def test_a_gate_is_marked_by_whether_it_works(typed, verdict):
+    [step] = mark(solved("logic-gate-design", tables=["0001"]), {"gate_1": typed}).steps
+    assert step.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("id", "params", "cause"),
+    [
+        ("logic-gate-design", {"tables": ["0110"]}, "no single neuron"),
+        ("logic-gate-design", {"tables": ["011"]}, "2, 4 or 8"),
+        ("gray-network", {"binary": "1010", "gray": "0111", "output_threshold": 3}, "XOR"),
+        ("gaussian-neuron", {"w": 0, "b": 1, "inputs": [1], "b_new": 2}, "no peak"),
+        ("mlp-forward", {"x": [1, 2], "weights": [[[1, 2, 3]]], "biases": [[1]]}, "a column per"),
+        ("activation-derivative", {"at_input": 1, "at_output": -0.5}, "between 0 and 1"),
+    ],
+)
+def test_parameters_that_do_not_fit_are_refused(id, params, cause):
+    with pytest.raises(InputError, match=cause):
+        solved(id, **params)
