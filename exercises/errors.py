@@ -33,7 +33,9 @@ class ExerciseFault(StepmarkError):
 
 def nearest(name: str, valid: Iterable[str], cutoff: float = 0.0) -> str | None:
     by_folded = {each.casefold(): each for each in valid}
-    matches = difflib.get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=cutoff)
+    typed = name[:100].casefold()
+    swapped = [each for each in by_folded if sorted(each) == sorted(typed)]  # difflib undervalues these
+    matches = difflib.get_close_matches(typed, swapped or by_folded, n=1, cutoff=0 if swapped else cutoff)
     return by_folded[matches[0]] if matches else None
 
 
