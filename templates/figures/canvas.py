@@ -45,6 +45,7 @@ class Canvas:
         self._write = plain_text(language)
         self._scope = scope
         self._shapes: list[str] = []
+        self._backings: list[str] = []
         self._labels: list[tuple[Box, str, str]] = []
 
     def line(
@@ -93,9 +94,9 @@ class Canvas:
         box = self._box(at, text, anchor, size)
         place = f'x="{at[0]:.1f}" y="{at[1] + 0.35 * size:.1f}" text-anchor="{anchor}"'
         svg = f'<text {place} font-size="{size}">{escape(text)}</text>'
-        if backed:
-            area = f'width="{box.right - box.left:.1f}" height="{box.bottom - box.top:.1f}"'
-            svg = f'<rect x="{box.left:.1f}" y="{box.top:.1f}" {area} fill="{WHITE}"/>{svg}'
+        if backed:  # with a gap, or a level line would read as a minus sign
+            area = f'width="{box.right - box.left + 8:.1f}" height="{box.bottom - box.top:.1f}"'
+            self._backings.append(f'<rect x="{box.left - 4:.1f}" y="{box.top:.1f}" {area} fill="{WHITE}"/>')
         self._labels.append((box, text, svg))
 
     def label_among(
@@ -132,7 +133,7 @@ class Canvas:
         size = f'width="{self.width:g}" height="{self.height:g}" viewBox="0 0 {self.width:g} {self.height:g}"'
         font = f'font-family="DejaVu Serif, Libertinus Serif, Cambria, serif" fill="{INK}"'
         title = f"<title>{escape(alternative)}</title>"
-        parts = "".join((*self._shapes, *(svg for _box, _text, svg in self._labels)))
+        parts = "".join((*self._shapes, *self._backings, *(svg for _box, _text, svg in self._labels)))
         return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} {font}>{title}{parts}</svg>'
 
     def _text(self, value: Any) -> str:
