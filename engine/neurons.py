@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from .arithmetic import Array, Value, exact_array, exactly, exp, logistic, tanh
-from .backprop import logistic_slope
 
 Activation = Callable[[Value], Value]
 
@@ -76,6 +75,12 @@ ACTIVATIONS: dict[str, Activation] = {
     "logistic": logistic,
     "tanh": tanh,
 }
+
+
+@exactly
+def logistic_slope(y: Value) -> Value:
+    """The logistic function's derivative, from its output y."""
+    return y * (1 - y)
 
 
 @exactly
