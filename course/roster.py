@@ -1,24 +1,58 @@
 """A roster: the table of students."""
 
-import csv
-import io
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
-from ..exercises.errors import InputError, nearest
-from .files import decode, read_bytes
+from ..exercises.errors import InputError
+from .tables import Row, Table, header_key, read_table, tidy
 
 MOST_STUDENTS = 50_000
 LONGEST_ID = 200
-HEADER_ROWS = 30  # how far down the header may be
 
-# Headers in lower case, without spaces or punctuation. The first id column that is present is used.
-ID_COLUMNS = ("studentid", "idnumber", "sisuserid", "studentnumber", "email", "emailaddress", "id")
-NAME_COLUMNS = (("name",), ("fullname",), ("student",), ("firstname", "lastname"), ("firstname", "surname"))
+Identifier = Literal["number", "email", "login", "canvas_id", "participant"]
 
-Row = tuple[int, list[str]]  # its number in the file, and its cells
+
+def _titles(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split(", "))
+
+
+# Headers in English, Greek and Polish, best first.
+IDENTIFIERS: dict[Identifier, tuple[str, ...]] = {
+    "number": _titles(
+        "student_id, ID number, SIS User ID, Student number, Student no, Matriculation number,"
+        " Registration number, Αριθμός μητρώου, Αρ. μητρώου, ΑΜ, ΑΕΜ, Αριθμός ID, Αριθμός αναγνώρισης,"
+        " Κωδικός αναγνώρισης, Αναγνωριστικός αριθμός, Αναγνωριστικό χρήστη SIS, Ταυτότητα χρήστη SIS,"
+        " Numer albumu, Nr albumu, Numer indeksu, Nr indeksu, Indeks, Numer ID, Numer identyfikacyjny,"
+        " ID użytkownika SIS, Identyfikator użytkownika SIS"
+    ),
+    "email": _titles(
+        "email, Email address, Mail, Διεύθυνση ηλεκτρονικού ταχυδρομείου, Διεύθυνση ηλε.ταχυδρομείου,"
+        " Διεύθυνση email, Ηλεκτρονικό ταχυδρομείο, Adres e-mail"
+    ),
+    "login": _titles(
+        "Username, SIS Login ID, Login ID, Login, Όνομα χρήστη, Αναγνωριστικό σύνδεσης SIS,"
+        " Ταυτότητα σύνδεσης SIS, Nazwa użytkownika, ID logowania SIS, Identyfikator logowania SIS"
+    ),
+    "canvas_id": _titles("ID, Canvas user id, Ταυτότητα"),
+    "participant": _titles("Identifier, Αναγνωριστικό, Identyfikator"),  # Moodle's, for one assignment
+}
+ID_ORDER: tuple[Identifier, ...] = ("number", "email", "canvas_id", "login")
+ID_TITLES = tuple(title for kind in ID_ORDER for title in IDENTIFIERS[kind])
+NAMES = {
+    "name": _titles(
+        "name, Full name, Student name, Student, Ονοματεπώνυμο, Πλήρες όνομα, Φοιτητής, Σπουδαστής, Μαθητής,"
+        " Imię i nazwisko, Nazwisko i imię, Pełna nazwa, Uczestnik"
+    ),
+    "first": _titles("First name, Given name, Forename, Μικρό όνομα, Όνομα, Imię, Imiona"),
+    "last": _titles("Last name, Surname, Family name, Επώνυμο, Επίθετο, Nazwisko"),
+}
+PEOPLE_COLUMNS = {"id": ID_TITLES, **IDENTIFIERS, **NAMES}
+
+_CANVAS_ROWS = {header_key(title) for title in ("Points Possible", "Muted", "Manual Posting")}
+_CANVAS_TEST_STUDENT = {header_key(name) for name in ("Student, Test", "Test Student")}
+_ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 
 
 @dataclass(frozen=True)
@@ -27,6 +61,17 @@ class Student:
     name: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # the whole row, for matching uploads
 
+    def identifier(self, kind: Identifier) -> str | None:
+        """What else the roster calls the student. For `participant`, just the number."""
+        cells = {header_key(title): cell for title, cell in self.columns.items()}
+        found = next((cells[key] for key in map(header_key, IDENTIFIERS[kind]) if key in cells), None)
+        return participant_number(found) if found and kind == "participant" else found
+
+    @property
+    def email(self) -> str | None:
+        login = self.identifier("login") or ""
+        return self.identifier("email") or (login if "@" in login else None)
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -34,78 +79,75 @@ class Roster:
     notes: list[str]
 
 
+def participant_number(identifier: str) -> str | None:
+    """12345 from Moodle's "Participant 12345", in any language."""
+    number = re.search(r"\d+$", identifier[-20:])
+    return number[0] if number else None
+
+
+def is_student(row: Row) -> bool:
+    """Canvas puts rows about the assignments under its header, and a test student at the end."""
+    first = header_key(row.cells[0])
+    if "canvas_id" in row.positions and not any(row[kind] for kind in IDENTIFIERS):
+        is_indented = row.cells[0].startswith("  ")
+        return not (is_indented or first in _CANVAS_ROWS or not (row["name"] or row["last"] or row["first"]))
+    is_test = first in _CANVAS_TEST_STUDENT and "canvas_id" in row.positions and not row["number"]
+    return not is_test and first not in _CANVAS_ROWS
+
+
+def row_name(row: Row) -> str:
+    # Beside a surname, "Name" is the first name.
+    parts = (row["first"] or row["name"], row["last"]) if row["last"] else (row["name"] or row["first"],)
+    is_whole = row["name"] and (row["first"] or row["last"] in row["name"].split())
+    return " ".join((row["name"] if is_whole else " ".join(parts)).split())
+
+
 def read_roster(path: Path, code_page: str) -> Roster:
+    table = read_table(path, PEOPLE_COLUMNS, ["id"], code_page)
     try:
-        text, encoding = decode(read_bytes(path), code_page)
-        students = _students(*_table(text))
+        students = _students(table)
     except InputError as error:
         raise error.within(path) from None
     notes = []
-    if not encoding.startswith("utf"):
+    if table.code_page:
         sample = next((each.name for each in students if not each.name.isascii()), students[0].name)
         notes.append(
-            f"{path} was read as {encoding}, which gives the name '{sample}'."
+            f"{path} was read as {table.code_page}, which gives the name '{sample}'."
             " If that is wrong, use --encoding."
         )
+    if table.sheet:
+        notes.append(f"{path} has several sheets; the students were read from '{table.sheet}' alone.")
     return Roster(students, notes)
 
 
-def _column_key(header: str) -> str:
-    return re.sub(r"[\W_]", "", header.casefold())
-
-
-def _table(text: str) -> tuple[list[str], list[Row]]:
-    """The header and the rows below it. The separator is the one under which an id column appears."""
-    found, seen = [], []
-    for separator in ",;\t|":
-        try:
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise InputError(f"cannot be read as a table: {error}") from None
-        for at, row in enumerate(rows[:HEADER_ROWS]):
-            seen += row
-            if any(_column_key(cell) in ID_COLUMNS for cell in row):
-                found.append((len(row), row, list(enumerate(rows[at + 1 :], start=at + 2))))
-                break
-    if not found:
-        closest = nearest("student_id", seen, cutoff=0.6)
-        hint = f"; is '{closest}' meant to be it?" if closest else ""
-        raise InputError(
-            f"no column is headed student_id, ID number, SIS User ID or email{hint}", place="header"
-        )
-    _width, header, rows = max(found, key=lambda each: each[0])
-    return [cell.strip() for cell in header], [(number, row) for number, row in rows if "".join(row).strip()]
-
-
-def _students(header: list[str], rows: list[Row]) -> list[Student]:
-    keys = [_column_key(cell) for cell in header]
-    id_column = next(name for name in ID_COLUMNS if name in keys)
-    name_columns = next((names for names in NAME_COLUMNS if set(names) <= set(keys)), ())
-    if keys.count(id_column) > 1:
-        raise InputError(f"two columns are headed '{header[keys.index(id_column)]}'", place="header")
+def _students(table: Table) -> list[Student]:
+    rows = [row for row in table.rows if is_student(row)]
     if not 0 < len(rows) <= MOST_STUDENTS:
         raise InputError(f"lists {len(rows):,} students; 1 to {MOST_STUDENTS:,} are allowed")
+    # An LMS exports its column of numbers even where the site has none.
+    kind = next((kind for kind in ID_ORDER if any(row[kind] for row in rows)), "id")
     students, first_rows = [], {}
-    for number, row in rows:
-        cells = [unicodedata.normalize("NFC", cell.strip()) for cell in row]
-        if any(cells[len(header) :]):
+    for row in rows:
+        student_id = row[kind]
+        if problem := _id_problem(student_id):
+            raise InputError(f"the student's {table.title(kind)} {problem}", place=row.place)
+        first = first_rows.setdefault(student_id.casefold(), row.number)
+        if first != row.number:
             raise InputError(
-                "has more cells than the header; quote a name that holds the separator", place=f"row {number}"
+                f"both have the id '{student_id}' (letter case aside)", place=f"rows {first} and {row.number}"
             )
-        by_key = dict(zip(keys, cells))
-        student_id = by_key.get(id_column, "")
-        if not student_id or len(student_id) > LONGEST_ID or not student_id.isprintable():
-            problem = "is empty" if not student_id else f"must be one line of at most {LONGEST_ID} characters"
-            raise InputError(
-                f"the student's {header[keys.index(id_column)]} {problem}", place=f"row {number}"
-            )
-        first = first_rows.setdefault(student_id.casefold(), number)
-        if first != number:
-            raise InputError(
-                f"both have the id '{student_id}' (letter case aside)", place=f"rows {first} and {number}"
-            )
-        name = " ".join(" ".join(by_key.get(column, "") for column in name_columns).split())
-        students.append(
-            Student(student_id, name, {title: cell for title, cell in zip(header, cells) if title and cell})
-        )
+        cells = {
+            title: text for title, cell in zip(table.header, row.cells) if title and (text := tidy(cell))
+        }
+        students.append(Student(student_id, row_name(row), cells))
     return students
+
+
+def _id_problem(student_id: str) -> str | None:
+    if not student_id:
+        return "is empty; fill it in, or delete the row if it is not a student's"
+    if len(student_id) > LONGEST_ID or not student_id.isprintable():
+        return f"must be one line of at most {LONGEST_ID} characters"
+    if _ROUNDED_BY_A_SPREADSHEET.fullmatch(student_id):
+        return f"is {student_id}: a spreadsheet has rounded it. Export it again, with the column as text"
+    return None
