@@ -71,8 +71,8 @@ def say_network(
 
     def paint(canvas: Canvas) -> None:
         # With three inputs, the hidden neuron stands clear of the middle one's direct link.
-        heights, hidden_at = ([22, 158], (185, 90)) if n == 2 else ([95, 155, 215], (215, 40))
-        output_at = (360, 90 if n == 2 else 155)
+        heights, hidden_at = ([18, 202], (170, 110)) if n == 2 else ([95, 155, 215], (215, 40))
+        output_at = (360, 110 if n == 2 else 155)
         nodes: dict[Any, Node] = {
             i: Node((30, y), f"$x_{i + 1}$", is_input=True) for i, y in enumerate(heights)
         }
@@ -85,6 +85,6 @@ def say_network(
     work.figure(
         _("The network, with each weight on its link and each threshold above its neuron."),
         paint,
-        height=180 if n == 2 else 235,
+        height=220 if n == 2 else 235,
     )
     work.convention(STEP_RULE)

@@ -121,6 +121,11 @@ def logic_gate_design(work: Work, tables: list[str] = bitstring("gates")) -> Non
                 240,
                 200,
             )
+        if number == len(tables):  # gates are marked apart, so one is enough to show each mistake
+            if work.mistake("boundary-on-point", ON_BOUNDARY):
+                threshold = min((total for total in sums if total > threshold), default=threshold)
+            if work.mistake("bias-sign", BIAS_SIGN):
+                threshold = -threshold
         work.open(
             f"gate_{number}",
             _("Gate @number: the weights in order, then the threshold", number=number),

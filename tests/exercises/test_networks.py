@@ -55,18 +55,19 @@ def test_the_xor_blocks_give_gray_code(seed):
 
 
 @pytest.mark.parametrize(
-    ("typed", "verdict"),
+    ("typed", "verdict", "mistake"),
     [
-        ("[1 1 1.5]", "correct"),
-        ("[40 0.5 40]", "correct"),  # the boundary passes through an input that must give 0
-        ("[0.1 0.2 0.3]", "wrong"),  # here through the one that must give 1
-        ("[1 1 0.5]", "wrong"),
-        ("[0 0 0]", "wrong"),
+        ("[1 1 1.5]", "correct", None),
+        ("[40 0.5 40]", "correct", None),  # the boundary passes through an input that must give 0
+        ("[0.1 0.2 0.3]", "wrong", "boundary-on-point"),
+        ("[1 1 -1.5]", "wrong", "bias-sign"),
+        ("[1 1 0.5]", "wrong", None),
+        ("[0 0 0]", "wrong", None),
     ],
 )
-def test_a_gate_is_marked_by_whether_it_works(typed, verdict):
-    [step] = mark(solved("logic-gate-design", tables=["0001"]), {"gate_1": typed}).steps
-    assert step.verdict == verdict
+def test_a_gate_is_marked_by_whether_it_works(typed, verdict, mistake):
+    step = mark(solved("logic-gate-design", tables=["0001", "10"]), {"gate_1": typed}).steps[0]
+    assert (step.verdict, step.mistake) == (verdict, mistake)
 
 
 @pytest.mark.parametrize(
