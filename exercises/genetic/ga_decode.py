@@ -1,7 +1,9 @@
 import numpy as np
 
-from ...engine.encoding import decoded_value, gray_to_binary, resolution, split_genes
-from .. import Array, Code, Draw, Params, Value, Work, _, bitstring, exercise, given, numbers, option, wholes
+from ...engine.encoding import decoded_value, gray_to_binary, split_genes
+from ...engine.numerals import from_base
+from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, given, numbers, option, wholes
+from ._gene_coding import require_ranges, resolution_step, state_coding, variable_names
 
 
 def draw(draw: Draw) -> Params:
@@ -16,11 +18,6 @@ def draw(draw: Draw) -> Params:
     }
 
 
-def _integer(gene: str) -> Value:
-    """The gene's value as a sum of powers of two, so that the working shows them."""
-    return sum(given(2) ** place for place, bit in reversed(list(enumerate(gene[::-1]))) if bit == "1")
-
-
 @exercise("ga-decode", _("Decoding a chromosome"), topic="genetic", draw=draw)
 def ga_decode(
     work: Work,
@@ -31,21 +28,15 @@ def ga_decode(
 ) -> None:
     low, high = ranges.T
     work.require(len(chromosome) == sum(bits), f"the chromosome needs {sum(bits)} bits, the sum of 'bits'")
-    work.require(all(low < high), "each range must run from a lower to a higher number")
+    require_ranges(work, low, high)
     work.say(
         _("The chromosome @bits holds one gene for each variable, from left to right.", bits=Code(chromosome))
     )
     work.table(
         [_("Variable"), _("From $a$"), _("To $b$"), _("Bits $l$")],
-        zip([f"$x_{{{i + 1}}}$" for i in range(len(bits))], low, high, bits),
+        zip(variable_names(len(bits)), low, high, bits),
     )
-    if coding == "gray":
-        work.convention(_("Each gene is in reflected Gray code, with its most significant bit on the left."))
-    else:
-        work.convention(_("Each gene is a binary number, with its most significant bit on the left."))
-    work.convention(
-        _("A gene's integers are spread evenly over its range: the least gives $a$, the greatest $b$.")
-    )
+    state_coding(work, coding)
 
     genes = split_genes(chromosome, bits)
     work.explain(_("The genes are @genes.", genes=[Code(gene) for gene in genes]))
@@ -54,12 +45,10 @@ def ga_decode(
         work.explain(_("In binary they are @genes.", genes=[Code(gene) for gene in genes]))
     if work.mistake("bits-reversed", _("You read the bits from the wrong end.")):
         genes = [gene[::-1] for gene in genes]
-    integers = work.whole("integers", _("Integer held by each gene"), "m", [_integer(gene) for gene in genes])
+    integers = [from_base(gene, given(2)) for gene in genes]
+    integers = work.whole("integers", _("Integer held by each gene"), "m", integers)
 
-    steps = resolution(low, high, given(bits))
-    if work.mistake("levels-for-intervals", _("You divided by $2^l$; there are $2^l - 1$ intervals.")):
-        steps = (high - low) / 2 ** given(bits)
-    steps = work.number("resolution", _("Resolution of each variable"), r"r = \frac{b - a}{2^l - 1}", steps)
+    steps = resolution_step(work, low, high, bits)
 
     no_offset = work.mistake("offset-lost", _("You did not add the lower end of the range."))
     values = integers * steps if no_offset else decoded_value(low, integers, steps)

@@ -1,0 +1,71 @@
+from operator import index
+
+import numpy as np
+
+from ...engine.arithmetic import floor
+from ...engine.encoding import binary_to_gray, decoded_value, nearest_integer, steps_above, to_bits
+from .. import Array, Code, Draw, Params, Work, _, exercise, numbers, option, wholes
+from ._gene_coding import require_ranges, resolution_step, state_coding, variable_names
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("variables", easy=1, normal=2, hard=3)
+    shares = draw.decimals(0.1, 0.95, count, step=0.01)
+    widths = draw.integers(2, 14, count)
+    # Ranges are laid around fixed values, and values are placed within fixed ranges.
+    inside = draw.setting("values", draw.decimals(-6, 9, count, step=0.01))
+    lows = floor(inside - shares * (widths - 1))
+    low, high = draw.setting("ranges", np.column_stack([lows, lows + widths])).T
+    return {
+        "values": low + shares * (high - low),
+        "ranges": np.column_stack([low, high]),
+        "bits": draw.integers(*draw.level((4, 5), (4, 7), (5, 8)), count),
+        "coding": draw.choice(draw.level(["binary"], ["binary", "binary", "gray"], ["gray"])),
+    }
+
+
+@exercise("ga-encode", _("Encoding values as a chromosome"), topic="genetic", draw=draw)
+def ga_encode(
+    work: Work,
+    values: Array = numbers("variables"),
+    ranges: Array = numbers("variables", 2),
+    bits: list[int] = wholes("variables", low=1, high=40),
+    coding: str = option("binary", "gray"),
+) -> None:
+    low, high = ranges.T
+    require_ranges(work, low, high)
+    work.require(all(low <= values) and all(values <= high), "each value must lie within its range")
+    work.say(
+        _(
+            "A chromosome holds one gene for each variable, from left to right. Find the chromosome whose"
+            r" decoded values $\hat{x}$ are nearest to the values $x$ below, and the error that remains."
+        )
+    )
+    work.table(
+        [_("Variable"), _("Value $x$"), _("From $a$"), _("To $b$"), _("Bits $l$")],
+        zip(variable_names(len(bits)), values, low, high, bits),
+    )
+    state_coding(work, coding)
+    work.convention(_("Halfway between two integers, take the greater."))
+
+    steps = resolution_step(work, low, high, bits)
+
+    no_offset = work.mistake("offset-kept", _("You did not subtract the lower end of the range."))
+    positions = work.aside(
+        r"\frac{x - a}{r}", values / steps if no_offset else steps_above(low, values, steps)
+    )
+    cut = work.mistake("truncated", _("You cut off the fraction; round to the nearest integer."))
+    work.explain(_("Round each to the nearest integer."))
+    integers = [index(each) for each in (floor(positions) if cut else nearest_integer(positions))]
+    integers = work.whole("integers", _("Integer held by each gene"), "m", integers)
+
+    genes = [to_bits(index(integer), length) for integer, length in zip(integers, bits)]
+    work.explain(_("In binary they are @genes.", genes=[Code(gene) for gene in genes]))
+    if coding == "gray" and not work.mistake("gray-skipped", _("You left the genes in plain binary.")):
+        genes = [binary_to_gray(gene) for gene in genes]
+        work.explain(_("In Gray code they are @genes.", genes=[Code(gene) for gene in genes]))
+    work.bits("chromosome", _("The chromosome"), "c", "".join(genes))
+
+    decoded = decoded_value(low, integers, steps)
+    decoded = work.number("decoded", _("Decoded value of each gene"), r"\hat{x} = a + m \, r", decoded)
+    work.number("errors", _(r"Error of each variable, $x - \hat{x}$"), r"e = x - \hat{x}", values - decoded)

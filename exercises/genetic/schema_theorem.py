@@ -1,0 +1,90 @@
+from ...engine.schemata import crossover_survival, is_member, mutation_survival, order, selected_copies
+from .. import Array, Code, Draw, Params, Value, Work, _, bitstring, exercise, given, numbers
+from ._schemata import (
+    draw_population,
+    draw_schema,
+    explain_fixed_positions,
+    instances_step,
+    require_length,
+    worked_defining_length,
+)
+
+
+def draw(draw: Draw) -> Params:
+    length = draw.integers(*draw.level((5, 7), (7, 11), (11, 15)))
+    schema = draw_schema(draw, length, draw.integers(2, draw.level(3, 4, 6)))
+    size = draw.size("chromosomes", easy=4, normal=(6, 7), hard=(8, 10))
+    return {
+        "schema": schema,
+        "population": draw_population(draw, schema, size, draw.integers(2, size // 2 + 1)),
+        "fitness": draw.integers(2, draw.level(20, 60, 99), size),
+        "pc": draw.decimals(0.4, 0.95, step=0.05),
+        "pm": draw.decimals(0.01, 0.1, step=0.005),
+    }
+
+
+@exercise("schema-theorem", _("The schema theorem"), topic="genetic", draw=draw)
+def schema_theorem(
+    work: Work,
+    schema: str = bitstring(alphabet="01*"),
+    population: list[str] = bitstring("chromosomes"),
+    fitness: Array = numbers("chromosomes", low=0),
+    pc: Value = numbers(low=0, high=1),
+    pm: Value = numbers(low=0, high=1),
+) -> None:
+    require_length(work, schema, population)
+    work.require(len(schema) > 1, "'schema' needs at least 2 symbols, or there is nowhere to cut")
+    work.require(any(is_member(schema, each) for each in population), "no chromosome is a member of 'schema'")
+    work.require(any(fitness), "some fitness must be above 0")
+    work.say(
+        _(
+            "This population goes through roulette selection, one-point crossover with $P_c = @pc$ and"
+            " mutation with $P_m = @pm$ for each bit. Follow the schema $H$, which is @pattern and has"
+            " $l = @l$ symbols, into the next generation.",
+            pattern=Code(schema),
+            l=len(schema),
+        )
+    )
+    rows = zip(range(1, len(population) + 1), map(Code, population), fitness)
+    work.table([_("Chromosome"), _("Bits"), _("Fitness $f$")], rows)
+    work.convention(
+        _(
+            "A cut is equally likely between any two neighbouring bits. Count the schema as lost whenever a"
+            " cut falls between its first and last fixed positions, or a fixed bit flips."
+        )
+    )
+    work.convention(
+        _(
+            r"With $m$ members now, the bound is $E = m \, (f_H / \bar{f}) \, S_c \, S_m$. Use exact"
+            " probabilities, not the approximation for small $P_m$."
+        )
+    )
+
+    members = instances_step(work, schema, population)
+    own = sum(fitness[members]) / len(members)
+    own = work.number("schema_fitness", _("Mean fitness of the members of $H$"), "f_H", own)
+    mean = work.number(
+        "mean_fitness", _("Mean fitness of the population"), r"\bar{f}", sum(fitness) / len(fitness)
+    )
+
+    explain_fixed_positions(work, schema)
+    span, length = work.aside(r"\delta(H)", worked_defining_length(work, schema)), given(len(schema))
+    crossover = crossover_survival(pc, span, length)
+    if work.mistake("bits-for-cuts", _("You divided by $l$; there are $l - 1$ places to cut.")):
+        crossover = 1 - pc * span / length
+    label = _("Probability that a member's schema survives crossover")
+    crossover = work.number(
+        "crossover_survival", label, r"S_c = 1 - \frac{P_c \, \delta(H)}{l - 1}", crossover
+    )
+
+    every_bit = work.mistake("length-for-order", _("You counted every bit; only the fixed ones matter."))
+    mutation = mutation_survival(pm, length if every_bit else given(order(schema)))
+    label = _("Probability that a member's schema survives mutation")
+    mutation = work.number("mutation_survival", label, "S_m = (1 - P_m)^{o(H)}", mutation)
+
+    work.number(
+        "copies",
+        _("Lower bound on the expected number of members in the next generation"),
+        r"E = \frac{m \, f_H}{\bar{f}} \, S_c \, S_m",
+        selected_copies(given(len(members)), own, mean) * crossover * mutation,
+    )
