@@ -71,8 +71,8 @@ def say_network(
 
     def paint(canvas: Canvas) -> None:
         # With three inputs, the hidden neuron stands clear of the middle one's direct link.
-        heights, hidden_at = ([18, 202], (170, 110)) if n == 2 else ([95, 155, 215], (215, 40))
-        output_at = (360, 110 if n == 2 else 155)
+        heights, hidden_at = ([18, 202], (205, 110)) if n == 2 else ([95, 155, 215], (215, 40))
+        output_at = (385, 110 if n == 2 else 155)
         nodes: dict[Any, Node] = {
             i: Node((30, y), f"$x_{i + 1}$", is_input=True) for i, y in enumerate(heights)
         }
@@ -80,7 +80,7 @@ def say_network(
         nodes["y"] = Node(output_at, "$y$", bias_note(output_threshold))
         links = [(i, "z", weight) for i, weight in enumerate(hidden_weights)]
         network(canvas, nodes, links + [(i, "y", w) for i, w in zip([*range(n), "z"], output_weights)])
-        canvas.arrow((375, output_at[1]), (415, output_at[1]), colour=DARK)
+        canvas.arrow((400, output_at[1]), (435, output_at[1]), colour=DARK)
 
     work.figure(
         _("The network, with each weight on its link and each threshold above its neuron."),

@@ -38,7 +38,12 @@ def layer_forward(
     is_transposed = len(x) == len(b) and work.mistake(
         "weights-transposed", _("You multiplied by the columns of $W$; a neuron's weights are a row.")
     )
-    sums = work.number("sums", _("Weighted sums"), "s = W x", (weights.T if is_transposed else weights) @ x)
+    sums = work.number(
+        "sums",
+        _("Weighted sums $Wx$, without the biases"),
+        "s = W x",
+        (weights.T if is_transposed else weights) @ x,
+    )
     u = work.number("u", _("Net inputs"), f"u = s {sign} b", biased(work, sums, b, sign))
     work.prefer(all(abs(float(each)) < 4 for each in u), "a net input saturates the activation")
     record_outputs(work, "y", _("Outputs"), "y = f(u)", activation, activated(work, activation, u))
