@@ -1,9 +1,10 @@
 """An assignment: the exercises that are set, and how."""
 
 from collections.abc import Callable
+from datetime import date, datetime, time, tzinfo
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from ..engine.arithmetic import Fraction
 from ..exercises.authoring.draws import Difficulty, Settings
@@ -15,6 +16,7 @@ from ..generator.pages import SheetItem
 from ..generator.variants import draw_variant
 from ..grader.marking import Rules
 from ..templates.language import language_for
+from .deadlines import LateRules, in_zone, zone_named
 from .item_settings import split_params
 
 MOST_ITEMS = 200
@@ -25,6 +27,17 @@ class _Table(BaseModel):
 
 
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+
+
+def _iso_time(value: Any) -> str:
+    """TOML's own dates, or the same in quotes. A day alone means its last minute."""
+    try:
+        text = value.isoformat() if isinstance(value, date) else value.strip()
+        if len(text) <= len("2027-03-01"):
+            return datetime.combine(date.fromisoformat(text), time(23, 59)).isoformat()
+        return datetime.fromisoformat(text).isoformat()
+    except (AttributeError, ValueError):
+        raise ValueError('write a time such as "2027-03-01 23:59"') from None
 
 
 class Item(_Table):
@@ -49,7 +62,21 @@ class Assignment(_Table):
     carried: Annotated[float, Field(ge=0, le=1)] = 1.0
     evaluated: bool = False
     pools: dict[str, Annotated[int, Field(ge=1)]] = {}  # how many items of each a student gets
+    due: Annotated[str, BeforeValidator(_iso_time)] | None = None
+    timezone: str | None = None
+    late: LateRules = LateRules()
     exercise: Annotated[list[Item], Field(min_length=1, max_length=MOST_ITEMS)]
+
+    @property
+    def zone(self) -> tzinfo | None:
+        """The zone of any time that states none."""
+        if self.timezone:
+            return zone_named(self.timezone)
+        return datetime.fromisoformat(self.due).tzinfo if self.due else None
+
+    @property
+    def deadline(self) -> datetime | None:
+        return in_zone(datetime.fromisoformat(self.due), self.zone) if self.due else None
 
     def rules(self, item: Item) -> Rules:
         points, carried = Fraction(str(item.points)), Fraction(str(self.carried))

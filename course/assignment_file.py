@@ -14,6 +14,7 @@ from ..exercises.errors import InputError, unknown
 from ..exercises.library import Library
 from ..generator.variants import draw_variant
 from .assignment import Assignment, Item
+from .deadlines import LateRules
 from .files import read_text
 from .item_settings import check_params, check_sizes, check_steps
 
@@ -83,6 +84,13 @@ def _checks(assignment: Assignment, course: Path) -> Iterator[tuple[Location, Ca
         size = sum(item.pool == pool for item in assignment.exercise)
         problem = f"the pool '{pool}' has {size} items, so {count} cannot be picked" if size < count else None
         yield ("pools",), partial(_require_none, problem)
+    yield ("timezone",), lambda: assignment.zone
+    yield ("due",), lambda: assignment.deadline
+    if assignment.late != LateRules() and not assignment.due:
+        yield (
+            ("late",),
+            partial(_require_none, 'rules for late work need a deadline, such as due = "2027-03-01 23:59"'),
+        )
     if assignment.template:
         yield ("template",), partial(read_text, course / assignment.template)
 
@@ -123,12 +131,16 @@ def _name_problem(name: str, taken: set[str]) -> str | None:
 def _cause(error: Any) -> str:
     key = str(error["loc"][2 if len(error["loc"]) > 2 else -1])
     if error["type"] == "extra_forbidden":
-        return unknown("key", key, (Item if len(error["loc"]) > 1 else Assignment).model_fields)
+        table = Assignment if len(error["loc"]) == 1 else LateRules if error["loc"][0] == "late" else Item
+        if table is not Assignment and key in Assignment.model_fields:
+            return f"'{key}' belongs at the top of the file, above the first line in square brackets"
+        return unknown("key", key, table.model_fields)
     if error["loc"] == ("exercise",) and error["type"] != "too_long":
         return 'list each exercise under its own [[exercise]] line, with id = "…"'
     if error["type"] == "missing":
         return f"'{key}' is missing"
-    return f"{key} = {error['input']!r:.60}: {error['msg'][0].lower()}{error['msg'][1:]}"
+    message = error["msg"].removeprefix("Value error, ")
+    return f"{key} = {error['input']!r:.60}: {message[0].lower()}{message[1:]}"
 
 
 def _place(text: str, location: Location) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,11 @@ class Release:
     id: str
     assignment: Assignment
     course: Path  # the assignment's folder, with the instructor's own exercises, questions and template
+    points: dict[str, float] = field(default_factory=dict)  # of the items reweighted since; 0 drops one
+    sheets: dict[str, int] = field(default_factory=dict)  # of the students who were drawn a new sheet
+
+    def sheet_number(self, student_id: str) -> int:
+        return self.sheets.get(student_id, 1)
 
     @property
     def library(self) -> Library:

@@ -1,0 +1,102 @@
+"""The tables as the latest migration leaves them. One database can hold many releases."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+from ...engine.arithmetic import Fraction
+
+
+class Instant(TypeDecorator[datetime]):
+    """Stored in UTC, since SQLite keeps no zone."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        if value and not value.tzinfo:
+            raise ValueError("a time in the record needs its zone")
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Exact(TypeDecorator[Fraction]):
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Fraction | None, dialect: Dialect) -> str | None:
+        return None if value is None else str(value)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Fraction | None:
+        return None if value is None else Fraction(value)
+
+
+metadata = MetaData()
+
+
+def release_table(name: str, key: list[str], *columns: Column[Any] | Index) -> Table:
+    """A table whose primary key is the release and the given text columns."""
+    return Table(
+        name, metadata, *(Column(each, Text, primary_key=True) for each in ("release", *key)), *columns
+    )
+
+
+submissions = release_table(
+    "submissions",
+    ["student_id", "receipt"],
+    Column("source", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("time", Instant),
+    Column("digest", Text, nullable=False),
+    Column("sheet", Integer, nullable=False),
+    Column("batch", Integer, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("problem", Text),
+    Column("accepted", Boolean, nullable=False),
+    Column("packed", LargeBinary, nullable=False),
+)
+marks = release_table(
+    "marks",
+    ["student_id"],
+    Column("status", Text, nullable=False),
+    Column("score", Exact),
+    Column("receipt", Text),
+    Column("basis", Text, nullable=False),
+)
+extensions = release_table(
+    "extensions",
+    ["student_id"],
+    Column("until", Instant),
+    Column("extra_minutes", Integer, nullable=False),
+    Column("reason", Text, nullable=False),
+)
+overrides = release_table(
+    "overrides",
+    ["student_id", "item", "step"],
+    Column("score", Exact, nullable=False),
+    Column("out_of", Exact, nullable=False),
+    Column("reason", Text, nullable=False),
+)
+settings = release_table("settings", ["name"], Column("value", JSON, nullable=False))
+events = release_table(
+    "events",
+    ["student_id", "id"],
+    Column("time", Instant, nullable=False),
+    Column("text", Text, nullable=False),
+)

@@ -1,0 +1,134 @@
+import multiprocessing
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from databases import emptied, postgres_server
+from sqlalchemy import text
+
+from stepmark import api
+from stepmark.course.record import database, schema
+from stepmark.course.record.entries import Extension, Mark, Override
+from stepmark.course.record.store import URL_FILE, NoAttemptsLeft, open_record
+from stepmark.course.release import open_release
+from stepmark.engine.arithmetic import Fraction
+
+at = datetime.fromisoformat
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with postgres_server() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def opened(request, release):
+    if request.param == "postgres":
+        (release / URL_FILE).write_text(emptied(request.getfixturevalue("postgres")))
+    opened = open_release(release)[0]
+    return replace(opened, assignment=opened.assignment.model_copy(update={"due": "2027-03-01T23:59-05:00"}))
+
+
+def test_entries_come_back_exactly(opened):
+    hostile = "'); DROP TABLE marks; -- η\0\r\n"
+    mark = Mark("00417", "graded", Fraction(10, 3), None, "{}")
+    override = Override("00417", "vectors", "", Fraction(1, 3), Fraction(2), "100% 'fair'")
+    with open_record(opened) as record:
+        sent = record.submit("00417", hostile, time=at("2027-03-01T10:00+02:00"))
+        record.save_marks([replace(mark, score=None)])
+        record.save_marks([mark])
+        record.save_overrides([override])
+    with open_record(opened) as record:
+        assert record.submissions() == [sent] and sent.text == hostile
+        assert (record.marks(), record.overrides("00417")) == ({"00417": mark}, [override])
+        assert not record.submissions("00418") and not record.trial().marks()
+        assert not replace(record, release=replace(opened, id="other")).submissions()
+
+
+def test_deadlines_with_extensions(opened):
+    with open_record(opened) as record:
+        record.save_extensions(
+            [Extension("00417", at("2027-03-05T12:00Z")), Extension("00418", at("2027-01-01T12:00Z"))]
+        )
+        assert record.deadline("00417") == record.last_deadline() == at("2027-03-05T12:00Z")
+        assert record.deadline("00418") == record.deadline("00419") == at("2027-03-02T04:59Z")
+
+
+def test_a_failed_transaction_changes_nothing(opened):
+    with open_record(opened) as record:
+        with pytest.raises(NoAttemptsLeft), record.transaction():
+            for _ in range(2):
+                record.submit("00417", "inner = 1", most_attempts=1)
+        assert record.submissions() == []
+
+
+def submit_often(opened):
+    receipts = []
+    with open_record(opened) as record:
+        for _ in range(8):
+            try:
+                receipts.append(record.submit("00417", "inner = 1", most_attempts=11).receipt)
+            except NoAttemptsLeft:
+                break
+    return receipts
+
+
+def test_processes_create_one_record_and_keep_to_the_attempt_limit(opened):
+    with multiprocessing.get_context("fork").Pool(4) as pool:
+        receipts = [each for some in pool.map(submit_often, [opened] * 4, 1) for each in some]
+    with open_record(opened) as record:
+        assert len(receipts) == 11 and {each.receipt for each in record.submissions()} == set(receipts)
+
+
+def test_the_migrations_build_the_schema(opened):
+    with open_record(opened) as record, record.transaction() as connection:
+        schema.metadata.drop_all(connection)
+        connection.execute(text(f"DROP TABLE {database.VERSION_TABLE}"))
+        database.upgrade(connection)
+        context = MigrationContext.configure(connection, opts={"version_table": database.VERSION_TABLE})
+        assert compare_metadata(context, schema.metadata) == []
+        assert context.get_current_revision() == database.revisions()[-1]
+
+
+def test_a_later_migration_keeps_the_work_and_an_older_version_refuses(opened, tmp_path, monkeypatch):
+    with open_record(opened) as record:
+        sent = record.submit("00417", "inner = 1")
+    later = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
+    (later / "versions/9999.py").write_text(
+        f"from alembic import op\nrevision, down_revision = '9999', '{database.revisions()[-1]}'\n"
+        "def upgrade(): op.execute('CREATE TABLE later (id INTEGER)')\n"
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "MIGRATIONS", later)
+        with open_record(opened) as record, record.transaction() as connection:
+            assert connection.scalar(text("SELECT count(*) FROM later")) == 0
+            assert record.submissions() == [sent]
+    with pytest.raises(api.InputError, match="newer Stepmark"):
+        open_record(opened)
+
+
+def test_sqlite_is_durable_and_damage_is_reported(release):
+    with open_record(open_release(release)[0]) as record, record.transaction() as connection:
+        pragmas = [connection.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")]
+    assert pragmas == ["wal", 2]
+    (release / "private/record.sqlite").write_text("not a database" * 100)
+    with pytest.raises(api.StepmarkError, match=r"record\.sqlite: the record cannot be used"):
+        open_record(open_release(release)[0])
+
+
+def test_other_commands_load_no_database_code_and_a_current_record_no_alembic(release):
+    script = """
+import pathlib, sys, stepmark.api, stepmark.cli
+assert "sqlalchemy" not in sys.modules
+from stepmark.course import release
+from stepmark.course.record.store import open_record
+for _ in range(2): open_record(release.open_release(pathlib.Path("release"))[0]).close()
+assert "alembic" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
