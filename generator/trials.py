@@ -20,7 +20,7 @@ from .slipping import SLIPS
 from .students import ROUNDINGS, Student, attempt
 
 BLIND_STRATEGIES = ("zeros", "ones", "halves", "copied givens", "random numbers", "a classmate's answers")
-MALFORMED = ("?", "9^9^9", "1/0", "nan", "((((", "__import__('os')", "[1, ?", "1e999", "<b>x</b>", "½½½ =")
+MALFORMED = ("?", "9^9^9", "1/0", "nan", "((((", "__import__('os')", "[1, ?", "1e999", "<b>x</b>", "½ = ?")
 SLIPS_PER_VARIANT = 3
 
 

@@ -85,7 +85,8 @@ class Replay:
         else:
             cells = self._exact_cells(position, step, typed, kind)
             self.spreads += [0.0] * len(cells)
-        if any(ours is not computed for ours, computed in zip(cells, step.cells)) and typed:
+        may_be_set_aside = typed and position not in self.set_aside
+        if may_be_set_aside and any(ours is not computed for ours, computed in zip(cells, step.cells)):
             self.adopted.append(position)
         return cells
 

@@ -26,7 +26,7 @@ class Html(Notation):
         return f"<strong>{inner}</strong>"
 
     def code(self, text: str, in_maths: bool) -> str:
-        return f'<mtext class="code">{escape(text)}</mtext>' if in_maths else f"<code>{escape(text)}</code>"
+        return f'<mn class="code">{escape(text)}</mn>' if in_maths else f"<code>{escape(text)}</code>"
 
     def latex(self, source: str) -> str:
         return _serialised(mathml_tree(source))

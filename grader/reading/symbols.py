@@ -68,7 +68,8 @@ def _option_positions(text: str, options: tuple[kinds.Option, ...], conventions:
     letters = ascii_uppercase[: len(options)]
     marked = normalise(_AND.sub(" ", text)).upper().translate(_GREEK_LETTERS)
     pairs = _PAIR.findall(marked)
-    if pairs and sorted(int(number) for number, _letter in pairs) == list(range(1, len(pairs) + 1)):
+    is_all_pairs = bool(pairs) and not re.search(r"\w", _PAIR.sub("", marked))
+    if is_all_pairs and sorted(int(number) for number, _letter in pairs) == list(range(1, len(pairs) + 1)):
         marked = "".join(letter for _number, letter in sorted(pairs, key=lambda pair: int(pair[0])))
     bare = re.sub(r"[\W_]", "", marked)
     if len(bare) == 1 and bare in letters:

@@ -133,3 +133,13 @@ def test_an_open_answer_is_marked_by_whether_it_works():
     key = solve(any_pair, {})
     assert mark(key, {"pair": "0.1 2.9"}).score == 1
     assert by_name(mark(key, {"pair": "1 2.001"}))["pair"]["feedback"] == "They must add up to 3."
+
+
+def test_marking_ends_where_coarse_rounding_cannot_be_worked_on():
+    @exercise("small", "Small", topic="tests", draw=dict)
+    def small(work, a=numbers()):
+        share = work.number("share", "Share", "s", a / 1000)
+        work.number("inverse", "Inverse", "r", 1 / share)
+
+    marked = mark(solve(small, {"a": 3}), {"share": "0.003", "inverse": "330"})
+    assert list(verdicts(marked).values()) == ["correct", "wrong"]
