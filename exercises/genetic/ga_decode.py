@@ -8,7 +8,10 @@ from ._gene_coding import require_ranges, resolution_step, state_coding, variabl
 
 def draw(draw: Draw) -> Params:
     count = draw.size("variables", easy=1, normal=(2, 3), hard=3)
-    bits = draw.setting("bits", draw.integers(*draw.level((4, 6), (4, 7), (6, 9)), count))
+    bits = draw.integers(*draw.level((4, 6), (4, 7), (6, 9)), count)
+    if fixed := draw.setting("chromosome", ""):
+        bits = np.array([(len(fixed) + at) // count for at in range(count)], dtype=object)  # an even split
+    bits = draw.setting("bits", bits)
     lows = draw.integers(-9, 6, count, nonzero=True)
     return {
         "chromosome": draw.bits(sum(bits)),

@@ -51,9 +51,9 @@ def ga_encode(
     steps = resolution_step(work, low, high, bits)
 
     no_offset = work.mistake("offset-kept", _("You did not subtract the lower end of the range."))
-    positions = work.aside(
-        r"\frac{x - a}{r}", values / steps if no_offset else steps_above(low, values, steps)
-    )
+    positions = values / steps if no_offset else steps_above(low, values, steps)
+    label = _("Steps of width $r$ from $a$ to each value, before rounding to an integer")
+    positions = work.number("positions", label, r"t = \frac{x - a}{r}", positions)
     cut = work.mistake("truncated", _("You cut off the fraction; round to the nearest integer."))
     work.explain(_("Round each to the nearest integer."))
     integers = [index(each) for each in (floor(positions) if cut else nearest_integer(positions))]

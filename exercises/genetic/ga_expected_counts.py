@@ -3,11 +3,14 @@ from .. import Draw, Params, Value, Work, _, exercise, given, numbers, wholes
 
 
 def draw(draw: Draw) -> Params:
+    length = draw.setting("length", draw.integers(*draw.level((8, 20), (10, 45), (30, 80))))
+    # Under one flip a chromosome, as is usual, but enough for adding the chances to be visibly wrong.
+    pm = draw.decimals(0.25 / length, 0.85 / length, step=draw.level(0.005, 0.001, 0.001))
     return {
         "population": draw.level(10, 2, 2) * draw.integers(*draw.level((2, 12), (8, 60), (40, 150))),
-        "length": draw.integers(*draw.level((5, 20), (8, 40), (24, 64))),
+        "length": length,
         "pc": draw.decimals(0.25, 0.95, step=draw.level(0.05, 0.05, 0.01)),
-        "pm": draw.decimals(0.005, 0.04, step=draw.level(0.005, 0.001, 0.001)),
+        "pm": pm or 0.001,
     }
 
 
