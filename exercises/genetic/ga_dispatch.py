@@ -1,0 +1,84 @@
+import numpy as np
+
+from ...engine.encoding import decoded_value, resolution, split_genes
+from ...engine.numerals import from_base
+from ...engine.objectives import fuel_cost
+from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, given, numbers
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("generators", easy=2, normal=3, hard=4)
+    chromosome = draw.setting("chromosome", draw.bits(count * draw.level(4, 4, 5)))
+    lows = draw.decimals(2, 6, count, step=0.5)
+    spans = (2 ** (len(chromosome) // count) - 1) * draw.decimals(
+        0.15, draw.level(0.9, 0.9, 0.5), count, 0.05
+    )
+    a, b = draw.decimals(2, 15, count, step=0.5), draw.decimals(1.1, 4.5, count)
+    return {
+        "chromosome": chromosome,
+        "limits": np.column_stack([lows, lows + spans]),
+        "coefficients": np.column_stack([a, b, draw.decimals(0.02, 0.3, count, step=0.01)]),
+        "prices": draw.decimals(0.3, 1.5, count, step=0.05),
+    }
+
+
+@exercise("ga-dispatch", _("Economic dispatch of generators"), topic="genetic", draw=draw)
+def ga_dispatch(
+    work: Work,
+    chromosome: str = bitstring(),
+    limits: Array = numbers("generators", 2, low=0),
+    coefficients: Array = numbers("generators", 3, low=0),
+    prices: Array = numbers("generators", low=0),
+) -> None:
+    count, (low, high), (a, b, c) = len(prices), limits.T, coefficients.T
+    bits, left_over = divmod(len(chromosome), count)
+    work.require(not left_over and bits <= 40, f"the chromosome must be {count} equal genes of up to 40 bits")
+    work.require(all(low < high), "each of 'limits' must run from a lower to a higher output")
+    work.say(
+        _(
+            "A genetic algorithm looks for the cheapest way to run a power station. The chromosome @bits "
+            "has a gene of @n bits for each generator's output $P$, from left to right. Find its fitness.",
+            bits=Code(chromosome),
+            n=bits,
+        )
+    )
+    work.table(
+        [_("Generator"), r"$P_{\min}$ (MW)", r"$P_{\max}$ (MW)", "$a$", "$b$", "$c$", _(r"Price $k$ (€/m³)")],
+        zip(range(1, count + 1), low, high, a, b, c, prices),
+    )
+    work.say(
+        _(
+            "A generator burns $c P^2 + b P + a$ cubic metres of fuel an hour. The fitness is the reciprocal "
+            "of the total cost in euros an hour."
+        )
+    )
+    work.convention(_("Each gene is a binary number, with its most significant bit on the left."))
+    work.convention(_(r"A gene's integers are spread evenly from $P_{\min}$ to $P_{\max}$, both included."))
+
+    genes = split_genes(chromosome, [bits] * count)
+    work.explain(_("The genes are @genes.", genes=[Code(gene) for gene in genes]))
+    integers = [from_base(gene, given(2)) for gene in genes]
+    integers = work.whole("integers", _("Integer held by each gene"), "m", integers)
+    levels = work.mistake("levels-for-intervals", _("You divided by $2^l$; there are $2^l - 1$ intervals."))
+    steps = work.number(
+        "resolution",
+        _("Resolution of each output, in MW"),
+        r"r = \frac{P_{\max} - P_{\min}}{2^l - 1}",
+        (high - low) / 2 ** given(bits) if levels else resolution(low, high, given(bits)),
+    )
+    no_offset = work.mistake("offset-lost", _("You did not add the lower end of the range."))
+    outputs = integers * steps if no_offset else decoded_value(low, integers, steps)
+    outputs = work.number("outputs", _("Output of each generator, in MW"), r"P = P_{\min} + m \, r", outputs)
+
+    if work.mistake("coefficients-swapped", _("You multiplied $P^2$ by $a$; its coefficient is $c$.")):
+        a, c = c, a
+    no_price = work.mistake("price-lost", _("You gave the fuel burnt, without multiplying by its price."))
+    costs = fuel_cost(outputs, a, b, c, 1 if no_price else prices)
+    costs = work.number("costs", _("Cost of each generator, in €/h"), r"F_i = (c P^2 + b P + a) \, k", costs)
+    total = work.number("total_cost", _("Total cost, in €/h"), r"F = \sum_i F_i", costs.sum())
+    summed = work.mistake(
+        "reciprocals-summed", _("You added the reciprocals of the costs; add the costs first.")
+    )
+    # The fitness itself is so small that three decimals would hardly tell one total from another.
+    scaled = (1000 / costs).sum() if summed else 1000 / total
+    work.number("scaled_fitness", _("Fitness, multiplied by 1000"), r"1000 \, f = \frac{1000}{F}", scaled)

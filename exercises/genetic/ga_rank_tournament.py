@@ -1,0 +1,90 @@
+from ...engine.arithmetic.terms import constant
+from ...engine.selection import rank_probabilities, ranks, tournament_winner, worst_to_best
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, wholes
+from ._wheel import draw_spins, spin, state_roulette
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("individuals", easy=5, normal=6, hard=(7, 8))
+    size = draw.size("entrants", easy=2, normal=(2, 3), hard=3)
+    rounds = draw.size("tournaments", easy=4, normal=5, hard=6)
+    return {
+        "fitness": draw.sample(range(11, 100), count),
+        "pressure": draw.decimals(1.3, 1.9, step=0.05),
+        "draws": draw_spins(draw, draw.size("spins", easy=3, normal=4, hard=6)),
+        "tournaments": [draw.sample(range(1, count + 1), size) for _round in range(rounds)],
+    }
+
+
+@exercise("ga-rank-tournament", _("Selection by rank and by tournament"), topic="genetic", draw=draw)
+def ga_rank_tournament(
+    work: Work,
+    fitness: Array = numbers("individuals"),
+    pressure: Value = numbers(low=1, high=2),
+    draws: Array = numbers("spins", low=0, high=1),
+    tournaments: list[list[int]] = wholes("tournaments", "entrants", low=1),
+) -> None:
+    count = len(fitness)
+    work.require(count > 1, "ranking needs at least two individuals")
+    work.require(max(map(max, tournaments)) <= count, f"'tournaments' may name individuals 1 to {count} only")
+    work.say(_("A population of $N = @n$ individuals $v_i$ has these fitness values.", n=count))
+    work.table(["$i$", *range(1, count + 1)], [["$f_i$", *fitness]])
+    work.say(
+        _(
+            "**By rank.** Give each individual a probability from its rank, at the selection pressure "
+            "$S = @pressure$. Then select a parent with each of the draws $r = @draws$."
+        )
+    )
+    work.say(
+        _("**By tournament.** Find the winner of each of these tournaments, which is its fittest entrant.")
+    )
+    work.table(
+        [_("Tournament"), *range(1, len(tournaments) + 1)],
+        [[_("Entrants"), *([f"{i}" for i in entrants] for entrants in tournaments)]],
+    )
+    work.convention(_("The least fit individual has the rank $R = 1$, and the fittest $R = N$."))
+    work.convention(
+        _(r"Ranks give the probabilities $$p_i = \frac{2 - S}{N} + \frac{2 (S - 1)(R_i - 1)}{N (N - 1)}$$")
+    )
+    state_roulette(work)
+    if len(set(fitness)) < count:
+        work.convention(_("Of equally fit individuals the earlier ranks lower, and the first entrant wins."))
+
+    order = worst_to_best(fitness)
+    work.explain(
+        _("From the least fit to the fittest, the individuals are $@i:list$.", i=[i + 1 for i in order])
+    )
+    places = ranks(fitness)
+    if work.mistake(
+        "ranks-reversed", _("You gave rank 1 to the fittest individual; it goes to the least fit.")
+    ):
+        places = [count - 1 - place for place in places]
+    if work.mistake(
+        "order-for-ranks", _("You listed the individuals by fitness instead of giving their ranks.")
+    ):
+        places = order
+    places = work.index("ranks", _("Rank of each individual, in order"), "R_i", places, count)
+    probabilities = work.number(
+        "probabilities",
+        _("Selection probability of each individual, in order"),
+        r"p_i = \frac{2 - S}{N} + \frac{2 (S - 1)(R_i - 1)}{N (N - 1)}",
+        rank_probabilities([constant(place) for place in places], pressure),
+    )
+    spin(work, probabilities, draws)
+
+    weakest = work.mistake("loser-chosen", _("You chose the least fit entrant of each tournament."))
+    winners = []
+    for k, numbered in enumerate(tournaments, start=1):
+        entrants = [i - 1 for i in numbered]
+        winners.append(tournament_winner(-fitness if weakest else fitness, entrants))
+        work.explain(
+            _(
+                "In tournament @k the entrants' fitness is $@f:list$, so individual @i wins.",
+                k=k,
+                f=list(fitness[entrants]),
+                i=winners[-1] + 1,
+            )
+        )
+    work.index(
+        "winners", _("Number of the individual that wins each tournament, in order"), "w", winners, count
+    )
