@@ -35,7 +35,7 @@ def quiz_with(questions: Sequence[Question]) -> Exercise:
         ]
         return {"questions": ids, "orders": orders, "checksums": [_checksums(each) for each in asked]}
 
-    @exercise("concept-quiz", _("Concepts"), topic="concepts", draw=draw, chance=0.27)
+    @exercise("concept-quiz", _("Concepts"), topic="concepts", draw=draw, chance=0.29)
     def concept_quiz(
         work: Work,
         questions: list[str] = _names("question", bank),
