@@ -69,7 +69,7 @@ def far_trials(key: Key, draw: Draw) -> Iterator[Trial]:
 
 
 def blind_trials(key: Key, classmate: Key, draw: Draw) -> Iterator[Trial]:
-    givens = [value for value in values_in(list(key.params.values())) if isinstance(value, float)] or [0]
+    givens = [value for value in _shown_values(key) if isinstance(value, float)] or [0]
     sources = {
         "zeros": cycle([0]),
         "ones": cycle([1]),
@@ -93,7 +93,7 @@ def _blind_answer(key: Key, step: Step, strategy: str, source: Iterator[Any], dr
         match kind:
             case kinds.Digits():
                 length = kind.length or 4
-                strings = [each for each in values_in(list(key.params.values())) if isinstance(each, str)]
+                strings = [each for each in _shown_values(key) if isinstance(each, str)]
                 copied = [each for each in strings if len(each) == length and strategy == "copied givens"]
                 return (
                     draw.choice(copied)
@@ -115,6 +115,11 @@ def _blind_answer(key: Key, step: Step, strategy: str, source: Iterator[Any], dr
 
     cells = step.old if step.old and strategy == "copied givens" and _are_givens(step.old) else None
     return kind.typed(cells or [cell() for _ in step.cells], step.shape, None, language_for())
+
+
+def _shown_values(key: Key) -> list[Any]:
+    """An open exercise may keep its own answer in the parameter `example`, which no sheet shows."""
+    return values_in([value for name, value in key.params.items() if name != "example"])
 
 
 def _are_givens(cells: list[Any]) -> bool:

@@ -65,7 +65,7 @@ def _chosen_options(
                 _("@letter: @why", letter=Code(ascii_uppercase[position]), why=as_text(option.text)), scope
             )
         )
-        lines.append(line + ([write.text(option.why, scope)] if option.why and not prompts else []))
+        lines += [line, [write.text(option.why, scope)]] if option.why and not prompts else [line]
     return lines
 
 

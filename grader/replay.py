@@ -37,7 +37,7 @@ def places_of(typed: float) -> int:
 def looks_coarse(typed: float, value: float, decimals: int, reach: float) -> bool:
     """Whether `typed` is `value`, known to within `reach`, rounded to fewer decimals than asked."""
     places = max(places_of(typed), 0 if abs(value) >= 10 else 1)
-    return places < decimals and abs(typed - value) <= 10.0**-places / 2 + reach
+    return places < decimals and is_within(typed, value, places, 0.5 + reach * 10**places)
 
 
 class Replay:
