@@ -1,0 +1,152 @@
+"""What the Hopfield exercises share: their conventions, rounds of recall and pictures of states."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...engine import hopfield
+from ...engine.arithmetic import plain
+from ...templates.figures import DARK, WHITE
+from .. import Array, Canvas, Draw, Text, Work, _, option
+
+DIAGONAL = option("zero", "kept")
+AT_ZERO = option("keep", "plus", "minus")  # the state after a net input of 0
+_STATE_AT_ZERO = {"keep": None, "plus": 1, "minus": -1}
+CELL, ROW, LABEL_WIDTH = 22, 30, 50
+
+
+def draw_memory(draw: Draw, count: int, n: int, flips: int) -> dict[str, Any]:
+    """Patterns, and a probe that is one of them with some signs flipped."""
+    patterns: Array = np.array(draw.setting("patterns", draw.choice([1, -1], (count, n))))
+    probe = draw.choice(list(patterns)).copy()
+    probe[draw.sample(range(n), min(flips, n))] *= -1
+    return {"patterns": patterns, "probe": probe}
+
+
+def _picture(rows: Sequence[tuple[str, Array]]) -> tuple[Any, int, int]:
+    """The paint function, width and height of named states, as rows of cells."""
+
+    def paint(canvas: Canvas) -> None:
+        for neuron in range(len(rows[0][1])):
+            canvas.label((LABEL_WIDTH + CELL * (neuron + 0.5), 9), neuron + 1, size=10)
+        for row, (name, state) in enumerate(rows):
+            top = 20 + ROW * row
+            canvas.label((LABEL_WIDTH - 10, top + CELL / 2), f"${name}$", "end")
+            for neuron, value in enumerate(state):
+                canvas.rectangle(
+                    (LABEL_WIDTH + CELL * neuron, top), CELL, CELL, DARK if value == 1 else WHITE
+                )
+
+    return paint, 2 * LABEL_WIDTH + CELL * len(rows[0][1]), 18 + ROW * len(rows)
+
+
+def state_memory(work: Work, patterns: Array, probe: Array) -> None:
+    work.require({*patterns.flat, *probe} <= {1, -1}, "patterns and probe must hold only 1 and -1")
+    work.say(_("A Hopfield network stores these patterns. Each vector is a column, listed here as a row."))
+    work.table(["$k$", _("Pattern $x_k$")], enumerate(patterns, start=1))
+    work.say(_("Recall starts from the damaged pattern $s(0) = @probe$."))
+    rows = [*((f"x_{{{k}}}", x) for k, x in enumerate(patterns, start=1)), ("s(0)", probe)]
+    work.figure(
+        _("The stored patterns and the starting state, dark for $+1$ and white for $-1$."), *_picture(rows)
+    )
+    work.prefer(not any(all(probe == x) for x in patterns), "the probe is not damaged")
+    work.prefer(
+        len({tuple(plain(x) * plain(x[0])) for x in patterns}) == len(patterns),
+        "two patterns are alike or opposite",
+    )
+
+
+def diagonal_rule(work: Work, diagonal: str) -> bool:
+    """States the convention, and says whether this run sets the diagonal to zero."""
+    if diagonal == "zero":
+        work.convention(_("The diagonal of $W$ is then set to zero: no neuron feeds itself."))
+        return not work.mistake("diagonal-kept", _("You kept the diagonal of $W$; it is set to zero."))
+    work.convention(_("The diagonal of $W$ is kept as it is."))
+    return work.mistake("diagonal-zeroed", _("You set the diagonal of $W$ to zero; here it is kept."))
+
+
+class Recall(NamedTuple):
+    """How this run recalls, with any mistake that it makes."""
+
+    order: tuple[int, ...] | None  # None where all neurons change at once
+    at_zero: int | None
+    is_synchronous: bool  # as the sheet has it
+
+    def round(self, work: Work, k: int, weights: Array, state: Array, is_whole: bool = False) -> Array:
+        """Records round k, and returns the state after it."""
+        nets = (work.whole if is_whole else work.number)(
+            f"net_{k}",
+            _("Net input of each neuron in round @k", k=k),
+            f"u({k}) = W s({k - 1})" if self.is_synchronous else rf"u_i({k}) = \sum_j W_{{ij}} s_j",
+            hopfield.net_inputs(weights, state, self.order, self.at_zero),
+        )
+        states = hopfield.next_states(nets, state, self.at_zero)
+        changed = [neuron + 1 for neuron, (new, old) in enumerate(zip(states, state)) if new != old]
+        if changed:
+            work.explain(
+                _(
+                    "Each neuron takes the sign of its net input. Neurons that change: $@changed:list$.",
+                    changed=changed,
+                )
+            )
+        else:
+            work.explain(_("No neuron changes its state."))
+        return work.state(f"state_{k}", _("State after round @k", k=k), f"s({k})", states, (-1, 1), old=state)
+
+    def conclude(self, work: Work, weights: Array, patterns: Array, states: Sequence[Array]) -> bool:
+        """Closes the solution, and says whether recall has settled in a stored pattern."""
+        last = [int(value) for value in states[-1]]
+        nets = hopfield.net_inputs(plain(weights), np.array(last, dtype=object), self.order, self.at_zero)
+        is_stable = hopfield.next_states(nets, last, self.at_zero) == last
+        stored = [k for k, x in enumerate(patterns, start=1) if list(x) == last]
+        verdict: Text = _("A further round would change this state, so it is not an attractor.")
+        if is_stable and stored:
+            verdict = _(
+                "This state is stable, so it is an attractor: the stored pattern $x_@k$.", k=stored[0]
+            )
+        elif is_stable:
+            verdict = _("This state is stable, but it is a spurious attractor: none of the stored patterns.")
+        work.explain(verdict)
+        rows = [(f"s({k})", state) for k, state in enumerate(states)]
+        work.illustrate(_("The state after each round, dark for $+1$ and white for $-1$."), *_picture(rows))
+        return is_stable and bool(stored)
+
+
+def recall_rule(work: Work, recall: str, order: list[int] | None, at_zero: str, n: int) -> Recall:
+    """States the conventions of recall and declares their mistakes."""
+    order = order or list(range(1, n + 1))
+    work.require(sorted(order) == list(range(1, n + 1)), "'order' must name each neuron once")
+    if recall == "synchronous":
+        work.convention(
+            _("Recall is synchronous: in a round, every neuron uses the state from the round before.")
+        )
+        in_turn = work.mistake(
+            "asynchronous-update", _("You updated the neurons one by one; here they all change at once.")
+        )
+    else:
+        work.convention(
+            _(
+                "Recall is asynchronous: in a round, the neurons take turns in the order $@turns:list$,"
+                " and each uses the latest states. List your answers by neuron number, not by turn.",
+                turns=order,
+            )
+        )
+        in_turn = not work.mistake(
+            "synchronous-update",
+            _("You updated all neurons at once; each must see the changes before its turn."),
+        )
+    on_zero = _STATE_AT_ZERO[at_zero]
+    work.convention(
+        _(
+            r"A neuron goes to $+1$ if its net input $u_i = \sum_j W_{ij} s_j$ is positive,"
+            " and to $-1$ if it is negative."
+        )
+    )
+    if on_zero is None:
+        work.convention(_("A net input of 0 keeps the neuron's state."))
+        if work.mistake("zero-net-input", _("You gave $+1$ for a net input of 0, which keeps the state.")):
+            on_zero = 1
+    else:
+        work.convention(_("A net input of 0 gives the state $@state$.", state=on_zero))
+    return Recall(tuple(turn - 1 for turn in order) if in_turn else None, on_zero, recall == "synchronous")

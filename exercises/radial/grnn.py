@@ -1,0 +1,86 @@
+from ...engine.rbf import kernel_regression
+from ...engine.vectors import squared_distance
+from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbers
+from . import _gaussian
+from ._gaussian import GAUSSIAN, floats, padded
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("patterns", easy=3, normal=(4, 5), hard=6)
+    n = draw.size("dimensions", easy=1, normal=(1, 2), hard=2)
+    reach = max(count, 10 if n == 1 else 6)
+    columns = [draw.sample(range(reach + 1), count) for _column in range(n)]
+    inputs = draw.setting("inputs", [[step / 2 for step in row] for row in sorted(zip(*columns))])
+    return {
+        "inputs": inputs,
+        "targets": draw.decimals(0.5, 9, count, step=0.5),
+        "sigma": draw.decimals(1.1, 1.9),
+        "query": [
+            draw.decimals(low, high) for low, high in zip(floats(inputs).min(0), floats(inputs).max(0))
+        ],
+    }
+
+
+def plot_inputs(canvas: Canvas, inputs: Array, query: Array) -> None:
+    across, up = (padded([*column, at]) for column, at in zip(inputs.T, query))
+    plot = Plot(canvas, across, up, "$x_1$", "$x_2$")
+    places = [plot.point(*x) for x in inputs]
+    canvas.label_near(plot.point(query[0], query[1], "square"), "$x$")
+    for i, place in enumerate(places, start=1):
+        canvas.label_near(place, f"$c_{{{i}}}$")
+
+
+@exercise("grnn", _("A generalised regression network"), topic="radial", draw=draw)
+def grnn(
+    work: Work,
+    inputs: Array = numbers("patterns", "dimensions"),
+    targets: Array = numbers("patterns"),
+    sigma: Value = numbers(low=0.001),
+    query: Array = numbers("dimensions"),
+    gaussian: str = GAUSSIAN,
+) -> None:
+    is_flat = len(query) == 1
+    work.say(
+        _(r"A GRNN has a Gaussian unit of width $\sigma = @sigma$ centred on each of its training patterns:")
+    )
+    work.table(
+        ["$i$", _("Input and centre $c_i$"), _("Target $d_i$")],
+        zip(range(1, 99), inputs[:, 0] if is_flat else inputs, targets),
+    )
+    work.say(_("Predict the output at $x = @at$.", at=query[0] if is_flat else query))
+    if is_flat:
+        _gaussian.show_patterns(work, inputs[:, 0], targets, query)
+    elif len(query) == 2:
+        work.figure(
+            _("The plane of the inputs, with the centres as dots and $x$ as a square."),
+            lambda canvas: plot_inputs(canvas, inputs, query),
+            width=320,
+            height=240,
+        )
+    units = _gaussian.gaussian_units(work, gaussian)
+    work.convention(_("The output is the mean of the targets, each weighted by its unit's activation."))
+    work.prefer(all(any(query != x) for x in inputs), "the query is one of the patterns")
+
+    kernels = work.number(
+        "kernels",
+        _("Activation of each unit"),
+        rf"R_i = \exp(-\|x - c_i\|^2 / {units.divisor})",
+        units.activations(squared_distance(query, inputs), sigma),
+    )
+    work.require(kernels.sum() != 0, "the query is too far from every pattern to activate a unit")
+    weighted = work.number(
+        "weighted_sum", _("Weighted sum of the targets"), r"L = \sum_i R_i d_i", kernels @ targets
+    )
+    total = work.number("total", _("Sum of the activations"), r"S = \sum_i R_i", kernels.sum())
+    plain = work.mistake("not-normalised", _("You did not divide by the sum of the activations."))
+    by_count = work.mistake(
+        "divided-by-count", _("You divided by the number of units, not by the sum of their activations.")
+    )
+    prediction = weighted if plain else weighted / (len(inputs) if by_count else total)
+    work.number("prediction", _("Output"), "y = L / S", prediction)
+
+    def curve(xs: Array) -> Array:
+        return kernel_regression(xs[:, None], floats(inputs), floats(targets), float(sigma), units.factor)
+
+    if is_flat:
+        _gaussian.show_fit(work, inputs[:, 0], targets, query, curve)

@@ -1,0 +1,64 @@
+from ...engine import hopfield
+from ...engine.arithmetic import plain
+from .. import Array, Draw, Params, Work, _, exercise, given, numbers, option, wholes
+from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rule, state_memory
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("stored", easy=2, normal=3, hard=(3, 4))
+    n = draw.size("neurons", easy=(4, 6), normal=(5, 7), hard=(7, 8))
+    return draw_memory(draw, count, n, flips=draw.choice([1, 2, 2]) if n > 4 else 1) | {
+        "order": draw.sample(range(1, n + 1)),
+        "rounds": draw.level(1, 1, 2),
+    }
+
+
+@exercise("hopfield-hebb", _("A Hopfield network by Hebb's rule"), topic="radial", draw=draw)
+def hopfield_hebb(
+    work: Work,
+    patterns: Array = numbers("stored", "neurons"),
+    probe: Array = numbers("neurons"),
+    rounds: int = wholes(low=1, high=10, default=1),
+    diagonal: str = DIAGONAL,
+    at_zero: str = AT_ZERO,
+    recall: str = option("asynchronous", "synchronous"),
+    order: list[int] | None = wholes("neurons", low=1, default=None),
+) -> None:
+    state_memory(work, patterns, probe)
+    work.say(_("Find the weights, and follow the recall and its energy to the end of round @rounds."))
+    work.convention(_(r"The weights are $W = \sum_k x_k x_k^\top$, with no scaling factor."))
+    zeroed = diagonal_rule(work, diagonal)
+    rule = recall_rule(work, recall, order, at_zero, len(probe))
+    work.convention(_(r"The energy of a state is $E = -\frac{1}{2} s^\top W s$."))
+
+    weights = given(hopfield.hebb_weights(plain(patterns)))  # one cell's working stands for all
+    work.explain(
+        _(
+            "Cell $(i, j)$ adds up element $i$ times element $j$ of each pattern. In the top right corner,"
+            " that is $@corner:working = @corner$.",
+            corner=patterns[:, 0] @ patterns[:, -1],
+        )
+    )
+    if diagonal == "zero":
+        work.explain(_("Once the sum is worked out, its diagonal is set to zero."))
+    weights = work.whole(
+        "weights",
+        _("Weight matrix"),
+        r"W = \sum_k x_k x_k^\top",
+        hopfield.without_diagonal(weights) if zeroed else weights,
+    )
+    doubled = work.mistake("half-lost", _("You left out the factor of one half."))
+    positive = work.mistake("energy-sign", _("You left out the minus sign of the energy."))
+
+    def energy_step(k: int, state: Array) -> None:
+        label = _("Energy after round @k", k=k) if k else _("Energy of the starting state")
+        energy = hopfield.energy(weights, state) * (2 if doubled else 1) * (-1 if positive else 1)
+        work.number(f"energy_{k}", label, rf"E({k}) = -\frac{{1}}{{2}} s({k})^\top W s({k})", energy)
+
+    states = [probe]
+    energy_step(0, probe)
+    for k in range(1, rounds + 1):
+        states.append(rule.round(work, k, weights, states[-1], is_whole=True))
+        energy_step(k, states[-1])
+    work.prefer(any(states[1] != probe), "the probe is already stable")
+    work.prefer(rule.conclude(work, weights, patterns, states), "recall does not settle in a stored pattern")

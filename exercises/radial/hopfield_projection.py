@@ -1,0 +1,59 @@
+from ...engine import hopfield
+from ...engine.arithmetic import plain
+from ...engine.linear import inverse
+from .. import Array, Draw, Params, Work, _, exercise, given, numbers, option, wholes
+from ..errors import InputError
+from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rule, state_memory
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("stored", easy=2, normal=2, hard=3)
+    n = draw.size("neurons", easy=(5, 6), normal=(6, 8), hard=(7, 8))
+    return draw_memory(draw, count, n, flips=draw.choice([1, 1, 2]) if n > 7 else 1)
+
+
+@exercise("hopfield-projection", _("A Hopfield network by the projection rule"), topic="radial", draw=draw)
+def hopfield_projection(
+    work: Work,
+    patterns: Array = numbers("stored", "neurons"),
+    probe: Array = numbers("neurons"),
+    rounds: int = wholes(low=1, high=10, default=2),
+    diagonal: str = DIAGONAL,
+    at_zero: str = AT_ZERO,
+    recall: str = option("synchronous", "asynchronous"),
+    order: list[int] | None = wholes("neurons", low=1, default=None),
+) -> None:
+    state_memory(work, patterns, probe)
+    work.say(_("Find the weights, and follow the recall to the end of round @rounds."))
+    work.convention(_(r"The weights are $W = X (X^\top X)^{-1} X^\top$, where $X$ has a column per pattern."))
+    zeroed = diagonal_rule(work, diagonal)
+    rule = recall_rule(work, recall, order, at_zero, len(probe))
+
+    stored = plain(patterns)  # the product is shown whole, not cell by cell
+    gram = stored @ stored.T
+    try:
+        inverted = inverse(gram)
+    except ZeroDivisionError:
+        raise InputError("the patterns must be linearly independent") from None
+    work.explain(_(r"The patterns' inner products give $X^\top X = @gram$.", gram=gram))
+    work.explain(
+        _(
+            r"With its inverse, the product is $$@columns @inverted @patterns$$",
+            columns=stored.T,
+            inverted=inverted,
+        )
+    )
+    unscaled = work.mistake("inverse-lost", _(r"You left out $(X^\top X)^{-1}$, which gives Hebb's rule."))
+    weights = given(hopfield.hebb_weights(stored) if unscaled else hopfield.projection_weights(stored))
+    if diagonal == "zero":
+        work.explain(_("Once the product is worked out, its diagonal is set to zero."))
+    weights = work.number(
+        "weights",
+        _("Weight matrix"),
+        r"W = X (X^\top X)^{-1} X^\top",
+        hopfield.without_diagonal(weights) if zeroed else weights,
+    )
+    states = [probe]
+    for k in range(1, rounds + 1):
+        states.append(rule.round(work, k, weights, states[-1]))
+    work.prefer(rule.conclude(work, weights, patterns, states), "recall does not settle in a stored pattern")

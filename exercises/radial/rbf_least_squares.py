@@ -1,0 +1,120 @@
+import numpy as np
+
+from ...engine import rbf
+from ...engine.kmeans import cluster_means, nearest_centres
+from ...engine.linear import solve
+from .. import Array, Draw, Params, Work, _, exercise, numbers
+from . import _gaussian
+from ._gaussian import GAUSSIAN, WIDTH_RULE, floats
+from ._working import results_only
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("patterns", easy=4, normal=5, hard=6)
+    units = draw.size("units", easy=2, normal=2, hard=2)
+    n = draw.size("dimensions", easy=1, normal=1, hard=2)
+    columns = [draw.sample(range(max(13, count)), count) for _column in range(n)]
+    inputs = draw.setting("inputs", [[step / 2 for step in row] for row in zip(*columns)])
+    return {
+        "inputs": inputs,
+        "targets": draw.decimals(-1.5, 1.5, count, nonzero=True),
+        "start": draw.sample(inputs, units),
+        "query": [
+            draw.decimals(low, high) for low, high in zip(floats(inputs).min(0), floats(inputs).max(0))
+        ],
+    }
+
+
+@exercise("rbf-least-squares", _("Training an RBF network in three stages"), topic="radial", draw=draw)
+def rbf_least_squares(
+    work: Work,
+    inputs: Array = numbers("patterns", "dimensions"),
+    targets: Array = numbers("patterns"),
+    start: Array = numbers("units", "dimensions"),
+    query: Array = numbers("dimensions"),
+    gaussian: str = GAUSSIAN,
+    width_rule: str = WIDTH_RULE,
+) -> None:
+    is_flat = len(query) == 1
+
+    def shown(rows: Array) -> Array:
+        return rows[:, 0] if is_flat else rows
+
+    work.require(len(inputs) > len(start), "there must be more patterns than centres")
+    work.say(_("Train an RBF network with @count Gaussian units on these patterns:", count=len(start)))
+    work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], zip(range(1, 99), shown(inputs), targets))
+    work.say(
+        _(
+            "Place the centres by one round of k-means, starting from the rows of $C = @start$."
+            " Find the width, then the weights by least squares, and predict the output at $x = @at$.",
+            at=query[0] if is_flat else query,
+        )
+    )
+    work.convention(
+        _(
+            "In a round of k-means, each pattern joins the nearest centre (on a tie, the first). Each centre"
+            " then moves to the mean of the inputs that joined it, if any did."
+        )
+    )
+    _gaussian.state_width_rule(work, width_rule)
+    units = _gaussian.gaussian_units(work, gaussian)
+    work.convention(
+        _(
+            r"The output is $y(x) = w_0 + \sum_i w_i R_i(x)$. Row $k$ of the matrix $G$ holds a 1 for"
+            " the bias $w_0$, followed by the activations for $x_k$."
+        )
+    )
+
+    squared = rbf.squared_distances(inputs, start)
+    work.prefer(all(len(set(row)) == len(row) for row in squared), "a pattern is equally near two centres")
+    work.explain(_("The squared distances, with a row per centre, are $@squared$.", squared=squared.T))
+    clusters = work.index(
+        "clusters",
+        _("Number of the centre that each pattern joins"),
+        r"j_k = \argmin_i \|x_k - c_i\|^2",
+        list(nearest_centres(inputs, start)),
+        len(start),
+    )
+    means = shown(cluster_means(inputs, tuple(clusters), start))
+    label = _("New centres") if is_flat else _("New centres, with a row for each")
+    centres = work.number("centres", label, "c_i", means, old=shown(start)).reshape(start.shape)
+    sigma = _gaussian.width_step(work, centres, len(inputs), width_rule)
+    activations = work.number(
+        "activations",
+        _("Activations, with a row per pattern and a column per unit"),
+        rf"R_i(x_k) = \exp(-\|x_k - c_i\|^2 / {units.divisor})",
+        units.activations(rbf.squared_distances(inputs, centres), sigma),
+    )
+    design = rbf.with_bias_column(activations)
+    work.explain(_("Each cell is the inner product of two columns of $G = @design$.", design=design))
+    gram = work.number(
+        "gram", _("Matrix of the normal equations"), r"G^\top G", results_only(design.T @ design)
+    )
+    moments = work.number("moments", _("Right side of the normal equations"), r"G^\top d", design.T @ targets)
+    if work.mistake("no-bias-column", _("You left out the column of ones, so the network has no bias.")):
+        weights = np.array([0, *solve(gram[1:, 1:], moments[1:])])
+    else:
+        weights = solve(gram, moments)
+    work.explain(
+        _(
+            "Elimination solves the normal equations: $$@gram \\, w = @moments:column$$",
+            gram=gram,
+            moments=moments,
+        )
+    )
+    weights = work.number(
+        "weights", _("Weights, with $w_0$ first"), r"w = (G^\top G)^{-1} G^\top d", results_only(weights)
+    )
+    at_query = work.aside("R_i(x)", units.activations(rbf.squared_distances(query[None], centres)[0], sigma))
+    work.number(
+        "prediction",
+        _("Predicted output"),
+        r"y(x) = w_0 + \sum_i w_i R_i(x)",
+        weights[0] + weights[1:] @ at_query,
+    )
+
+    def curve(xs: Array) -> Array:
+        return rbf.with_bias_column(_gaussian.on_a_line(units, xs, centres, sigma)) @ floats(weights)
+
+    if is_flat:
+        _gaussian.show_fit(work, inputs[:, 0], targets, query, curve)

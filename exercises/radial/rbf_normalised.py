@@ -1,0 +1,63 @@
+from ...engine.vectors import squared_distance
+from .. import Array, Draw, Params, Work, _, exercise, numbers
+from ._gaussian import GAUSSIAN, gaussian_units
+
+
+def draw(draw: Draw) -> Params:
+    count = draw.size("units", easy=2, normal=3, hard=4)
+    n = draw.size("dimensions", easy=2, normal=(2, 3), hard=(3, 4))
+    outputs = draw.size("outputs", easy=1, normal=2, hard=(2, 3))
+    x = draw.setting("x", draw.decimals(-1, 2, n))
+    return {
+        "x": x,
+        "centres": x + draw.decimals(-1, 1, (count, n), nonzero=True),
+        "widths": draw.choice([0.7, 0.8, 0.9, 1.2, 1.4, 1.5], count),
+        "weights": draw.decimals(-3, 3, (outputs, count), step=0.5, nonzero=True),
+    }
+
+
+@exercise("rbf-normalised", _("Plain and normalised RBF outputs"), topic="radial", draw=draw)
+def rbf_normalised(
+    work: Work,
+    x: Array = numbers("dimensions"),
+    centres: Array = numbers("units", "dimensions"),
+    widths: Array = numbers("units", low=0.001),
+    weights: Array = numbers("outputs", "units"),
+    gaussian: str = GAUSSIAN,
+) -> None:
+    work.say(_("An RBF network has these Gaussian units:"))
+    work.table(["$i$", _("Centre $c_i$"), _(r"Width $\sigma_i$")], zip(range(1, 99), centres, widths))
+    work.say(_("Its weights have a row per output and a column per unit: $$W = @weights$$"))
+    work.say(_("Find its plain and its normalised outputs for the input $x = @x$."))
+    units = gaussian_units(work, gaussian, own_widths=True)
+    work.convention(
+        _(
+            r"A plain output is $y_k = \sum_i W_{ki} R_i$, with no bias. In a normalised one, each activation"
+            " is first divided by the sum of all the activations."
+        )
+    )
+
+    squared = work.number(
+        "distances",
+        _("Squared distance to each centre"),
+        r"D_i = \|x - c_i\|^2",
+        squared_distance(x, centres),
+    )
+    activations = work.number(
+        "activations",
+        _("Activation of each unit"),
+        rf"R_i = \exp(-D_i / {units.divisor})",
+        units.activations(squared, widths),
+    )
+    work.require(activations.sum() != 0, "the input is too far from every centre to activate a unit")
+    outputs = work.number("outputs", _("Plain outputs"), r"y_k = \sum_i W_{ki} R_i", weights @ activations)
+    by_count = work.mistake(
+        "divided-by-count", _("You divided by the number of units, not by the sum of their activations.")
+    )
+    total = work.number("total", _("Sum of the activations"), r"S = \sum_i R_i", activations.sum())
+    work.number(
+        "normalised",
+        _("Normalised outputs"),
+        r"\hat{y}_k = y_k / S",
+        outputs / (len(centres) if by_count else total),
+    )
