@@ -13,6 +13,7 @@ from ..exercises.authoring.steps import Step
 from ..exercises.errors import InputError
 from ..exercises.own import load_fault
 from ..grader.answer_file import Problem
+from ..grader.form import answer_form
 from ..grader.key import Key
 from ..grader.marking import Marked, Rules
 from ..grader.precision import Precision
@@ -103,17 +104,18 @@ def _blaming(keys: Sequence[Key], page: Callable[[slice], str]) -> str:
         raise
 
 
-def _items_page(template: str, heading: Heading, items: Sequence[SheetItem]) -> str:
+def _items_page(template: str, heading: Heading, items: Sequence[SheetItem], **context: Any) -> str:
     return _blaming(
-        [item.key for item in items], lambda part: render_page(template, heading, items=items[part])
+        [item.key for item in items],
+        lambda part: render_page(template, heading, items=items[part], **context),
     )
 
 
 def sheet_page(heading: Heading, items: Sequence[SheetItem], template: Path | None = None) -> str:
     if template is None:
-        return _items_page("sheet.html.jinja", heading, items)
+        return _items_page("sheet.html.jinja", heading, items, answer_form=answer_form)
     try:
-        return render_page(str(template.resolve()), heading, items=items)
+        return render_page(str(template.resolve()), heading, items=items, answer_form=answer_form)
     except Exception as error:
         sheet_page(heading, items)  # raises if an exercise is at fault, and not the template
         fault = load_fault(error, template.resolve())
