@@ -45,7 +45,9 @@ NAMES = {
         "name, Full name, Student name, Student, Ονοματεπώνυμο, Πλήρες όνομα, Φοιτητής, Σπουδαστής, Μαθητής,"
         " Imię i nazwisko, Nazwisko i imię, Pełna nazwa, Uczestnik"
     ),
-    "first": _titles("First name, Given name, Forename, Μικρό όνομα, Όνομα, Imię, Imiona"),
+    "first": _titles(
+        "First name, Given name, Forename, Μικρό/Βαπτιστικό όνομα, Μικρό όνομα, Όνομα, Imię, Imiona"
+    ),
     "last": _titles("Last name, Surname, Family name, Επώνυμο, Επίθετο, Nazwisko"),
 }
 PEOPLE_COLUMNS = {"id": ID_TITLES, **IDENTIFIERS, **NAMES}

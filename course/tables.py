@@ -25,10 +25,14 @@ DECIMALS = 4
 Columns: TypeAlias = Mapping[str, Sequence[str]]  # our name for a column, and its headers, best first
 Cell: TypeAlias = str | int | float | Fraction | None
 
-_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA_START = re.compile(r"(?!-\Z)\s*[=+\-@]|[\t\r]")  # Moodle writes a lone - for "none"
 # The two ways in which a CSV file tells a spreadsheet that a cell is text.
 _PROTECTED = re.compile(r"""="([^"]*)"|'([=+\-@].*|0\d+)""", re.DOTALL)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"))
+
+
+class Verbatim(str):
+    """The instructor's own text, which must go back to their LMS unchanged."""
 
 
 @dataclass(frozen=True)
@@ -175,15 +179,23 @@ def number_text(number: int | float | Fraction, decimals: int = DECIMALS) -> str
 
 def _csv_cell(cell: Cell) -> str:
     if isinstance(cell, str):
-        return "'" + cell if _FORMULA_START.match(cell) else cell
+        return "'" + cell if _FORMULA_START.match(cell) and not isinstance(cell, Verbatim) else cell
     return "" if cell is None else number_text(cell)
 
 
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
     """Numbers get up to four decimals. Text that a spreadsheet would run gets an apostrophe."""
-    table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
-    return table.getvalue()
+    lines = []
+    for row in rows:
+        line = io.StringIO()
+        csv.writer(line).writerow(map(_csv_cell, row))  # with the default ending, a lone CR is quoted too
+        lines.append(line.getvalue().removesuffix("\r\n") + "\n")
+    return "".join(lines)
+
+
+def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
+    """With a byte-order mark, without which Excel misreads Greek and Polish."""
+    return csv_text(rows).encode("utf-8-sig", errors="replace")
 
 
 def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:

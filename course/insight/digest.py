@@ -1,0 +1,111 @@
+"""What the class report needs of one student's marked work. It is made where the work is marked."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from ...exercises.authoring import kinds
+from ...generator.pages import SheetItem
+from ...grader.feedback import describe
+from ...grader.key import Key
+from ...grader.marking import Marked, StepMark
+from ...templates.language import language_for
+from ...templates.plain import plain_text
+from .patterns import numbers_in, patterns
+
+LONGEST_SHOWN = 120
+NO_PRINT = 0
+
+_NUMERIC = (kinds.Real, kinds.Whole, kinds.Index, kinds.State)
+
+
+class Miss(NamedTuple):
+    """A step that is not correct."""
+
+    at: int  # among the item's steps
+    verdict: str
+    share: float  # of the step's marks
+    mistake: str | None
+    is_explained: bool  # by the student's own numbers: carried, or a known mistake
+    print: int
+    typed: str
+    patterns: list[str]
+
+
+class ItemDigest(NamedTuple):
+    name: str
+    score: float
+    max_score: float
+    givens: dict[str, str]
+    steps: list[str]
+    prints: list[int]  # of the key
+    misses: list[Miss]
+    mistakes: dict[str, str]  # each one's description
+
+
+def digest(items: Sequence[SheetItem], marks: Sequence[Marked]) -> str:
+    return json.dumps([_item(item.name, marked) for item, marked in zip(items, marks)], separators=(",", ":"))
+
+
+def read_digest(text: str) -> list[ItemDigest]:
+    return [
+        ItemDigest(*fields, [Miss(*each) for each in misses], mistakes)  # pyright: ignore[reportCallIssue]
+        for *fields, misses, mistakes in json.loads(text)
+    ]
+
+
+def _item(name: str, marked: Marked) -> ItemDigest:
+    key, steps = marked.key, marked.steps
+    misses = [_miss(at, key, step) for at, step in enumerate(steps) if step.verdict != "correct"]
+    write = plain_text(language_for("en"))
+    return ItemDigest(
+        name,
+        math.fsum([float(step.score) for step in steps]),
+        math.fsum([float(step.max_score) for step in steps]),
+        {param: _given(value) for param, value in key.params.items()},
+        [step.name for step in steps],
+        [_key_print(key, step.position) for step in steps],
+        misses,
+        {each.mistake: write.text(describe(key, each.mistake), key.scope) for each in misses if each.mistake},
+    )
+
+
+def _given(value: Any) -> str:
+    """Rows are separated by semicolons and cells by spaces."""
+    if type(value) is not list:
+        return str(value)
+    return ";".join(map(_given, value)) if value and type(value[0]) is list else " ".join(map(str, value))
+
+
+def _miss(at: int, key: Key, step: StepMark) -> Miss:
+    share = float(step.score / step.max_score) if step.max_score else 0.0
+    is_explained = step.verdict in ("carried", "blank") or bool(step.mistake or step.mistaken)
+    text = step.read_as or step.typed[: LONGEST_SHOWN * 5]
+    found = [] if is_explained or step.verdict == "unreadable" else patterns(key, step)
+    typed = "" if is_explained else " ".join(step.typed[:LONGEST_SHOWN].split())
+    return Miss(at, step.verdict, share, step.mistake, is_explained, _print(key, step, text), typed, found)
+
+
+def _fingerprint(numbers: list[float]) -> int:
+    """The same for values that agree to two decimals, and for a value and its rounding to three."""
+    return crc32(repr([(number * 100 + 0.55) // 1 for number in numbers]).encode())
+
+
+def _key_print(key: Key, position: int) -> int:
+    step = key.steps[position]
+    if position in key.menus:
+        return NO_PRINT
+    if type(step.kind) in _NUMERIC:
+        return _fingerprint(list(map(float, step.cells)))
+    return crc32(" ".join(step.cells).encode()) if type(step.kind) is kinds.Digits else NO_PRINT
+
+
+def _print(key: Key, step: StepMark, text: str) -> int:
+    """Also of text that has the wrong shape, as another's answer may have."""
+    kind = type(key.as_asked(step.position).kind)
+    if kind in _NUMERIC and (numbers := numbers_in(text)):
+        return _fingerprint(numbers)
+    return crc32(" ".join(re.findall(r"\w+", text)).encode()) if kind is kinds.Digits else NO_PRINT
