@@ -54,6 +54,7 @@ PEOPLE_COLUMNS = {"id": ID_TITLES, **IDENTIFIERS, **NAMES}
 
 _CANVAS_ROWS = {header_key(title) for title in ("Points Possible", "Muted", "Manual Posting")}
 _CANVAS_TEST_STUDENT = {header_key(name) for name in ("Student, Test", "Test Student")}
+_TOTALS = {header_key(word) for word in _titles("Total, Sum, Count, Average, Σύνολο, Razem, Suma")}
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 
 
@@ -91,8 +92,8 @@ def is_student(row: Row) -> bool:
     """Canvas puts rows about the assignments under its header, and a test student at the end."""
     first = header_key(row.cells[0])
     if "canvas_id" in row.positions and not any(row[kind] for kind in IDENTIFIERS):
-        is_indented = row.cells[0].startswith("  ")
-        return not (is_indented or first in _CANVAS_ROWS or not (row["name"] or row["last"] or row["first"]))
+        is_read_only = any(re.fullmatch(r"\(.*\)", cell) for cell in row.cells[1:])  # in any language
+        return bool(row_name(row)) and not is_read_only and first not in _CANVAS_ROWS
     is_test = first in _CANVAS_TEST_STUDENT and "canvas_id" in row.positions and not row["number"]
     return not is_test and first not in _CANVAS_ROWS
 
@@ -101,7 +102,8 @@ def row_name(row: Row) -> str:
     # Beside a surname, "Name" is the first name.
     parts = (row["first"] or row["name"], row["last"]) if row["last"] else (row["name"] or row["first"],)
     is_whole = row["name"] and (row["first"] or row["last"] in row["name"].split())
-    return " ".join((row["name"] if is_whole else " ".join(parts)).split())
+    name = row["name"] if is_whole else " ".join(parts)
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", name).split())
 
 
 def read_roster(path: Path, code_page: str) -> Roster:
@@ -150,6 +152,8 @@ def _id_problem(student_id: str) -> str | None:
         return "is empty; fill it in, or delete the row if it is not a student's"
     if len(student_id) > LONGEST_ID or not student_id.isprintable():
         return f"must be one line of at most {LONGEST_ID} characters"
+    if header_key(student_id) in ("", *_TOTALS):
+        return f"is '{student_id}'; delete the row if it is not a student's"
     if _ROUNDED_BY_A_SPREADSHEET.fullmatch(student_id):
         return f"is {student_id}: a spreadsheet has rounded it. Export it again, with the column as text"
     return None

@@ -1,9 +1,18 @@
 import pytest
 
+from spreadsheets import ods, xlsx
 from stepmark.api import InputError
 from stepmark.course.roster import read_roster
 
 CLEAN = 'student_id,name\n00417,"Café, group ""B"""\n00418,Synthetic Two\n'
+ROWS = [
+    ["Class list"],
+    [],
+    ["Student ID", "Name"],
+    ["00417", 'Café, group "B"'],
+    [],
+    ["00418", "Synthetic Two"],
+]
 
 
 def read(tmp_path, data, code_page="cp1252"):
@@ -21,7 +30,12 @@ def read(tmp_path, data, code_page="cp1252"):
         "Class list\n\n" + CLEAN.replace("student_id,name", "Student ID,NAME").replace("\n0", "\n,\n0"),
         'student_id;name\n00417;"Café, group ""B"""\n00418;Synthetic Two\n',
         'name\tID number\n"Café, group ""B"""\t00417\nSynthetic Two\t00418\n',
+        "sep=,\n" + CLEAN.replace("00417", '="00417"').replace("00418", "'00418"),
+        CLEAN.replace("é", "e\u0301").replace("00418", "\u200b00418\xa0").replace("\n", "\r"),
+        xlsx(ROWS),
+        ods(ROWS),
     ],
+    ids=range(11),
 )
 def test_rosters_as_people_save_them(tmp_path, data):
     students = [(each.id, each.name) for each in read(tmp_path, data).students]
@@ -44,9 +58,49 @@ def test_short_utf8_is_not_taken_for_a_code_page(tmp_path):
         ("student_id,name\n1,a\n,b\n", "row 3: the student's student_id is empty"),
         ("studnet_id,name\n1,a\n", "is 'studnet_id' meant to be it"),
         ("student_id,name\n1,a,b\n", "row 2: has more cells than the header"),
+        ("student_id\n1\n1.11520E+12\n", "row 3: .* a spreadsheet has rounded it"),
+        ("ID number,email\n1,a@example.org\n,b@example.org\n", "row 3: the student's ID number is empty"),
+        ("student_id,name\n1,a\nTotal,1\n", "row 3: the student's student_id is 'Total'; delete the row"),
+        ("id,name\n1,a\n,b\n", "row 3: the student's id is empty"),
         ("student_id,name\n", "lists 0 students"),
     ],
 )
 def test_doubtful_rosters_are_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        ("First name,Last name,ID number,Email address,Groups", "utf-8-sig"),
+        ("Name,Surname,ID number,Email address,Groups", "utf-8"),
+        ("Μικρό/Βαπτιστικό όνομα,Επίθετο,Αναγνωριστικός αριθμός,Διεύθυνση ηλε.ταχυδρομείου,Ομάδες", "utf-8"),
+        ("ΟΝΟΜΑ,ΕΠΩΝΥΜΟ,Α.Μ.,E-MAIL,ΤΜΗΜΑ", "cp1253"),
+        ("Imię,Nazwisko,Numer ID,E-mail,Grupy", "cp1250"),
+    ],
+)
+def test_moodle_exports(tmp_path, header, encoding):
+    data = f"{header}\nSynthetic,One,00417,one@example.org,A\n".encode(encoding)
+    [student] = read(tmp_path, data, encoding).students
+    assert (student.id, student.name, student.email) == ("00417", "Synthetic One", "one@example.org")
+
+
+def test_a_site_without_id_numbers_falls_back_on_the_email(tmp_path):
+    text = "Identifier,Full name,ID number,Email address\nParticipant 71,Synthetic One,,one@example.org\n"
+    [student] = read(tmp_path, text).students
+    assert (student.id, student.identifier("participant")) == ("one@example.org", "71")
+
+
+@pytest.mark.parametrize("points", ["    Points Possible", "Points Possible", "    Możliwe punkty"])
+def test_a_canvas_export(tmp_path, points):
+    text = (
+        "Student,ID,SIS User ID,SIS Login ID,Section,Week 3 (55),Final Score\n"
+        ",,,,,Manual Posting,\n"
+        f"{points},,,,,10.00,(read only)\n"
+        '"One, Synthetic",9001,00417,one@example.org,A,,\n'
+        '"Student, Test",9002,,0a1b2c,A,,\n'
+    )
+    [student] = read(tmp_path, text).students
+    assert (student.id, student.name) == ("00417", "One, Synthetic")
+    assert (student.identifier("canvas_id"), student.email) == ("9001", "one@example.org")
