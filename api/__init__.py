@@ -1,5 +1,6 @@
 """Every command's job as a Python function. Bad input raises `InputError`."""
 
+from ..course.exporting import export
 from ..course.generating import generate
 from ..course.grading import grade
 from ..course.release import key
@@ -16,6 +17,7 @@ __all__ = [
     "catalogue",
     "check",
     "demo",
+    "export",
     "generate",
     "grade",
     "init",

@@ -1,0 +1,70 @@
+"""The markup of questions that a learning management system will show and mark."""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..notation import NO_SCOPE, Scope
+from ..text import Table, Text
+from .notations import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_html
+
+__all__ = ["LOOKS", "LmsNotation", "mathml_xhtml", "render", "tex_html", "with_figure_files", "xml_bytes"]
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@cache
+def _environment(write: LmsNotation) -> Environment:
+    def translated(message: str, /, **values: Any) -> Markup:
+        return Markup(write.text(Text(message, values)))
+
+    def typeset(value: Any, scope: Scope = NO_SCOPE) -> Markup:
+        return str.__new__(Markup, write.block(value, scope))  # Markup() itself checks its argument slowly
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        auto_reload=False,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    looks = {name: Markup(write.look(name)) for name in LOOKS}
+    environment.globals.update({"_": translated, "write": write, "look": looks})
+    environment.filters["typeset"] = typeset
+    environment.tests["table"] = lambda block: isinstance(block, Table)
+    return environment
+
+
+@cache
+def _macros(template: str, write: LmsNotation) -> Any:
+    return _environment(write).get_template(template).module
+
+
+def render(template: str, macro: str, write: LmsNotation, /, *arguments: Any, **named: Any) -> str:
+    """A macro's output as a plain string, which another template escapes unless it is marked safe."""
+    return str(getattr(_macros(template, write), macro)(*arguments, **named))
+
+
+def with_figure_files(markup: str, folder: str) -> tuple[str, dict[str, bytes]]:
+    """Moves the figures out into files, whose names cannot be guessed without their content."""
+    files = {}
+
+    def moved(source: re.Match[str]) -> str:
+        svg = base64.b64decode(source[1])
+        name = f"{hashlib.sha256(svg).hexdigest()[:20]}.svg"
+        files[name] = svg
+        return f'<img src="{folder}/{name}"'
+
+    return EMBEDDED_FIGURE.sub(moved, markup), files
+
+
+def xml_bytes(xml: str) -> bytes:
+    """XML has no way to write most control characters, and one of them would spoil a whole import."""
+    return _NOT_IN_XML.sub("\ufffd", xml).encode()
