@@ -34,17 +34,21 @@ def next_state(net: Value, state: Value, at_zero: int | None = None) -> Value:
 
 
 @exactly
+def contributions(
+    weights: Array, state: Array, order: Sequence[int] | None = None, at_zero: int | None = None
+) -> Array:
+    """W_ij s_j in row i, as neuron i sees it in a round: all at once, or at its turn in `order`."""
+    products, state = weights * state, state.copy()
+    for neuron in () if order is None else map(int, order):
+        products[neuron] = weights[neuron] * state
+        state[neuron] = next_state(products[neuron].sum(), state[neuron], at_zero)
+    return products
+
+
 def net_inputs(
     weights: Array, state: Array, order: Sequence[int] | None = None, at_zero: int | None = None
 ) -> Array:
-    """What each neuron sees in one round: all at once, or in `order`, after the changes before its turn."""
-    if order is None:
-        return weights @ state
-    state, nets = state.copy(), state.copy()
-    for neuron in map(int, order):
-        nets[neuron] = weights[neuron] @ state
-        state[neuron] = next_state(nets[neuron], state[neuron], at_zero)
-    return nets
+    return contributions(weights, state, order, at_zero).sum(axis=1)
 
 
 def next_states(nets: Array, state: Array, at_zero: int | None = None) -> list[int]:

@@ -9,6 +9,7 @@ from ...engine import hopfield
 from ...engine.arithmetic import plain
 from ...templates.figures import DARK, WHITE
 from .. import Array, Canvas, Draw, Text, Work, _, option
+from ._working import results_only
 
 DIAGONAL = option("zero", "kept")
 AT_ZERO = option("keep", "plus", "minus")  # the state after a net input of 0
@@ -75,18 +76,26 @@ class Recall(NamedTuple):
 
     def round(self, work: Work, k: int, weights: Array, state: Array, is_whole: bool = False) -> Array:
         """Records round k, and returns the state after it."""
+        products = hopfield.contributions(weights, state, self.order, self.at_zero)
+        work.explain(
+            _(
+                "Row $i$ holds the products $W_{ij} s_j$ as neuron $i$ sees them. Its sum is the net input:"
+                " $$@products$$",
+                products=products,
+            )
+        )
         nets = (work.whole if is_whole else work.number)(
             f"net_{k}",
             _("Net input of each neuron in round @k", k=k),
             f"u({k}) = W s({k - 1})" if self.is_synchronous else rf"u_i({k}) = \sum_j W_{{ij}} s_j",
-            hopfield.net_inputs(weights, state, self.order, self.at_zero),
+            results_only(products.sum(axis=1)),
         )
         states = hopfield.next_states(nets, state, self.at_zero)
         changed = [neuron + 1 for neuron, (new, old) in enumerate(zip(states, state)) if new != old]
         if changed:
             work.explain(
                 _(
-                    "Each neuron takes the sign of its net input. Neurons that change: $@changed:list$.",
+                    "The signs of the net inputs change these neurons: $@changed:list$.",
                     changed=changed,
                 )
             )

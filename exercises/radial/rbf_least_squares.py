@@ -1,6 +1,7 @@
 import numpy as np
 
 from ...engine import rbf
+from ...engine.arithmetic import exact_array
 from ...engine.kmeans import cluster_means, nearest_centres
 from ...engine.linear import solve
 from .. import Array, Draw, Params, Work, _, exercise, numbers
@@ -19,9 +20,7 @@ def draw(draw: Draw) -> Params:
         "inputs": inputs,
         "targets": draw.decimals(-1.5, 1.5, count, nonzero=True),
         "start": draw.sample(inputs, units),
-        "query": [
-            draw.decimals(low, high) for low, high in zip(floats(inputs).min(0), floats(inputs).max(0))
-        ],
+        "query": exact_array(draw.choice(inputs)) + draw.decimals(-0.4, 0.4, n, nonzero=True),
     }
 
 
@@ -90,7 +89,8 @@ def rbf_least_squares(
     gram = work.number(
         "gram", _("Matrix of the normal equations"), r"G^\top G", results_only(design.T @ design)
     )
-    moments = work.number("moments", _("Right side of the normal equations"), r"G^\top d", design.T @ targets)
+    moments = design.T @ targets if len(inputs) <= 5 else results_only(design.T @ targets)
+    moments = work.number("moments", _("Right side of the normal equations"), r"G^\top d", moments)
     if work.mistake("no-bias-column", _("You left out the column of ones, so the network has no bias.")):
         weights = np.array([0, *solve(gram[1:, 1:], moments[1:])])
     else:
