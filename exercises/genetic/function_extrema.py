@@ -48,8 +48,8 @@ def function_extrema(
     )
 
     slope = derivative(exact)
-    if work.mistake("exponent-factor-lost", _("You lowered each power without multiplying by its exponent.")):
-        slope = exact[:-1]
+    if work.mistake("constant-kept", _("You kept the constant term, whose derivative is 0.")):
+        slope[-1] += exact[-1]
     domain = {"x": (float(low), float(high))}
     typed = work.formula("derivative", _("Derivative"), "y'(x)", lambda x: polynomial(slope, x), domain)
     # What follows is worked from the derivative that the student gave.

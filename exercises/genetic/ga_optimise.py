@@ -26,6 +26,8 @@ from .. import (
 )
 
 RANGES = [[-10, 10], [-10, 10]]
+# Many runs end on the ring of local minima nearest to a centre, so no target asks for better.
+FIRST_RING = 0.0098
 Centres = tuple[tuple[float, ...], ...]
 
 
@@ -45,7 +47,8 @@ def _search(centres: Centres, bits: int, seed: int) -> Run:
 
 def _target_for(example: str, centres: Centres) -> Value:
     """A little above the example's value, so that other good runs reach it too."""
-    return Fraction(math.ceil(1000 * _objective(example, centres)[1]) + 3, 1000)
+    reached = max(_objective(example, centres)[1], FIRST_RING)
+    return Fraction(math.ceil(1000 * reached) + 3, 1000)
 
 
 def draw(draw: Draw) -> Params:
@@ -74,9 +77,7 @@ def ga_optimise(
     work.require(len(example) == 2 * bits, f"'example' needs {2 * bits} bits")
     goal = _target_for(example, places) if target is None else target
     point, reached = _objective(example, places)
-    work.require(
-        reached <= float(goal), "the search missed 'target': raise it, or give an 'example' that meets it"
-    )
+    work.require(reached <= float(goal), "the search missed 'target': raise it, or give an 'example'")
     if len(places) > 1:
         at_centres = schaffer_sum(np.array(places), np.array(places))
         work.prefer(at_centres.min() > float(goal), "a centre meets the target without any search")
