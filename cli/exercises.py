@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from .ci import fail_under_option
 from .shared import PATH, difficulty_option, json_option, language_option, print_json
 
 VERDICT_COLOURS = {"correct": "green", "carried": "blue", "partial": "yellow", "blank": None}
@@ -61,6 +62,7 @@ def solve(
 @click.option(
     "--answers", type=PATH, required=True, help="An answer file, or JSON of step name to typed text."
 )
+@fail_under_option
 @json_option
 def check(
     id: str,
@@ -69,6 +71,7 @@ def check(
     difficulty: Any,
     language: str,
     answers: Path,
+    fail_under: float | None,
     as_json: bool,
 ) -> None:
     """Mark answers to one exercise."""
@@ -80,10 +83,13 @@ def check(
         click.echo(f"{answers}: {problem}", err=True)
     if as_json:
         print_json(marked.as_json())
-        return
-    for step in marked.as_json()["steps"]:
-        _print_step(step)
-    click.echo(f"Score: {marked.language.score(marked.score)} of {marked.language.score(marked.max_score)}")
+    else:
+        for step in marked.as_json()["steps"]:
+            _print_step(step)
+        score = marked.language.score
+        click.echo(f"Score: {score(marked.score)} of {score(marked.max_score)}")
+    if fail_under is not None and float(100 * marked.score / marked.max_score) < fail_under:
+        raise click.ClickException(f"the score is under {fail_under:g}%")
 
 
 def _print_step(step: dict[str, Any]) -> None:
