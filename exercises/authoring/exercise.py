@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from ...engine.arithmetic.terms import comparisons
 from ...templates.text import Text
 from ..errors import ExerciseFault
@@ -37,7 +39,8 @@ class Exercise:
     def run(self, arguments: Mapping[str, Any], work: Work) -> Work:
         token = comparisons.set(work.comparisons)
         try:
-            self.function(work, **arguments)
+            with np.errstate(all="ignore"):  # a student's wild value may overflow; that is no news
+                self.function(work, **arguments)
         finally:
             comparisons.reset(token)
         return work
