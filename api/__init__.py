@@ -1,8 +1,10 @@
 """Every command's job as a Python function. Bad input raises `InputError`."""
 
+from ..course.exams import exam
 from ..course.exporting import export
 from ..course.generating import generate
 from ..course.grading import grade
+from ..course.printing import print_release
 from ..course.release import key
 from ..course.simulating import simulate
 from ..course.single import catalogue, check, list_exercises, solve
@@ -17,12 +19,14 @@ __all__ = [
     "catalogue",
     "check",
     "demo",
+    "exam",
     "export",
     "generate",
     "grade",
     "init",
     "key",
     "list_exercises",
+    "print_release",
     "simulate",
     "solve",
     "verify",

@@ -1,0 +1,85 @@
+"""How a question stands on paper: the boxes for its answer, and its line in the marking key."""
+
+import math
+from typing import NamedTuple
+
+from ..engine.arithmetic import Fraction
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import nested
+from ..templates.notation import Notation
+from ..templates.text import Code, Text, _
+from .pages import Question
+
+# In millimetres, for handwriting.
+WIDEST_ROW = 140
+WIDEST_BESIDE_ITS_LABEL = 90
+NUMBER, WHOLE_NUMBER, DECISION, DIGIT, NUMERAL, FORMULA = 21, 16, 9, 6, 50, 88
+
+
+class Boxes(NamedTuple):
+    """They follow from the kind and the shape alone, so that they say nothing about the answer."""
+
+    columns: int
+    count: int
+    width: float
+    hint: Text | None
+    height: float = 8
+    repeats: int = 1
+
+    @property
+    def is_wide(self) -> bool:
+        return self.columns * self.width > WIDEST_BESIDE_ITS_LABEL
+
+
+def answer_boxes(question: Question) -> Boxes:
+    kind, shape = question.step.kind, question.step.shape
+    kind = kind.inner if isinstance(kind, kinds.Open) else kind
+    count, hint = math.prod(shape), kind.expectation(())
+    match kind:
+        case kinds.Digits(length=int(length)):
+            return Boxes(
+                min(length, 2 * (WIDEST_ROW // DIGIT)), length, _narrowed(DIGIT, length), hint, 7, count
+            )
+        case kinds.Digits() | kinds.Members():
+            return Boxes(1, 1, NUMERAL, hint, repeats=count)
+        case kinds.Symbolic():
+            return Boxes(1, 1, FORMULA, hint, 12)
+        case kinds.Real():
+            width, hint = NUMBER, None
+        case kinds.Whole() if count > 1:
+            width, hint = WHOLE_NUMBER, _("whole numbers")
+        case _:
+            width = DECISION if kind.is_decision else WHOLE_NUMBER
+    if len(shape) == 2:
+        return Boxes(shape[1], count, _narrowed(width, shape[1]), hint)
+    rows = math.ceil(count / (WIDEST_ROW // width))
+    return Boxes(math.ceil(count / rows), count, width if shape else width + 7, hint)
+
+
+def _narrowed(width: float, columns: int) -> float:
+    return round(min(width, max(WIDEST_ROW / columns, DIGIT / 2)), 1)
+
+
+class KeyEntry(NamedTuple):
+    answer: list[str]  # typeset pieces
+    tolerance: str
+
+
+def key_entry(question: Question, write: Notation) -> KeyEntry:
+    step, precision, language = question.step, question.precision, write.language
+    decimals = precision.decimals if precision else None
+    if isinstance(step.kind, kinds.Symbolic):
+        return KeyEntry([write.maths(write.value(step.cells[0]))], "")
+    if isinstance(step.kind, kinds.Open):
+        example = Code(step.kind.typed(step.cells, step.shape, None, language))
+        return KeyEntry([write.text(_("One answer that works is @example.", example=example))], "")
+    texts = [step.kind.typed_cell(cell, decimals, language) for cell in step.cells]
+    if isinstance(step.kind, (kinds.Digits, kinds.Choice, kinds.Members)):
+        return KeyEntry([write.code(", ".join(texts), in_maths=False)], "")
+    cells = [write.signed(text) for text in texts]
+    rows = nested(cells, step.shape) if len(step.shape) == 2 else [cells]
+    answer = [write.maths(write.matrix(rows) if step.shape else cells[0])]
+    if not precision:
+        return KeyEntry(answer, "")
+    tolerance = Fraction(int(2 * precision.tolerance), 2 * 10**precision.decimals)
+    return KeyEntry(answer, "±" + language.number(tolerance, precision.decimals + 1))

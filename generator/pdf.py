@@ -1,0 +1,98 @@
+"""A student's documents as PDF, through Typst."""
+
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from ..exercises.errors import InputError, StepmarkError, unknown
+from ..templates import paper
+from .answer_boxes import answer_boxes, key_entry
+from .pages import Heading, SheetItem
+from .working import remarks, worked
+
+PAPERS = {"a4": "a4", "letter": "us-letter"}
+# Past Latin, Greek, Cyrillic and the signs of mathematics, Typst's own fonts have next to nothing.
+_OTHER_SCRIPTS = re.compile("[\u0530-\u1cff\u2e80-\ud7ff\uf900-\U0001d3ff\U0001d800-\U0010ffff]")
+
+_compilers = threading.local()
+
+
+@dataclass(frozen=True)
+class Printing:
+    variant: str
+    paper: str = "a4"
+    anonymous: bool = False  # the student writes their own name
+    duplex: bool = False  # padded to an even number of pages
+
+    def __post_init__(self) -> None:
+        if self.paper not in PAPERS:
+            raise InputError(unknown("paper size", self.paper, PAPERS), place="--paper")
+
+    @property
+    def typst_paper(self) -> str:
+        return PAPERS[self.paper]
+
+
+@dataclass(frozen=True)
+class Document:
+    """`kind` names a template of `templates/paper`, which gets the items and the context."""
+
+    kind: str
+    heading: Heading
+    printing: Printing
+    items: Sequence[SheetItem]
+    context: dict[str, Any] | None = None
+
+    def source(self, part: slice = slice(None)) -> str:
+        return paper.typst_source(
+            self.kind,
+            self.heading.language,
+            heading=self.heading,
+            printing=self.printing,
+            items=self.items[part],
+            worked=worked,
+            remarks=remarks,
+            answer_boxes=answer_boxes,
+            key_entry=key_entry,
+            **self.context or {},
+        )
+
+    def pdf(self) -> bytes:
+        """Safe in any thread, but not in a process forked after a PDF was made: Typst's threads stay behind."""
+        import typst
+
+        try:
+            return _compiled(self.source())
+        except Exception as error:
+            for at, item in enumerate(self.items):
+                try:
+                    _compiled(self.source(slice(at, at + 1)))
+                except Exception as own_error:
+                    raise item.key.exercise.fault(own_error) from own_error
+            if isinstance(error, typst.TypstError):
+                raise StepmarkError(f"the {self.kind} cannot be typeset: {error.message}") from error
+            raise
+
+
+@cache
+def _fonts(with_system: bool) -> Any:
+    import typst
+
+    return typst.Fonts(include_system_fonts=with_system)
+
+
+def _compiled(source: str) -> bytes:
+    import typst
+
+    # The system's fonts are slow to find and differ between machines, so they are a last resort.
+    with_system = bool(_OTHER_SCRIPTS.search(source))
+    own = vars(_compilers)
+    name = f"with_system={with_system}"
+    if name not in own:
+        own[name] = typst.Compiler(root=paper.FOLDER, font_paths=_fonts(with_system))
+    pdf = own[name].compile(source.encode(), format="pdf", pdf_tags=False)
+    assert isinstance(pdf, bytes)
+    return pdf

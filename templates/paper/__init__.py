@@ -1,0 +1,70 @@
+"""The printed pages: Jinja templates that write Typst source, and the style that they import."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..figures import Figure
+from ..language import Language
+from ..notation import NO_SCOPE, Scope
+from ..text import Table, Text
+from ..typst import typst_text
+from ..typst_maths import literal
+
+FOLDER = Path(__file__).parent
+
+_source = partial(str.__new__, Markup)
+
+
+def _inert(value: Any) -> Markup:
+    """Whatever a template prints is text, unless the notation wrote it."""
+    if isinstance(value, Markup):
+        return value
+    return _source(str(value) if isinstance(value, (int, float)) else f"#{literal(str(value))};")
+
+
+@cache
+def _environment(language: Language) -> Environment:
+    write = typst_text(language)
+
+    def typeset(value: Any, scope: Scope = NO_SCOPE) -> Markup:
+        writer = {Figure: write.figure, str: write.text}.get(type(value), write.inline)
+        return _source(writer(value, scope))
+
+    environment = Environment(
+        loader=FileSystemLoader(FOLDER),
+        autoescape=True,
+        finalize=_inert,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        {
+            "_": lambda message, /, **values: typeset(Text(message, values)),
+            "write": write,
+            "language": language,
+        }
+    )
+    environment.filters.update(
+        {
+            "typeset": typeset,
+            "maths": lambda source, scope: _source(
+                source and write.formula_piece(write.formula(source, scope))
+            ),
+            "string": lambda text: _source(literal(text)),
+            "reused": lambda source: _source(f"#reused({literal(source)})\n"),
+            "pieces": lambda line: _source(" ".join(line)),
+            "score": language.score,
+        }
+    )
+    environment.tests["table"] = lambda block: isinstance(block, Table)
+    return environment
+
+
+def typst_source(template: str, language: Language, /, **context: Any) -> str:
+    return _environment(language).get_template(f"{template}.typ.jinja").render(context)

@@ -1,0 +1,135 @@
+// The look of every printed page. It is in black and greys, for any printer, and uses only Typst's own fonts.
+
+#let soft = luma(85)
+#let rule = luma(190)
+#let wash = luma(244)
+#let margin = 19mm
+#let line-width() = page.width - 2 * margin
+
+#let small(body) = text(size: 8.5pt, fill: soft, body)
+#let typed(characters) = text(font: "DejaVu Sans Mono", size: 0.82em, characters)
+#let step-name(name) = text(font: "DejaVu Sans Mono", size: 7pt, fill: soft, weight: "regular", name)
+#let blank(width) = box(width: width, stroke: (bottom: 0.5pt))
+
+#let shrunk(body, width, room) = box(scale(room / width * 100%, reflow: true, box(width: width + 0.1pt, body)))
+
+// What is too wide for the line is shrunk, unless it can be broken into lines that fit.
+#let fitted(body) = context {
+  let (room, width) = (line-width() - 7mm, measure(body).width)
+  if width <= room { return box(body) }
+  let broken = measure(body, width: room)
+  if broken.height > 1.6 * measure(body).height { body } else { shrunk(body, width, room) }
+}
+
+// A statement starts on a new page if it would otherwise be split.
+#let stated(body) = block(width: 100%, sticky: true, body)
+
+#let displayed(body) = block(width: 100%, above: 0.8em, below: 0.8em, align(center, body))
+
+#let picture(svg) = context {
+  let drawn = image(bytes(svg), format: "svg", width: calc.min(
+    float(svg.match(regex("width=\"([0-9.]+)\"")).captures.first()) * 0.7pt,
+    line-width() - 7mm,
+  ))
+  block(width: 100%, align(center, drawn))
+}
+
+#let note(body) = block(
+  width: 100%, fill: wash, inset: (x: 3mm, y: 2.4mm), stroke: (left: 1.2pt + luma(130)), breakable: false,
+  { set text(size: 9.3pt); set par(spacing: 0.8em); body },
+)
+
+#let data(header, ..cells) = context {
+  let whole = table(
+    columns: header.len(), align: center + horizon, inset: (x: 2.4mm, y: 1.5mm),
+    stroke: (_, row) => (top: if row == 0 { 0.8pt } else if row == 1 { 0.5pt } else { 0.3pt + rule }),
+    table.header(..header), ..cells, table.hline(stroke: 0.8pt),
+  )
+  // Words can wrap in a few wide columns; many narrow ones cannot.
+  let width = if header.len() > 6 { measure(whole).width } else { 0pt }
+  block(width: 100%, breakable: cells.pos().len() > 20 * header.len(), align(
+    center, if width > line-width() { shrunk(whole, width, line-width()) } else { whole },
+  ))
+}
+
+#let exercise(number, title, points) = block(
+  width: 100%, above: 8mm, below: 3mm, sticky: true, inset: (bottom: 1.8mm), stroke: (bottom: 0.6pt),
+  grid(
+    columns: (auto, 1fr, auto), column-gutter: 3mm, align: bottom,
+    text(size: 12pt, strong[#number]), heading(title), text(size: 9.5pt, points),
+  ),
+)
+
+#let step(body, whole: true) = block(
+  width: 100%, above: 2.4mm, below: 2.4mm, inset: (top: 2.4mm), stroke: (top: 0.3pt + rule), breakable: not whole, body,
+)
+
+#let boxes(columns, count, width, height: 8mm) = grid(
+  columns: (width,) * columns, rows: height, ..(grid.cell(stroke: 0.5pt + luma(70))[],) * count,
+)
+
+#let tick-box = box(width: 3.6mm, height: 3.6mm, baseline: 0.6mm, stroke: 0.5pt + luma(70))
+
+#let options(..cells) = pad(left: 2mm, grid(columns: (auto, auto, 1fr), column-gutter: 2mm, row-gutter: 2.6mm, ..cells))
+
+#let prompts(..cells) = pad(left: 2mm, grid(
+  columns: (auto, 1fr, auto), column-gutter: 2mm, row-gutter: 1.5mm, align: horizon, ..cells,
+))
+
+#let answer(symbol, form) = grid(columns: 2, column-gutter: 2mm, align: horizon, symbol, form)
+
+#let beside(asked, answer) = grid(columns: (1fr, auto), column-gutter: 5mm, align: horizon, asked, answer)
+
+#let under(asked, answer) = { asked; block(above: 2.4mm, width: 100%, align(right, answer)) }
+
+#let step-title(body) = block(sticky: true, below: 2.6mm, body)
+
+#let working(body) = { set par(leading: 0.7em, spacing: 0.85em); pad(left: 4mm, body) }
+
+#let verdict(name, good) = box(
+  inset: (x: 1.4mm), outset: (y: 0.9mm), radius: 1mm, stroke: 0.5pt, fill: if good { none } else { luma(50) },
+  text(size: 8.5pt, fill: if good { black } else { white }, name),
+)
+
+#let caption(body) = block(sticky: true, above: 2.6mm, below: 2mm, small(emph(body)))
+
+#let key-table(title, ..cells) = block(breakable: cells.pos().len() > 60, below: 4mm, table(
+  columns: (auto, 1fr, auto, auto), align: (left + horizon, left + horizon, right + horizon, right + horizon),
+  inset: (x: 1.2mm, y: 1.2mm), stroke: (_, row) => (bottom: if row == 0 { 0.6pt } else { 0.3pt + rule }),
+  table.header(table.cell(colspan: 4, title)), ..cells,
+))
+
+// Looked up, not passed in: a name in the page's style would keep Typst from reusing any other student's layout.
+#let page-footer = context small(grid(
+  columns: (1fr, auto), column-gutter: 6mm,
+  query(<footer>).map(each => each.value).join(), counter(page).display("1 / 1", both: true),
+))
+
+#let document-of(title: "", kind: [], who: [], footer: [], paper: "a4", lang: "en", body) = {
+  set document(title: title, date: none)
+  set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10pt, lang: lang, hyphenate: false)
+  set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
+  set math.mat(delim: "[", column-gap: 0.9em, row-gap: 0.35em)
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  set list(indent: 0pt, spacing: 0.7em)
+  show heading: it => text(size: 12pt, weight: "bold", it.body)
+  set page(
+    paper: paper, margin: (x: margin, top: 17mm, bottom: 22mm), footer-descent: 6mm,
+    footer: page-footer,
+  )
+  [#metadata(footer) <footer>]
+  block(width: 100%, below: 4mm, inset: (bottom: 3mm), stroke: (bottom: 1.2pt), grid(
+    columns: (3fr, 2fr), column-gutter: 6mm, align: (left + bottom, right + bottom),
+    { set par(spacing: 3mm); par(text(size: 9.5pt, fill: soft, kind)); par(text(size: 17pt, weight: "bold", title)) },
+    who,
+  ))
+  body
+}
+
+
+#let key-answer(body) = layout(room => {
+  let width = measure(body).width
+  if width > room.width and measure(body, width: room.width).height < 1.6 * measure(body).height {
+    shrunk(body, width, room.width)
+  } else { body }
+})
