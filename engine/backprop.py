@@ -68,3 +68,46 @@ def backprop_step(
         updated.append(Layer(new_weights, updated_biases(biases, eta, deltas, bias_input)))
         deltas = hidden_deltas(logistic_slope(inputs), weights, deltas)
     return updated[::-1]
+
+
+@exactly
+def cost(errors: Array) -> Value:
+    """½ Σ e². For a matrix, one value for each of its rows."""
+    return exact_array((errors**2).sum(axis=-1)) / 2
+
+
+@exactly
+def summed_change(before: Array, after: Array) -> Value:
+    """Σ |Δw|, which a stopping rule compares with its threshold."""
+    return abs(after - before).sum()
+
+
+def epoch_cost(layers: Sequence[Layer], inputs: Array, targets: Array, bias_input: int = -1) -> Value:
+    """The cost summed over all patterns, with the weights held still."""
+    outputs = np.array([forward(layers, x, bias_input)[-1] for x in inputs])
+    return cost(exact_array(targets) - outputs).sum()
+
+
+def train(
+    layers: Sequence[Layer],
+    inputs: Array,
+    targets: Array,
+    eta: float,
+    most_epochs: int,
+    cost_limit: float = 0,
+    change_limit: float = 0,
+    bias_input: int = -1,
+) -> tuple[Sequence[Layer], list[float]]:
+    """The trained layers and each epoch's cost. Stops once the cost or the change is below its limit."""
+    layers = [Layer(*(np.asarray(part, dtype=float) for part in layer)) for layer in layers]
+    inputs, targets = np.asarray(inputs, dtype=float), np.asarray(targets, dtype=float)
+    costs = []
+    for _epoch in range(most_epochs):
+        before = layers
+        for x, target in zip(inputs, targets):
+            layers = backprop_step(layers, x, target, eta, bias_input)
+        costs.append(epoch_cost(layers, inputs, targets, bias_input))
+        change = sum(summed_change(*parts) for old, new in zip(before, layers) for parts in zip(old, new))
+        if costs[-1] < cost_limit or change < change_limit:
+            break
+    return layers, costs

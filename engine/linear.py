@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arithmetic import Array, exact_array, exactly, plain
+from .arithmetic import Array, Value, exact_array, exactly, plain
 from .arithmetic.exact import divide
 
 # A float pivot this small, as a share of its column, is what rounding left of a zero.
@@ -57,3 +57,23 @@ def least_squares(design: Array, targets: Array) -> Array:
     if rank < design.shape[1]:
         raise ZeroDivisionError(_SINGULAR)
     return weights
+
+
+@exactly
+def determinant(matrix: Array) -> Value:
+    """Expanded along the first row, as by hand. The work grows as n!, so it suits small matrices only."""
+    if len(matrix) == 1:
+        return matrix[0, 0]
+    first, *others = (
+        cell * determinant(np.delete(matrix[1:], column, axis=1)) for column, cell in enumerate(matrix[0])
+    )
+    for at, product in enumerate(others):
+        first = first + product if at % 2 else first - product
+    return first
+
+
+@exactly
+def cramer_numerators(matrix: Array, right_side: Array) -> Array:
+    """For each column, the determinant with the right side in its place."""
+    columns = np.arange(len(matrix))
+    return np.array([determinant(np.where(columns == at, right_side[:, None], matrix)) for at in columns])

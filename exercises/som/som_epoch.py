@@ -1,7 +1,8 @@
-from ...engine.arithmetic import argmax, argmin, sqrt
 from ...engine.som import moved_towards
-from ...engine.vectors import squared_distance
+from ...templates.figures import layered_network
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers
+from . import _competition as competition
+from ._figures import illustrate_moves
 
 
 def draw(draw: Draw) -> Params:
@@ -21,45 +22,37 @@ def som_epoch(
     inputs: Array = numbers("patterns", "dimensions"),
     weights: Array = numbers("neurons", "dimensions"),
     alpha: Value = numbers(low=0, high=1),
+    winner_by: str = competition.WINNER_BY,
 ) -> None:
     work.say(_("A Kohonen layer starts from these weights, with a row per neuron: $$W = @weights$$"))
     work.say(_(r"Present each input once, in order, at the learning rate $\alpha = @alpha$."))
     work.table(["$k$", _("Input $x_k$")], enumerate(inputs, start=1))
-    work.convention(_("The neuron at the least squared distance wins; on a tie, the first."))
+    if inputs.shape[1] == 2:
+        names = [["$x(1)$", "$x(2)$"], list(range(1, len(weights) + 1))]
+        work.figure(
+            _("The layer, with each starting weight on its link."),
+            lambda canvas: layered_network(canvas, names, [weights]),
+            width=320,
+            height=70 * max(2, len(weights)),
+        )
+    competition.state_winner_rule(work, winner_by)
     work.convention(_(r"Only the winner learns, before the next input: $w \leftarrow w + \alpha (x - w)$."))
 
-    stale = work.mistake("stale-weights", _("You measured from the starting weights, not the updated ones."))
-    rooted = work.mistake("not-squared", _("You gave the distances; the squared distances were asked for."))
-    farthest = work.mistake(
-        "largest-distance", _("You chose the largest distance; the nearest has the least.")
-    )
-    away = work.mistake(
-        "update-sign", _("You moved the winner away from the input, with $w - x$ for $x - w$.")
-    )
-    losers_too = work.mistake("losers-updated", _("You moved every neuron; only the winner learns."))
-
-    current = weights.copy()
+    stale, losers_too = competition.uses_stale_weights(work), competition.moves_losers(work)
+    rate = competition.signed_rate(work, alpha)
+    history = [weights]
     for k, x in enumerate(inputs, start=1):
-        squared = squared_distance(x, weights if stale else current)
-        distances = work.number(
-            f"distances_{k}",
-            _("Squared distance from $x_@k$ to each neuron", k=k),
-            rf"D_j = \|x_{{{k}}} - w_j\|^2",
-            sqrt(squared) if rooted else squared,
-        )
-        work.prefer(list(distances).count(distances[argmin(distances)]) == 1, "two neurons tie")
-        best = argmax(distances) if farthest else argmin(distances)
-        best = work.index(
-            f"winner_{k}", _("Winner for $x_@k$", k=k), r"c = \argmin_j D_j", best, len(weights)
-        )
+        current = history[-1]
+        scores = competition.ask_scores(work, winner_by, x, weights if stale else current, k)
+        best = competition.ask_winner(work, winner_by, f"winner_{k}", _("Winner for $x_@k$", k=k), scores)
         moved = work.number(
             f"w_winner_{k}",
             _("That winner's new weights"),
             rf"w_c' = w_c + \alpha (x_{{{k}}} - w_c)",
-            moved_towards(current[best], x, -alpha if away else alpha),
+            moved_towards(current[best], x, rate),
             old=current[best],
         )
-        if losers_too:
-            current = moved_towards(current, x, alpha)
-        current[best] = moved
-    work.number("weights_final", _("All weights at the end of the epoch"), "W'", current, old=weights)
+        history.append(moved_towards(current, x, alpha) if losers_too else current.copy())
+        history[-1][best] = moved
+    work.number("weights_final", _("All weights at the end of the epoch"), "W'", history[-1], old=weights)
+    illustrate_moves(work, inputs, history)

@@ -2,6 +2,7 @@ from ...engine import backprop
 from ...engine.arithmetic import logistic
 from ...templates.figures import layered_network
 from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers, option
+from ._neuron import error_of, input_in_update, state_bias
 
 
 def draw(draw: Draw) -> Params:
@@ -61,23 +62,13 @@ def backprop_step(
     work.convention(
         _(r"Every neuron has the activation $f(u) = 1/(1 + e^{-u})$. A weight matrix has a row per neuron.")
     )
-    if bias == "subtracted":
-        work.convention(
-            _(r"A net input is $u = w \cdot x - b$: the bias is a weight on a constant input of $-1$.")
-        )
-    else:
-        work.convention(
-            _(r"A net input is $u = w \cdot x + b$: the bias is a weight on a constant input of $+1$.")
-        )
+    sign, bias_input = state_bias(work, bias)
     work.convention(
         _(
             r"The cost is $J = \frac{1}{2} \sum_k (d_k - y_k)^2$, a neuron's $\delta$ is"
             r" $-\partial J / \partial u$, and every $\delta$ uses the weights from before the update."
         )
     )
-    sign, bias_input = ("-", -1) if bias == "subtracted" else ("+", 1)
-    if work.mistake("bias-sign", _("You gave the bias the wrong sign.")):
-        bias_input = -bias_input
 
     def slope(y: Array) -> Array:
         twice = work.mistake(
@@ -92,12 +83,11 @@ def backprop_step(
     v = work.number("u_output", _("Net inputs of the output layer"), f"v = V h {sign} c", v)
     y = work.number("y_output", _("Outputs of the network"), "y = f(v)", logistic(v))
 
-    reversed_error = work.mistake("error-sign", _("You took the error as $y - d$; it is $d - y$."))
     delta_out = work.number(
         "delta_output",
         _(r"$\delta$ of each output neuron"),
         r"\delta^o_k = (d_k - y_k) \, y_k (1 - y_k)",
-        backprop.output_deltas(y - targets if reversed_error else targets - y, slope(y)),
+        backprop.output_deltas(error_of(work, targets, y), slope(y)),
     )
     too_early = work.mistake(
         "updated-weights", _(r"You used the updated output weights for the hidden $\delta$.")
@@ -110,12 +100,7 @@ def backprop_step(
         backprop.hidden_deltas(slope(h), weights_back, delta_out),
     )
 
-    if work.mistake(
-        "bias-update-sign", _("You moved the bias the wrong way: mind the sign of its constant input.")
-    ):
-        update_input = -bias_input
-    else:
-        update_input = bias_input
+    update_input = input_in_update(work, bias_input)
     new_v = backprop.updated_weights(w_output, eta, delta_out, h)
     new_v = work.number(
         "w_output_new", _("New output weights"), r"V' = V + \eta \, \delta^o h^\top", new_v, w_output

@@ -1,0 +1,66 @@
+from ...engine.backprop import logistic_slope, net_input, updated_biases
+from ...engine.learning import delta_step
+from ...engine.neurons import ACTIVATIONS, tanh_slope
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option
+from ._neuron import error_of, input_in_update, state_bias
+
+SLOPES = {"logistic": (logistic_slope, "y (1 - y)"), "tanh": (tanh_slope, "(1 - y^2)")}
+
+
+def draw(draw: Draw) -> Params:
+    n = draw.size("dimensions", easy=2, normal=3, hard=(4, 5))
+    return {
+        "x": draw.decimals(-1.5, 1.5, n, nonzero=True),
+        "target": draw.choice([0, 0.1, 0.2, 0.8, 0.9, 1]),
+        "weights": draw.decimals(-0.9, 0.9, n, nonzero=True),
+        "b": draw.decimals(-0.8, 0.8, nonzero=True),
+        "eta": draw.decimals(0.3, 0.9),
+    }
+
+
+@exercise("delta-rule-sigmoid", _("The delta rule for a sigmoid neuron"), topic="supervised", draw=draw)
+def delta_rule_sigmoid(
+    work: Work,
+    x: Array = numbers("dimensions"),
+    target: Value = numbers(),
+    weights: Array = numbers("dimensions"),
+    b: Value = numbers(),
+    eta: Value = numbers(low=0),
+    activation: str = option("logistic", "tanh"),
+    bias: str = option("subtracted", "added"),
+) -> None:
+    work.say(_("A neuron has the weights $w = @weights$ and the bias $b = @b$."))
+    work.say(
+        _(r"Train it once on the input $x = @x$ with the target $d = @target$, at the rate $\eta = @eta$.")
+    )
+    sign, bias_input = state_bias(work, bias)
+    if activation == "logistic":
+        work.convention(_("The output is $y = f(u) = 1/(1 + e^{-u})$."))
+    else:
+        work.convention(_(r"The output is $y = f(u) = \tanh u$."))
+    work.convention(
+        _(
+            r"The error is $e = d - y$, the cost is $J = \frac{1}{2} e^2$ and $\delta = e \, f'(u)$."
+            r" Each weight, the bias included, changes by $\eta \delta$ times its input."
+        )
+    )
+    f, (slope, slope_formula) = ACTIVATIONS[activation], SLOPES[activation]
+
+    u = work.number("u", _("Net input"), rf"u = w \cdot x {sign} b", net_input(weights, x, b, bias_input))
+    work.prefer(abs(weights @ x) != abs(b), "the net input is zero under one sign of the bias")
+    y = work.number("y", _("Output"), "y = f(u)", f(u))
+    error = work.number("error", _("Error"), "e = d - y", error_of(work, target, y))
+
+    no_slope = work.mistake("slope-lost", _(r"You left $f'(u)$ out of $\delta$."))
+    twice = work.mistake(
+        "slope-at-output", _("You evaluated $f'$ at the neuron's output, not at its net input.")
+    )
+    delta = error if no_slope else error * slope(f(y) if twice else y)
+    delta = work.number("delta", _("Local gradient"), rf"\delta = e \, {slope_formula}", delta)
+
+    new_w = delta_step(weights, eta, delta, x)
+    new_w = work.number("w_new", _("New weights"), r"w' = w + \eta \, \delta \, x", new_w, old=weights)
+    new_b = updated_biases(b, eta, delta, input_in_update(work, bias_input))
+    new_b = work.number("b_new", _("New bias"), rf"b' = b {sign} \eta \, \delta", new_b, old=b)
+    new_u = work.aside(rf"u' = w' \cdot x {sign} b'", net_input(new_w, x, new_b, bias_input))
+    work.number("y_new", _("Output for the same input after the update"), "y' = f(u')", f(new_u), old=y)
