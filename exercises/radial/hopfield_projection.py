@@ -9,7 +9,15 @@ from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rul
 def draw(draw: Draw) -> Params:
     count = draw.size("stored", easy=2, normal=2, hard=3)
     n = draw.size("neurons", easy=(5, 6), normal=(6, 8), hard=(7, 8))
-    return draw_memory(draw, count, n, flips=draw.choice([1, 1, 2]) if n > 7 else 1)
+    params: Params = {}
+    for _attempt in range(20):
+        params = draw_memory(draw, count, n, flips=draw.choice([1, 1, 2]) if n > 7 else 1)
+        # Two patterns split the neurons into those where they agree and the rest. In a group of 3 or 7,
+        # one slip leaves a net input such as 1/3 − 1/3, whose sign rounding would decide.
+        agreeing = sum(params["patterns"][0] == params["patterns"][-1])
+        if count != 2 or not {agreeing, n - agreeing} & {3, 7}:
+            break
+    return params
 
 
 @exercise("hopfield-projection", _("A Hopfield network by the projection rule"), topic="radial", draw=draw)
