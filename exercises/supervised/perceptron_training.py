@@ -76,7 +76,7 @@ def perceptron_training(
         "batch-update",
         _("You used the weights from the start of the epoch; they change after every pattern."),
     )
-    w, updates = weights, 0
+    w, changed_in = weights, set()
     for epoch in range(1, epochs + 1):
         at_start = w
         for p, (x, target) in enumerate(zip(inputs, targets), start=1):
@@ -84,17 +84,17 @@ def perceptron_training(
             u = work.number(f"u_{epoch}_{p}", label, r"u = w \cdot x", (at_start if batch else w) @ x)
             work.prefer(at_start @ x != 0, "a batch update would look like a guess of zero")
             y = step_pm(u)
-            updates += y != target
             if y == target:
                 work.explain(_("The output $y = @y$ equals the target, so nothing changes.", y=y))
                 moved = w
             else:
+                changed_in.add(epoch)
                 work.explain(_("The output $y = @y$ misses the target $d = @d$.", y=y, d=target))
                 moved = delta_step(w, eta, target if halved else error_of(work, target, y), x)
             label = _("Epoch @epoch, pattern @p: weights afterwards", epoch=epoch, p=p)
             name = f"w_epoch_{epoch}" if p == count else f"w_{epoch}_{p}"
             w = work.number(name, label, r"w' = w + \eta (d - y) x", moved, old=w)
-    work.prefer(updates > epochs, "the weights hardly change")
+    work.prefer(len(changed_in) >= min(epochs, 2), "the weights stop changing too soon")
     if is_plane:
         caption = _("The decision line before training, dashed, and after it.")
         work.explain(caption)
