@@ -16,7 +16,8 @@ def least_squares(
     work.convention(
         _(
             r"The matrix $X$ has a row per pattern: first the constant $@constant$, then the inputs."
-            r" The best weights satisfy $X^\top X w = X^\top d$. An error is $e_p = d_p - y_p$.",
+            r" The best weights satisfy the normal equations $A w = r$, where $A = X^\top X$ and"
+            r" $r = X^\top d$. An error is $e_p = d_p - y_p$.",
             constant=BIAS_INPUTS[bias],
         )
     )
