@@ -64,7 +64,8 @@ def state_width_rule(work: Work, width_rule: str) -> None:
 def width_step(work: Work, centres: Array, patterns: int, width_rule: str) -> Value:
     work.require(len(centres) > 1, "the width needs at least two centres")
     largest = work.aside("D", rbf.largest_distance(centres))
-    work.require(largest != 0, "the width needs two different centres")
+    if largest == 0:
+        raise ZeroDivisionError("the width needs two different centres")
     if width_rule == "patterns":
         letter = "P"
         by_centres = work.mistake(

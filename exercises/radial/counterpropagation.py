@@ -5,9 +5,9 @@ from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers
 
 
 def draw(draw: Draw) -> Params:
-    neurons = draw.size("neurons", easy=3, normal=(3, 4), hard=5)
+    neurons = draw.size("neurons", easy=3, normal=4, hard=5)
     n = draw.size("inputs", easy=2, normal=(2, 3), hard=3)
-    m = draw.size("outputs", easy=1, normal=2, hard=3)
+    m = draw.size("outputs", easy=2, normal=2, hard=3)
     alpha, eta = draw.sample([0.2, 0.3, 0.4, 0.6, 0.7, 0.8], 2)
     return {
         "kohonen": draw.decimals(0, 1, (neurons, n)),

@@ -67,7 +67,8 @@ def grnn(
         rf"R_i = \exp(-\|x - c_i\|^2 / {units.divisor})",
         units.activations(squared_distance(query, inputs), sigma),
     )
-    work.require(kernels.sum() != 0, "the query is too far from every pattern to activate a unit")
+    if kernels.sum() == 0:
+        raise ZeroDivisionError("the query is too far from every pattern to activate a unit")
     weighted = work.number(
         "weighted_sum", _("Weighted sum of the targets"), r"L = \sum_i R_i d_i", kernels @ targets
     )

@@ -13,10 +13,11 @@ def draw(draw: Draw) -> Params:
     gaps = draw.decimals(0.7, 2, count)
     centres = draw.setting("centres", draw.integers(-4, 1) + np.cumsum(gaps))
     low, high = round(10 * float(min(centres))) - 4, round(10 * float(max(centres))) + 4
+    span = max(0.2, float(max(centres) - min(centres)))
     spots = [Fraction(at, 10) for at in range(low, high + 1, 1 + (high - low) // 200)]
     queries = draw.sample(
         [spot for spot in spots if spot not in list(centres)],
-        draw.size("query_count", easy=2, normal=3, hard=3),
+        draw.size("query_count", easy=3, normal=3, hard=3),
     )
     return {
         "centres": centres,
@@ -24,7 +25,7 @@ def draw(draw: Draw) -> Params:
         "queries": sorted(queries),
         "patterns": count + draw.choice(draw.level([0], [0, 1, 2, 3], [0, 1, 2, 3, 4])),
         # By the rule, two centres would have the same design matrix on every sheet.
-        "sigma": draw.decimals(0.8, 2)
+        "sigma": draw.decimals(0.6 * span, 1.1 * span)
         if count == 2 and not {"patterns", "width_rule"} & {*draw.fixed}
         else None,
     }

@@ -49,7 +49,8 @@ def rbf_normalised(
         rf"R_i = \exp(-D_i / {units.divisor})",
         units.activations(squared, widths),
     )
-    work.require(activations.sum() != 0, "the input is too far from every centre to activate a unit")
+    if activations.sum() == 0:
+        raise ZeroDivisionError("the input is too far from every centre to activate a unit")
     outputs = work.number("outputs", _("Plain outputs"), r"y_k = \sum_i W_{ki} R_i", weights @ activations)
     by_count = work.mistake(
         "divided-by-count", _("You divided by the number of units, not by the sum of their activations.")
