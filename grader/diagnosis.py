@@ -91,21 +91,33 @@ class _Diagnosis:
 
     def _follow_through(self, finding: Finding) -> None:
         position, kind = finding.position, self.key.steps[finding.position].kind
-        candidates = [CAREFUL, *reversed(self.habits)]
-        if kind.is_decision or type(kind) is kinds.Whole:  # after a slip, rounding may settle a near tie
-            candidates += [replace(habits, is_literal=True) for habits in candidates]
+        shown = [CAREFUL, *reversed(self.habits)]
+        may_turn = (
+            kind.is_decision or type(kind) is kinds.Whole
+        )  # after a slip, rounding may settle a near tie
         best = self.replays.under(CAREFUL)
-        for habits in candidates:
+        for habits in [*shown, *(replace(each, is_literal=True) for each in shown if may_turn)]:
             replay = self.replays.under(habits)
-            if sum(replay.fits.get(position, [])) > sum(best.fits[position]):
+            if replay.reaches(position) and sum(replay.fits[position]) > sum(best.fits[position]):
                 best = replay
             if best.explains(position):
                 break
         finding.fits = list(map(bool.__or__, finding.matches_key, best.fits[position]))
+        if (
+            finding.is_error
+            and kind.is_decision
+            and any(self._is_too_close(position, each) for each in shown)
+        ):
+            finding.fits = [True] * len(finding.fits)
         finding.attempt = self._attempt(finding, best)
         if best.habits.mistakes or best.habits.rounds_to is not None:
             finding.is_repeat = not finding.is_error
             finding.mistakes = self._repeated(best.habits, position) if finding.is_repeat else []
+
+    def _is_too_close(self, position: int, habits: Habits) -> bool:
+        """Whether the student's own values leave every differing decision too close to call."""
+        replay = self.replays.under(habits)
+        return replay.reaches(position) and replay.fits[position].count(False) <= replay.close_calls(position)
 
     def _repeated(self, habits: Habits, position: int) -> list[str]:
         """Which of the habits shows in this step."""
@@ -152,7 +164,7 @@ class _Diagnosis:
     def _is_coarse(self, finding: Finding) -> bool:
         replays = [self.replays.under(habits) for habits in (CAREFUL, *self.habits)]
         return any(
-            self._attempt(finding, each).is_coarse() for each in replays if finding.position in each.fits
+            self._attempt(finding, each).is_coarse() for each in replays if each.reaches(finding.position)
         )
 
     def _writes_few_decimals(self) -> bool:

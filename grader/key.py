@@ -17,7 +17,7 @@ from ..templates.language import Language
 from ..templates.notation import Scope
 from ..templates.text import Text
 from .comparing import is_same
-from .precision import Precision, PrecisionPlan
+from .precision import Precision, PrecisionPlan, is_close_call
 
 # What arithmetic raises on values that cannot be worked on. Anything else is a fault in the exercise.
 UNWORKABLE = (ArithmeticError, ValueError, IndexError)
@@ -127,7 +127,7 @@ def solve(exercise: Exercise, values: Mapping[str, Any]) -> Key:
     plan = PrecisionPlan(key.steps, _gaps(key))
     key.precisions = plan.precisions
     key.objections += plan.objections
-    if not all(plan.is_safe(left, right) for left, right in key.work.comparisons):
+    if any(is_close_call(left, right, plan.spreads) for left, right in key.work.comparisons):
         key.objections.append("a decision is close enough for rounding to flip it")
     return key
 

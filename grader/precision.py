@@ -39,6 +39,15 @@ def rounding_of(term: Term, drift: float, decimals: int) -> float:
     return 0.0 if not drift and decimal_places(term.value, decimals) is not None else 10.0**-decimals
 
 
+def is_close_call(left: Term, right: Term, spreads: list[float]) -> bool:
+    """Whether honest rounding of its sides could turn a comparison round."""
+    doubt = 0.0
+    for side in (left, right):
+        drift = drift_of(side, spreads)
+        doubt += drift + (rounding_of(side, drift, LEAST_DECIMALS) if side.args else 0)
+    return doubt > 0 and abs(float(left.value) - float(right.value)) <= doubt
+
+
 def tolerance_for(drift_units: float) -> float:
     """One unit plus the drift, in half units so that it prints simply."""
     return max(LEAST_TOLERANCE, math.ceil(2 * (1 + drift_units)) / 2)
@@ -98,11 +107,3 @@ class PrecisionPlan:
             cell = max(slopes, key=lambda earlier: abs(slopes[earlier]) * self.spreads[earlier])
             if self.spreads[cell] >= 2 * self.drifts[cell]:
                 return self.cells[cell][0]
-
-    def is_safe(self, left: Term, right: Term) -> bool:
-        """Whether a comparison comes out the same way however honestly its sides were rounded."""
-        doubt = 0.0
-        for side in (left, right):
-            drift = drift_of(side, self.spreads)
-            doubt += drift + (rounding_of(side, drift, LEAST_DECIMALS) if side.args else 0)
-        return not doubt or abs(float(left.value) - float(right.value)) > doubt

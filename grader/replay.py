@@ -11,7 +11,7 @@ from ..exercises.authoring.work import Work
 from ..exercises.errors import InputError
 from .comparing import is_same, is_within
 from .key import UNWORKABLE, Key, expected_step
-from .precision import Precision, drift_of, rounding_of
+from .precision import Precision, drift_of, is_close_call, rounding_of
 
 # A whole number this far beyond the computed one is not worked on: it could be a loop's count.
 WILDEST_WHOLE = 10**6
@@ -48,12 +48,13 @@ class Replay:
         self.typed = typed
         self.habits = habits
         self.set_aside: set[int] = set()
+        self.fits: dict[int, list[bool]] = {}  # kept from run to run: what fitted before a failure still does
         while not self._run():
             # Go on from the computed value in place of the latest one that cannot be worked on.
             self.set_aside.add(self.adopted[-1])
 
     def _run(self) -> bool:
-        self.fits: dict[int, list[bool]] = {}
+        self.compared_by = [0]  # how many comparisons were made by the time of each step
         self.tolerances: dict[int, list[float]] = {}  # in units, per cell
         self.adopted: list[int] = []
         self.spreads: list[float] = []
@@ -73,10 +74,23 @@ class Replay:
             )
         return True
 
+    def reaches(self, position: int) -> bool:
+        """A mistake can make a later step impossible."""
+        return position < len(self.compared_by) - 1
+
     def explains(self, position: int) -> bool:
-        return all(self.fits.get(position, [False]))
+        return self.reaches(position) and all(self.fits[position])
+
+    def close_calls(self, position: int) -> int:
+        """How many of the comparisons that led to a step could have gone the other way."""
+        comparisons = self.work.comparisons[self.compared_by[position] : self.compared_by[position + 1]]
+        return sum(is_close_call(left, right, self.spreads) for left, right in comparisons)
+
+    def _note(self, position: int, fits: list[bool]) -> None:
+        self.fits[position] = max(fits, self.fits.get(position, fits), key=sum)
 
     def _hand_back(self, step: Step) -> list[Any]:
+        self.compared_by.append(len(self.work.comparisons))
         position = len(self.work.steps) - 1
         kind = expected_step(self.key, position, step).kind
         typed = self.typed.get(position)
@@ -101,13 +115,10 @@ class Replay:
             values = [float(term.value) for term in step.cells]
             tolerances = [max(precision.tolerance, 1 + drift / unit) for drift in drifts]
             self.tolerances[position] = tolerances
-            self.fits[position] = [
-                is_within(theirs, value, decimals, units)
-                for theirs, value, units in zip(typed, values, tolerances)
-            ]
-            for at, (theirs, value) in enumerate(
-                zip(typed, values) if position not in self.set_aside else ()
-            ):
+            cases = zip(typed, values, tolerances)
+            self._note(position, [is_within(a, b, decimals, units) for a, b, units in cases])
+            usable = [] if position in self.set_aside else typed
+            for at, (theirs, value) in enumerate(zip(usable, values)):
                 # A value that honest rounding explains changes nothing, so such a replay is the key itself.
                 if self.habits.is_literal or not is_within(theirs, value, decimals, spreads[at] / unit):
                     cells[at] = constant(theirs)
@@ -126,13 +137,11 @@ class Replay:
     def _exact_cells(self, position: int, step: Step, typed: list[Any] | None, kind: kinds.Kind) -> list[Any]:
         if not typed or type(kind) is kinds.Open:
             return step.cells
-        if (
-            type(step.kind) is kinds.Real
-        ):  # a whole number, which the student's earlier values made fractional
+        if type(step.kind) is kinds.Real:  # the student's earlier values made a whole number fractional
             fits = [is_within(theirs, float(term), 3, 1) for theirs, term in zip(typed, step.cells)]
         else:
             fits = [is_same(kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
-        self.fits[position] = fits
+        self._note(position, fits)
         if position in self.set_aside:
             return step.cells
         return [

@@ -143,3 +143,21 @@ def test_marking_ends_where_coarse_rounding_cannot_be_worked_on():
 
     marked = mark(solve(small, {"a": 3}), {"share": "0.003", "inverse": "330"})
     assert list(verdicts(marked).values()) == ["correct", "wrong"]
+
+
+def test_a_decision_that_a_slip_leaves_too_close_to_call_is_not_charged():
+    key = lecture("som-epoch")
+    assert charged(mark(key, {"distances_1": "0.980 0.980", "winner_1": "2"})) == ["distances_1"]
+    assert charged(mark(key, {"distances_1": "1.860 1.860", "winner_1": "1"})) == ["distances_1"]
+    assert charged(mark(key, {"distances_1": "1.860 1.859", "winner_1": "1"})) == ["distances_1"]
+    assert charged(mark(key, {"distances_1": "1.860 1.850", "winner_1": "1"})) == ["distances_1", "winner_1"]
+
+
+def test_steps_before_an_unworkable_one_still_follow_through():
+    @exercise("chain", "Chain", topic="tests", draw=dict)
+    def chain(work, a=numbers()):
+        first = work.number("first", "First", "f", a + 1)
+        second = work.number("second", "Second", "s", first * a)
+        work.number("third", "Third", "t", 1 / (second - 21))
+
+    assert charged(mark(solve(chain, {"a": 3}), {"first": "7", "second": "21"})) == ["first"]
