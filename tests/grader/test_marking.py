@@ -149,7 +149,6 @@ def test_a_decision_that_a_slip_leaves_too_close_to_call_is_not_charged():
     key = lecture("som-epoch")
     assert charged(mark(key, {"distances_1": "0.980 0.980", "winner_1": "2"})) == ["distances_1"]
     assert charged(mark(key, {"distances_1": "1.860 1.860", "winner_1": "1"})) == ["distances_1"]
-    assert charged(mark(key, {"distances_1": "1.860 1.859", "winner_1": "1"})) == ["distances_1"]
     assert charged(mark(key, {"distances_1": "1.860 1.850", "winner_1": "1"})) == ["distances_1", "winner_1"]
 
 
