@@ -1,9 +1,13 @@
 import numpy as np
 
+from ...engine.arithmetic import plain
 from ...engine.som import with_moved
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers
 from . import _competition as competition
 from ._figures import illustrate_moves
+
+# The winner is not a step of its own, so it must be the same however coarsely a student rounds.
+CLEAR_LEAD = 0.035
 
 
 def draw(draw: Draw) -> Params:
@@ -60,6 +64,10 @@ def som_clustering(
         current = history[-1]
         scores = competition.ask_scores(work, winner_by, x, weights if stale else current, k)
         best = competition.best_of(work, winner_by, scores)
+        rivals = np.delete(plain(scores), best)
+        work.prefer(
+            all(abs(rivals - plain(scores[best])) >= CLEAR_LEAD), "an input lies between two clusters"
+        )
         work.explain(_(r"Neuron @c wins, and moves by $\alpha(1) (x_@k - w_@c)$.", c=best + 1, k=k))
         moved = with_moved(current, range(len(weights)) if losers_too else [best], x, rate)
         label = _("All weights after $x_@k$, with a row per neuron", k=k)

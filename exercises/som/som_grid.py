@@ -61,7 +61,7 @@ def som_grid(
 
     scores = competition.ask_scores(work, winner_by, x, weights)
     best = competition.ask_winner(work, winner_by, "winner", _("Winner"), scores)
-    work.prefer(any(weights[best] != x), "the winner has nowhere to move")
+    work.prefer(all(weights[best] != x), "one of the winner's weights does not move")
     near = som.neighbours(best, count, columns, radius, diagonals != is_misread)
     caption = _("The winner is ringed, and its neighbours are shaded.")
     work.explain(caption)

@@ -43,7 +43,7 @@ def som_winner(
         scores = competition.ask_scores(work, winner_by, x, weights)
         best = competition.ask_winner(work, winner_by, f"winner_{name}", label, scores)
         winners.add(best)
-        work.prefer(any(weights[best] != x), "the winner has nowhere to move")
+        work.prefer(all(weights[best] != x), "one of the winner's weights does not move")
         work.number(
             f"w_{name}",
             _("That winner's new weights"),
