@@ -100,3 +100,27 @@ events = release_table(
     Column("time", Instant, nullable=False),
     Column("text", Text, nullable=False),
 )
+links = release_table(
+    "links",
+    ["role", "student_id"],
+    Column("digest", Text, nullable=False),
+    Column("made", Instant, nullable=False),
+    Index("links_by_digest", "digest", unique=True),
+)
+logins = release_table(
+    "logins",
+    ["digest"],
+    Column("link", Text, nullable=False),
+    Column("expires", Instant, nullable=False),
+    Index("logins_by_link", "link"),
+)
+sittings = release_table(
+    "sittings",
+    ["student_id"],
+    Column("sheet", Integer, nullable=False),
+    Column("draft", JSON, nullable=False),
+    Column("started", Instant),
+    Column("collected", Instant),
+    Column("free_attempts", Integer, nullable=False),
+    Column("saw_solutions", Instant),
+)

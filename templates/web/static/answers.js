@@ -1,0 +1,150 @@
+// The inputs of answers.html.jinja: their text, keyboard movement and paste. It needs no server.
+// An offline sheet includes this file through Jinja, so it must hold none of Jinja's brackets.
+"use strict";
+const Stepmark = (() => {
+  const EMPTY_CELL = "?";
+  const NO_MEMBERS = "none";
+
+  // A step's text, as an answer file would hold it. `layout` is "single", "array" or "set".
+  function cellsToText(layout, columns, typed) {
+    const cells = typed.map((cell) => cell.replace(/\s+/g, " ").trim());
+    if (!cells.some(Boolean)) return "";
+    if (layout === "set") return "{" + cells.filter((cell) => cell !== NO_MEMBERS).join(", ") + "}";
+    if (layout === "single" || cells.length === 1) return cells[0];
+    const rows = [];
+    for (let at = 0; at < cells.length; at += columns) {
+      rows.push(cells.slice(at, at + columns).map(cellText).join(", "));
+    }
+    return "[" + rows.join("; ") + "]";
+  }
+
+  // No box may spill into its neighbour, whatever it holds. A comma between digits is a decimal mark.
+  function cellText(cell) {
+    const text = cell.replace(/^([-+−]?),(?=\d)/, (_all, sign) => sign + "0,");
+    return !text ? EMPTY_CELL : /[;&]|(^|\D),|,(\D|$)/.test(text) ? "(" + text + ")" : text;
+  }
+
+  // Rows of cells from a spreadsheet, NumPy, MATLAB or plain text.
+  function pastedRows(text, columns) {
+    if (text.includes("\t")) return text.replace(/[\r\n]+$/, "").split(/\r?\n/).map((row) => row.split("\t"));
+    const bare = text.trim().replace(/^(?:np\.)?array\(([^]*)\)$/, "$1");
+    return bare
+      .split(/\]\s*,?\s*\[|[;\r\n]/)
+      .map((row) => row.replace(/^[\s[,]+|[\s\],]+$/g, ""))
+      .filter(Boolean)
+      .map((row) => {
+        const spaced = row.split(/,?\s+/);
+        const commas = row.split(",");
+        const isList = row.includes(".") || (commas.length === columns && (columns > 2 || bare[0] === "["));
+        return spaced.length === 1 && isList ? commas : spaced;
+      });
+  }
+
+  class Entry {
+    constructor(element) {
+      this.element = element;
+      this.field = element.dataset.field;
+      this.columns = Number(element.dataset.columns);
+      this.inputs = [...element.querySelectorAll("input:not([type=hidden]), select")];
+      this.isPicked = ["radio", "checkbox"].includes(this.inputs[0].type);
+      this.hidden = element.querySelector("input[type=hidden]");
+      this.hidden.value = this.text;
+      element.addEventListener("input", (event) => this.typed(event.target));
+      element.querySelector(".clear")?.addEventListener("click", () => {
+        this.fill([]);
+        this.changed();
+      });
+      if (this.inputs[0].type === "text") {
+        element.addEventListener("keydown", (event) => this.move(event));
+        element.addEventListener("paste", (event) => this.paste(event));
+      }
+    }
+
+    get cells() {
+      return this.inputs.filter((input) => !this.isPicked || input.checked).map((input) => input.value);
+    }
+
+    get text() {
+      return cellsToText(this.element.dataset.layout, this.columns, this.cells);
+    }
+
+    fill(cells) {
+      this.inputs.forEach((input, at) => {
+        if (this.isPicked) input.checked = cells.includes(input.value);
+        else input.value = cells[at] ?? "";
+      });
+      this.hidden.value = this.text;
+    }
+
+    // Takes what the server's `preview` gives.
+    show({ state, message }) {
+      const reading = this.element.querySelector(".reading");
+      this.element.dataset.state = state;
+      if (reading.textContent !== message) reading.textContent = message;
+      for (const input of this.inputs) input.ariaInvalid = state === "unreadable" ? "true" : null;
+    }
+
+    typed(input) {
+      if (input.type === "checkbox" && input.checked) {
+        for (const other of this.inputs) {
+          if ((other.value === NO_MEMBERS) !== (input.value === NO_MEMBERS)) other.checked = false;
+        }
+      }
+      this.changed();
+    }
+
+    changed() {
+      this.hidden.value = this.text;
+      this.element.dispatchEvent(new CustomEvent("stepmark:change", { bubbles: true, detail: this }));
+    }
+
+    move(event) {
+      const input = event.target;
+      const at = this.inputs.indexOf(input);
+      if (at < 0 || event.isComposing || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      const isAllSelected = input.selectionEnd - input.selectionStart === input.value.length;
+      const steps = {
+        ArrowUp: -this.columns,
+        ArrowDown: this.columns,
+        ArrowLeft: input.selectionEnd === 0 || isAllSelected ? -1 : 0,
+        ArrowRight: input.selectionStart === input.value.length || isAllSelected ? 1 : 0,
+        Enter: 1,
+      };
+      const next = steps[event.key] && this.inputs[at + steps[event.key]];
+      if (!next) return;
+      event.preventDefault();
+      next.focus();
+      next.select();
+    }
+
+    // Fills the boxes from the present one on. What does not fit is pasted as usual, for the student to see.
+    paste(event) {
+      const at = this.inputs.indexOf(event.target);
+      let rows = pastedRows(event.clipboardData.getData("text"), this.columns);
+      const cells = rows.flat();
+      if (at < 0 || cells.length < 2 || cells.some((cell) => /^[-+−*/^×·=]$/.test(cell))) return;
+      if (this.columns === this.inputs.length && rows.every((row) => row.length === 1)) rows = [cells];
+      if (this.columns === 1 && rows.length === 1) rows = cells.map((cell) => [cell]);
+      const fits = (row, down) =>
+        (at % this.columns) + row.length <= this.columns && at + down * this.columns < this.inputs.length;
+      if (!rows.every(fits)) return;
+      event.preventDefault();
+      rows.forEach((row, down) =>
+        row.forEach((cell, across) => (this.inputs[at + down * this.columns + across].value = cell.trim())),
+      );
+      this.changed();
+    }
+  }
+
+  const known = new WeakMap();
+
+  // Call it again for inputs that are added later.
+  function entries(root = document) {
+    return [...root.querySelectorAll(".entry")].map(
+      (element) => known.get(element) ?? known.set(element, new Entry(element)).get(element),
+    );
+  }
+
+  document.addEventListener("DOMContentLoaded", () => entries());
+  return { cellsToText, pastedRows, entries };
+})();

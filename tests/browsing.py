@@ -1,0 +1,102 @@
+"""A served release for the tests: by Flask's client, and by Chromium over loopback."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from waitress import wasyncore
+from waitress.server import create_server
+
+from stepmark.course.record.links import INSTRUCTOR, Holder
+from stepmark.web.app import create_app
+
+AXE = Path(
+    os.environ.get("AXE_SCRIPT") or Path(__file__).parent.parent / ".venv/node_modules/axe-core/axe.min.js"
+)
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1200, "height": 900}
+
+
+class Classroom:
+    """An application with one release. `who` is a student's id, "instructor", or None for a visitor."""
+
+    def __init__(self, folder, **options):
+        self.folder = folder
+        self.app = create_app([folder], **options)
+        self.site = self.app.extensions["stepmark"]
+        self.root = f"/r/{self.site.release_ids[0]}"
+        holders = [INSTRUCTOR, *(Holder("student", each) for each in self.served.students)]
+        made = self.served.links.make(holders)
+        self.tokens = {holder.student_id or "instructor": token for holder, token in made.items()}
+
+    @property
+    def served(self):
+        return self.site.find(self.site.release_ids[0])
+
+    @property
+    def record(self):
+        return self.served.record
+
+    def set_time(self, time):
+        self.site.now = lambda: time
+
+    def link(self, who):
+        return f"{self.root}/enter#{self.tokens[who]}"
+
+    def client(self, who=None):
+        client = client_of(self.app)
+        if who:
+            assert client.post(f"{self.root}/enter", data={"link": self.tokens[who]}).status_code == 303
+        return client
+
+
+def client_of(app):
+    """Its requests look as if they came from the server's own pages."""
+    client = app.test_client()
+    client.environ_base["HTTP_SEC_FETCH_SITE"] = "same-origin"
+    return client
+
+
+@contextmanager
+def listening(app):
+    """Yields the address of a real server, on a free port of the loopback interface."""
+    sockets = {}
+    server = create_server(app, map=sockets, host="127.0.0.1", port=0)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield f"http://127.0.0.1:{server.effective_port}"
+    finally:
+        server.task_dispatcher.shutdown()
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+        thread.join()
+
+
+@contextmanager
+def chromium():
+    api = pytest.importorskip("playwright.sync_api")
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not found:
+        pytest.skip("Chromium is not on the PATH")
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=found)
+        yield browser
+        browser.close()
+
+
+def assert_accessible(page):
+    """At a phone's width and at a desktop's: no serious violation, and no sideways scrolling."""
+    if not AXE.is_file():
+        pytest.skip(f"axe-core is not installed: npm install --prefix .venv --no-save axe-core ({AXE})")
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    before = page.viewport_size
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert not [(each["id"], [node["html"][:200] for node in each["nodes"]]) for each in serious]
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), size
+    page.set_viewport_size(before)

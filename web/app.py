@@ -1,0 +1,55 @@
+"""The WSGI application."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from flask import Blueprint, Flask, request
+from werkzeug.exceptions import HTTPException
+
+from ..course.record.database import RecordUnavailable
+from ..exercises.errors import StepmarkError
+from ..templates.environment import PAGES
+from ..templates.text import _
+from . import access, guards
+from .pages import Refused, refusal
+from .site import Site, log
+
+BLUEPRINTS: list[Blueprint] = [
+    access.blueprint,
+]
+
+
+def create_app(releases: Iterable[Path | str] = (), *, url: str | None = None) -> Flask:
+    """`url` is the address that browsers use, where a proxy stands in front."""
+    app = Flask(__name__, static_folder=PAGES.parent / "web" / "static", template_folder=None)
+    guards.install(app)
+    access.install(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    for endpoint, view in app.view_functions.items():
+        if endpoint != "static" and "audience" not in vars(view):
+            raise TypeError(f"the view {endpoint} states no audience")
+    app.register_error_handler(Refused, refusal)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(StepmarkError, _our_error)
+    app.extensions["stepmark"] = Site(map(Path, releases), url)
+    return app
+
+
+def _http_error(error: HTTPException) -> Any:
+    messages = {
+        404: _("There is no such page."),
+        413: _("That is more than the server takes in one request."),
+        500: _("Something went wrong on the server. Tell your instructor."),
+    }
+    status = error.code or 500
+    return refusal(Refused(status, messages.get(status, _("The server could not understand this request."))))
+
+
+def _our_error(error: StepmarkError) -> Any:
+    """Its text may name files or hold a key, so it goes to the log alone."""
+    log.error("%s: %s", request.endpoint, error)
+    if isinstance(error, RecordUnavailable):
+        return refusal(Refused(503, _("The server cannot reach its records just now. Try again shortly.")))
+    return refusal(Refused(500, _("Something went wrong on the server. Tell your instructor.")))

@@ -1,0 +1,46 @@
+"""Telling a student how their text is read. It says nothing about marks."""
+
+from typing import Literal, TypedDict
+
+from ..exercises.authoring.steps import Step
+from ..grader.answer_file import read_answers
+from ..grader.feedback import read_as
+from ..grader.reading import Conventions, Unreadable, read
+from ..templates.plain import plain_text
+from ..templates.text import Code, Text, _
+
+EMPTY_CELL = "?"  # as answers.js writes it
+
+
+class Preview(TypedDict):
+    state: Literal["blank", "read", "unreadable"]
+    message: str
+
+
+def one_line(text: str) -> str:
+    """So that an answer cannot add lines to the answer file."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def preview(text: str, step: Step, conventions: Conventions) -> Preview:
+    def say(*sentences: Text) -> str:
+        return " ".join(map(plain_text(conventions.language).text, sentences))
+
+    if not (text := one_line(text).strip()):
+        return {"state": "blank", "message": ""}
+    if step.shape and EMPTY_CELL in text:
+        return {"state": "unreadable", "message": say(_("Fill in every box of this step, or none."))}
+    # By way of an answer file, as it will be marked: there a # starts a comment.
+    answer = read_answers(f"answer = {text}", {"item": ["answer"]}).answers["item"]["answer"]
+    expected = _("Expected @what.", what=step.kind.expectation(step.shape))
+    try:
+        if not answer or isinstance(answer, Unreadable):
+            raise Unreadable(_("The sign @piece is out of place.", piece=Code("#")))
+        reading = read(answer, step.kind, step.shape, conventions)
+    except Unreadable as unreadable:
+        return {
+            "state": "unreadable",
+            "message": say(_("This could not be read."), unreadable.reason, expected),
+        }
+    understood = _("Read as @value.", value=Code(read_as(step, reading, conventions.language)))
+    return {"state": "read", "message": say(understood)}

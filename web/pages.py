@@ -1,0 +1,47 @@
+"""Rendering the server's pages, and refusing a request in words that its sender can read."""
+
+from datetime import datetime
+from typing import Any
+
+from flask import Response, g, jsonify, request, url_for
+
+from ..course.deadlines import written_time
+from ..templates.environment import render
+from ..templates.language import LANGUAGES, Language, language_for
+from ..templates.plain import plain_text
+from ..templates.text import Text
+
+
+class Refused(Exception):
+    """Raise it in a view. A browser gets a page, and a script `{"message"}` with the details."""
+
+    def __init__(self, status: int, message: Text, **details: Any) -> None:
+        super().__init__(message.message)
+        self.status, self.message, self.details = status, message, details
+
+
+def language() -> Language:
+    """The release's, else one that a view has put in `g.language`, else the browser's."""
+    if served := g.get("served"):
+        return served.release.language
+    return g.get("language") or language_for(request.accept_languages.best_match(LANGUAGES, "en"))
+
+
+def say(text: Text | str) -> str:
+    return plain_text(language()).text(text)
+
+
+def _when(time: datetime) -> str:
+    return written_time(time.replace(microsecond=0), g.served.release.assignment.zone)
+
+
+def page(template: str, /, **context: Any) -> str:
+    """A template of templates/web/."""
+    shared = {name: g.get(name) for name in ("served", "student", "holder")}
+    return render(f"../web/{template}", language(), **shared | {"url_for": url_for, "when": _when} | context)
+
+
+def refusal(refused: Refused) -> tuple[Response | str, int]:
+    if request.is_json or request.accept_mimetypes.best == "application/json":
+        return jsonify(message=say(refused.message), **refused.details), refused.status
+    return page("refusal.html.jinja", message=refused.message), refused.status
