@@ -13,7 +13,8 @@ from ...grader.reading import Unreadable, read
 from ...templates.plain import plain_text
 from ...templates.text import Code, Text, _
 from ..files import read_bytes, read_text
-from ..submissions import MOST_SUBMISSION_BYTES, answer_text
+from ..submissions.sources import MOST_SUBMISSION_BYTES
+from ..submissions.texts import answer_text
 from .outcomes import FILE_CHECK, Check, Outcome, State, problem_checks
 
 _FORM = re.compile(r'<data id="answer-form" value="([^"]*)"')

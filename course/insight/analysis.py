@@ -15,6 +15,7 @@ from .tally import ItemTally, StepTally, tally
 FREQUENT_STUDENTS, FREQUENT_SHARE = 3, 0.02  # a frequent wrong answer needs both
 SMALLEST_GROUP = 8
 MOST_LEVELS = 12
+SMALLEST_GAP = 0.05  # of an item's marks; a large class shows smaller ones that nobody would act on
 SIGNIFICANCE = 0.05  # shared among all the comparisons of variants
 
 
@@ -108,7 +109,11 @@ def analyse(digests: Iterable[tuple[str, str]], pools: Mapping[str, str | None])
         sorted(mistakes, key=lambda each: -each.share),
         sorted(unexplained, key=lambda each: -each.share),
         len(gaps),
-        [gap for gap in gaps if gap.mean < gap.others and gap.chance * len(gaps) <= SIGNIFICANCE],
+        [
+            gap
+            for gap in gaps
+            if gap.others - gap.mean >= SMALLEST_GAP and gap.chance * len(gaps) <= SIGNIFICANCE
+        ],
         find_copying(counted),
     )
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from ...exercises.authoring import kinds
+from ...exercises.library import QUIZ
 from ...generator.pages import SheetItem
 from ...grader.feedback import describe
 from ...grader.key import Key
@@ -60,13 +61,15 @@ def read_digest(text: str) -> list[ItemDigest]:
 def _item(name: str, marked: Marked) -> ItemDigest:
     key, steps = marked.key, marked.steps
     misses = [_miss(at, key, step) for at, step in enumerate(steps) if step.verdict != "correct"]
+    # A quiz has another question at each place for each student.
+    names = key.params["questions"] if key.exercise.id == QUIZ else [step.name for step in key.steps]
     write = plain_text(language_for("en"))
     return ItemDigest(
         name,
         math.fsum([float(step.score) for step in steps]),
         math.fsum([float(step.max_score) for step in steps]),
         {param: _given(value) for param, value in key.params.items()},
-        [step.name for step in steps],
+        [names[step.position] for step in steps],
         [_key_print(key, step.position) for step in steps],
         misses,
         {each.mistake: write.text(describe(key, each.mistake), key.scope) for each in misses if each.mistake},

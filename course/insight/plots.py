@@ -35,9 +35,10 @@ def item_map(items: Sequence[ItemFigures]) -> Figure | None:
         return None
     low = min(0, math.floor(10 * min(each for _item, each in points) - 0.5) / 10)
     high = max(0.5, math.ceil(10 * max(each for _item, each in points) + 0.5) / 10)
+    hardest = max(0, 10 * math.floor(10 * min(item.mean for item, _each in points)) - 10)
 
     def paint(canvas: Canvas) -> None:
-        plot = Plot(canvas, (0, 100), (low, high), "%", "Discrimination")
+        plot = Plot(canvas, (hardest, 100), (low, high), "%", "Discrimination")
         canvas.label((WIDTH - 30, 9), "Mean mark: hard on the left, easy on the right", "end")
         places = [plot.point(100 * item.mean, each) for item, each in points]
         for place, (item, _each) in zip(places, points):

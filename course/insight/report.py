@@ -3,11 +3,13 @@
 import math
 import statistics
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...generator.pages import Heading
 from ...templates.environment import render
 from ...templates.language import language_for
+from ..deadlines import written_time
 from .analysis import analyse
 from .plots import histogram, item_map
 
@@ -34,6 +36,7 @@ def report_page(release: "Release", results: "Results", digests: Iterable[tuple[
         item_map=item_map(analysis.items),
         names={student.id: student.name for student in results.students},
         odds=odds,
+        when=partial(written_time, zone=release.assignment.zone),
     )
 
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 from functools import cache
 
@@ -76,6 +77,12 @@ def test_a_step_counts_only_the_students_who_had_it():
     ]
     first, second, *_others = analyse(digests, NO_POOLS).items[0].steps
     assert (first.asked, first.mean, second.asked) == (2, 1, 6)
+
+
+def test_a_quiz_is_counted_by_question():
+    [quiz] = analyse([work(n, right, ["concept-quiz"]) for n in range(9)], {"concept-quiz": None}).items
+    asked = Counter(each for n in range(9) for each in key("concept-quiz", n).params["questions"])
+    assert {step.name: step.asked for step in quiz.steps} == asked
 
 
 def test_a_mistake_counts_once_for_each_student_who_made_it():

@@ -1,0 +1,60 @@
+"""Commands that get marks and pages to an LMS."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .grading import say
+from .shared import PATH, counted, jobs_option
+
+if TYPE_CHECKING:
+    from ..course.gradebooks.book import Download
+
+trial_option = click.option("--trial/--no-trial", default=None, help="As for regrade.")
+
+
+@click.command()
+@click.argument("source", type=PATH, metavar="RELEASE|TERM.toml")
+@click.option(
+    "--to", type=click.Choice(["moodle", "moodle-worksheet", "canvas", "xlsx", "csv"]), required=True
+)
+@click.option("--out", type=PATH, required=True)
+@click.option("--into", type=PATH, help="Moodle's grading worksheet, or Canvas's export of the gradebook.")
+@click.option(
+    "--missing", type=click.Choice(["blank", "zero"]), help="For work not handed in. Default: blank."
+)
+@click.option("--out-of", type=float, metavar="POINTS", help="Scale the scores to this maximum.")
+@click.option("--column", metavar="TITLE", help="The assignment's title in the LMS, if it is another.")
+@trial_option
+@jobs_option
+def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
+    """Write a release's or a term's grades for an LMS."""
+    from ..course.gradebooks import exporting
+
+    _print_download(exporting.gradebook(source, to, out, **options), out)
+
+
+@click.command()
+@click.argument("release", type=PATH)
+@click.option("--to", type=click.Choice(["moodle", "mail-merge"]), required=True)
+@click.option("--out", type=PATH, required=True, help="A .zip for Moodle; a .csv or .xlsx for a mail merge.")
+@click.option("--feedback", type=PATH, metavar="RESULTS", help="Deliver this feedback, and not the sheets.")
+@click.option("--worksheet", type=PATH, help="The Moodle assignment's grading worksheet.")
+@click.option("--early", is_flag=True, help="Pack feedback although a deadline has not passed.")
+@trial_option
+@jobs_option
+def deliver(release: Path, to: str, out: Path, **options: Any) -> None:
+    """Pack each student's own sheet or feedback."""
+    from ..course.gradebooks import delivery
+
+    _print_download(delivery.deliver(release, to, out, **options), out)
+
+
+def _print_download(download: "Download", out: Path) -> None:
+    click.echo(f"Wrote {out} for {counted(download.students, 'student')}.")
+    for note in download.notes:
+        say(f"  {note}")
+
+
+COMMANDS = [gradebook, deliver]

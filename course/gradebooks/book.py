@@ -1,0 +1,94 @@
+"""A gradebook, of one release or of a term, before it takes any system's format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+from ...engine.arithmetic import Fraction
+from ..deadlines import written_time
+from ..record.entries import now
+from ..results import Results
+from ..roster import Student
+
+Missing: TypeAlias = Literal["blank", "zero"]
+
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Entry:
+    student: Student
+    score: Fraction | None
+    details: list[str | Fraction | None]  # beside the gradebook's `columns`
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    title: str
+    max_score: Fraction
+    columns: list[str]
+    entries: list[Entry]
+    code_page: str  # for the tables that the instructor gives with it
+    notes: list[str] = field(default_factory=list)
+
+    def scored(self) -> Iterator[tuple[Student, Fraction]]:
+        return ((entry.student, entry.score) for entry in self.entries if entry.score is not None)
+
+    def out_of(self, max_score: Fraction) -> "Gradebook":
+        """The details keep their own scale."""
+        entries = [
+            replace(entry, score=entry.score and entry.score * max_score / self.max_score)
+            for entry in self.entries
+        ]
+        return replace(self, max_score=max_score, entries=entries)
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file's bytes, and what the instructor should know before passing it on."""
+
+    data: bytes
+    suffix: str
+    students: int
+    notes: list[str]
+
+
+def note_on(cause: str, names: list[str]) -> list[str]:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return [f"{cause}: {', '.join(names[:MOST_NAMED])}{more}."] if names else []
+
+
+def open_until(results: Results) -> str | None:
+    """The last deadline, extensions included, if it is still to come."""
+    deadline = results.last_deadline
+    return written_time(deadline, results.release.assignment.zone) if deadline and now() < deadline else None
+
+
+def caveats(results: Results) -> list[str]:
+    title, until = results.release.assignment.title, open_until(results)
+    notes = [f"The marks of {title} come from synthetic answers."] if results.trial else []
+    return notes + ([f"Work for {title} may still come in, until {until}."] if until else [])
+
+
+def release_gradebook(results: Results, missing: Missing = "blank") -> Gradebook:
+    """Work in error never becomes a zero: the student did hand something in."""
+    students = {student.id: student for student in results.roster}
+    entries = [
+        Entry(
+            students[each.id],
+            Fraction(0) if each.status == "missing" and missing == "zero" else each.score,
+            [each.status, each.penalty or None, *map(each.item_scores.get, results.items)],
+        )
+        for each in results.students
+    ]
+    notes = caveats(results)
+    for status, cause in (
+        ("missing", "Zero for missing work" if missing == "zero" else "No grade, as nothing was handed in"),
+        ("error", "No grade, as the work is in error"),
+    ):
+        notes += note_on(cause, [each.id for each in results.students if each.status == status])
+    release = results.release
+    columns = ["status", "late_penalty", *results.items]
+    return Gradebook(
+        release.assignment.title, results.max_score, columns, entries, release.language.code_page, notes
+    )
