@@ -86,7 +86,9 @@ def som_schedule(
 
     work.say(_(r"A map starts learning at the rate $\alpha(0) = @alpha0$. Compare these laws of decay."))
     if has_radius:
-        work.say(_("Its radius starts at $r(0) = @radius0$ and decays by the same law. Do not round it."))
+        work.say(
+            _("Its radius starts at $r(0) = @radius0$ and decays by the same law. It need not be whole.")
+        )
     rules = {
         "linear": Text(r"$\alpha(t) = \alpha(0) (1 - t/T), \quad T = @total$", {}),
         "exponential": Text(r"$\alpha(t) = \alpha(0) \, e^{-t/T}, \quad T = @total$", {}),
