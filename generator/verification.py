@@ -8,8 +8,10 @@ from itertools import chain
 from ..exercises.authoring.draws import Draw, Settings
 from ..exercises.authoring.exercise import Exercise
 from ..exercises.errors import StepmarkError
+from ..grader.comparing import is_same
 from ..grader.key import UNWORKABLE, Key
 from ..grader.marking import Marked, Rules, mark
+from ..grader.reading import Conventions, read
 from ..templates.figures import Figure
 from ..templates.language import language_for
 from . import pages, trials
@@ -172,11 +174,13 @@ def _gives_the_same(key: Key, named: str | None, trial: Trial) -> bool:
     """A planted sign slip may be the very thing that one of the exercise's mistakes describes."""
     if trial.position is None or named not in key.work.mistakes:
         return False
-    name = key.steps[trial.position].name
+    step = key.steps[trial.position]
     try:
-        return any(
-            attempt(key, Student(rounding, mistake=named), Draw(0)).answers[name] == trial.answers[name]
-            for rounding in ("rounded", "unrounded")
-        )
+        scripts = [attempt(key, Student(each, mistake=named), Draw(0)) for each in ("rounded", "unrounded")]
     except UNWORKABLE:
         return False
+    planted, *others = (
+        read(each.answers[step.name], step.kind, step.shape, Conventions(language_for())).cells
+        for each in (trial, *scripts)
+    )
+    return any(all(is_same(step.kind, *pair) for pair in zip(planted, cells)) for cells in others)

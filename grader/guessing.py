@@ -103,7 +103,7 @@ class Guessing:
 def _is_slip(error: Finding) -> bool:
     """One named mistake, one digit, one decision, or one cell among right ones."""
     attempt = error.attempt
-    if not attempt or (attempt.is_numeric and not any(error.typed)):
+    if not attempt or (attempt.is_numeric and not any(error.typed) and not error.mistakes):
         return False
     if error.mistakes or attempt.is_one_digit_off():
         return True
