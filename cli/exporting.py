@@ -1,4 +1,4 @@
-"""Handing an assignment over to another system."""
+"""Handing an assignment or a release over to another system."""
 
 from pathlib import Path
 
@@ -6,12 +6,12 @@ import click
 
 from .shared import PATH, cores, counted, jobs_option, progress_bar
 
+TARGETS = click.Choice(["moodle", "canvas", "qti21", "gradescope"], case_sensitive=False)
+
 
 @click.command()
-@click.argument("source", type=PATH, metavar="ASSIGNMENT.toml")
-@click.option(
-    "--to", "target", type=click.Choice(["moodle", "canvas", "qti21"], case_sensitive=False), required=True
-)
+@click.argument("source", type=PATH, metavar="ASSIGNMENT.toml|RELEASE")
+@click.option("--to", "target", type=TARGETS, required=True)
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="For Moodle an .xml file, else a .zip.")
 @click.option("--variants", type=click.IntRange(1), help="How many of each exercise. Default: 30.")
 @click.option(
@@ -21,29 +21,35 @@ from .shared import PATH, cores, counted, jobs_option, progress_bar
 def export(
     source: Path, target: str, out: Path, variants: int | None, secret_file: Path | None, jobs: int | None
 ) -> None:
-    """Make a question bank for an LMS."""
-    from ..course import exporting
+    """Make an LMS question bank from an assignment, or a Gradescope autograder from a release."""
+    if target == "gradescope":
+        from ..course.gradescope import export_gradescope
 
-    with progress_bar("Exporting") as progress:
-        exported = exporting.export(
-            source,
-            out,
-            to=target,
-            variants=variants or exporting.DEFAULT_VARIANTS,
-            secret_file=secret_file,
-            jobs=cores(jobs),
-            progress=progress,
-        )
-    click.echo(
-        f"Wrote {counted(exported.questions, 'question')} to {out}. It holds the keys: keep it private."
-    )
-    for heading, lines in (
-        ("What differs from Stepmark's own marking:", exported.notes),
-        ("Next:", exported.steps),
-    ):
-        click.echo(f"\n{heading}")
-        for line in lines:
-            click.echo(f"  {line}")
+        if variants or secret_file:
+            raise click.UsageError("a release has its numbers already: drop --variants and --secret-file")
+        exported = export_gradescope(source, out)
+        made = f"an autograder for {counted(exported.students, 'student')}"
+    else:
+        from ..course import exporting
+
+        with progress_bar("Exporting") as progress:
+            exported = exporting.export(
+                source,
+                out,
+                to=target,
+                variants=variants or exporting.DEFAULT_VARIANTS,
+                secret_file=secret_file,
+                jobs=cores(jobs),
+                progress=progress,
+            )
+        made = counted(exported.questions, "question")
+    click.echo(f"Wrote {made} to {out}. It holds the keys: keep it private.")
+    _print_section("What differs from Stepmark's own marking:", exported.notes)
+    _print_section("Next:", exported.steps)
+
+
+def _print_section(heading: str, lines: list[str]) -> None:
+    click.echo("\n  ".join([f"\n{heading}", *lines]))
 
 
 COMMANDS = [export]

@@ -57,6 +57,8 @@ def export(
     source, out = Path(assignment), Path(out)
     if to not in TARGETS:
         raise InputError(unknown("target", to, TARGETS), place="--to")
+    if source.is_dir():
+        raise InputError(f"is a folder; an export to {to} is made from the assignment's .toml file", source)
     _check_out(out, [source, secret_file])
     wanted = read_assignment(source)
     most = MOST_VARIANTS // len(wanted.exercise)
@@ -118,7 +120,7 @@ def _write_variant(
         drawn = wanted.draw(item, Library(source.parent), personal_seed(secret, *names))
         draw = Draw(personal_seed(secret, *names, "layout"))
         try:
-            parts, left_out = parts_of(drawn, draw)
+            parts, left_out = parts_of(drawn, draw, stand_alone=to == "canvas")
             variant = Variant(
                 name=f"{item.name} {number:03}",
                 ident=_ident(secret, *names),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from ...engine.arithmetic import Fraction, Term
@@ -100,14 +101,15 @@ def formula_at_points(
 
 
 def _draw_points(kind: kinds.Symbolic, draw: Draw) -> list[Point]:
-    """Short decimals within each variable's range. Zero is left out, since terms vanish there."""
+    """Short decimals, one from each third of a variable's range. Not zero, where terms vanish."""
     columns = {}
     for name, (low, high) in kind.domains.items():
         spacing = Fraction(10) ** math.floor(math.log10((high - low) / 5)) if high > low else Fraction(1)
         grid = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
         inside = [each * spacing for each in grid if each]
-        is_wide = len(inside) >= POINTS_ASKED
-        columns[name] = draw.sample(inside, POINTS_ASKED) if is_wide else [Fraction(str(low))] * POINTS_ASKED
+        cuts = [len(inside) * at // POINTS_ASKED for at in range(POINTS_ASKED + 1)]
+        thirds = [inside[start:end] or [Fraction(str(low))] for start, end in pairwise(cuts)]
+        columns[name] = draw.sample([draw.choice(third) for third in thirds])
     return [dict(zip(columns, values)) for values in sorted(zip(*columns.values()))]
 
 

@@ -1,5 +1,6 @@
 """A variant's steps as parts that an LMS can mark."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from string import ascii_uppercase
@@ -11,7 +12,7 @@ from ...exercises.authoring.draws import Draw
 from ...exercises.authoring.steps import Step
 from ...exercises.authoring.work import Work
 from ...exercises.errors import InputError
-from ...grader.key import UNWORKABLE, Key, expected_step
+from ...grader.key import UNWORKABLE, Key, expected_step, first_change
 from ...templates.language import Language
 from ...templates.substitution import latex_name
 from ...templates.text import Text, _, as_text
@@ -29,31 +30,37 @@ LONGEST_DROP_DOWN = 26
 NUMERAL_WIDTH = 16
 
 
-def parts_of(item: SheetItem, draw: Draw) -> tuple[list[Part], list[Step]]:
-    """The parts, which share all the item's points, and the open steps that were left out."""
+def parts_of(item: SheetItem, draw: Draw, stand_alone: bool) -> tuple[list[Part], list[Step]]:
+    """The parts, which share all the item's points, and the open steps that were left out.
+
+    A mistake is named at the first part that it changes, or at each one if they are to `stand_alone`.
+    """
     key, points = item.key, item.rules.step_points(item.key)
     closed = [at for at in points if type(key.steps[at].kind) is not kinds.Open]
-    runs = _mistaken_runs(key) if closed else []
-    parts = []
-    for position in closed:
-        rivals = [(said, steps[position].cells) for said, steps in runs if position < len(steps)]
-        parts.append(_part(key, position, rivals, item.rules.language, draw))
+    naming = [] if stand_alone else [at for at in closed if not key.steps[at].kind.is_decision]
+    rivals: defaultdict[int, list[Rival]] = defaultdict(list)
+    for mistake in key.work.mistakes.values() if closed else ():
+        for position, step in _mistaken_steps(key, mistake.id, naming):
+            rivals[position].append((mistake.description, step.cells))
+    parts = [_part(key, position, rivals[position], item.rules.language, draw) for position in closed]
     total = sum(points[position] for position in closed)
     for part in parts:
         part.points = points[part.position] * item.rules.points / total
     return parts, [key.steps[at] for at in points if at not in closed]
 
 
-def _mistaken_runs(key: Key) -> list[tuple[Text | str, list[Step]]]:
-    runs = []
-    for mistake in key.work.mistakes.values():
-        work = Work(frozenset([mistake.id]), lambda step: step.cells)
-        with suppress(*UNWORKABLE, InputError):
-            key.exercise.run(key.arguments, work)
-        for position, step in enumerate(work.steps):
-            expected_step(key, position, step)
-        runs.append((mistake.description, work.steps))
-    return runs
+def _mistaken_steps(key: Key, mistake: str, enough: list[int]) -> list[tuple[int, Step]]:
+    """The steps as the mistake computes them: just the first that it changes, if that is `enough`."""
+    if enough:
+        changed = first_change(key, mistake)
+        if not changed or changed[0] in enough:
+            return [changed] if changed else []
+    work = Work(frozenset([mistake]))
+    with suppress(*UNWORKABLE, InputError):
+        key.exercise.run(key.arguments, work)
+    for position, step in enumerate(work.steps):
+        expected_step(key, position, step)
+    return list(enumerate(work.steps))
 
 
 def _part(key: Key, position: int, rivals: list[Rival], language: Language, draw: Draw) -> Part:
@@ -65,7 +72,8 @@ def _part(key: Key, position: int, rivals: list[Rival], language: Language, draw
         gaps, part.conversion = [_tick_boxes(step, kind)], SET_CONVERTED
     elif isinstance(kind, kinds.Choice) and step.shape:
         gaps = [Select(list(ascii_uppercase[: len(kind.options)]), right) for right in step.cells]
-        part.legend, part.captions, per_row = [*_lettered(kind.options)], list(kind.prompts), 1
+        part.legend = [*_lettered(kind.options)]
+        part.captions, per_row = list(kind.prompts), 1
     elif isinstance(kind, kinds.Choice):
         gaps = [Options(_lettered(kind.options), step.cells, _whys(key, position, kind))]
     elif isinstance(kind, (kinds.Index, kinds.State)) and len(kind.allowed) <= LONGEST_DROP_DOWN:

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..notation import NO_SCOPE, Scope
-from ..text import Table, Text
+from ..text import Table
 from .notations import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_html
 
 __all__ = ["LOOKS", "LmsNotation", "mathml_xhtml", "render", "tex_html", "with_figure_files", "xml_bytes"]
@@ -21,11 +21,15 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 @cache
 def _environment(write: LmsNotation) -> Environment:
-    def translated(message: str, /, **values: Any) -> Markup:
-        return Markup(write.text(Text(message, values)))
+    @cache
+    def translated(message: str) -> Markup:
+        return Markup(write.text(message))
 
     def typeset(value: Any, scope: Scope = NO_SCOPE) -> Markup:
         return str.__new__(Markup, write.block(value, scope))  # Markup() itself checks its argument slowly
+
+    def maths(source: str, scope: Scope) -> Markup:
+        return str.__new__(Markup, write.maths(write.formula(source, scope)))
 
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -37,7 +41,7 @@ def _environment(write: LmsNotation) -> Environment:
     )
     looks = {name: Markup(write.look(name)) for name in LOOKS}
     environment.globals.update({"_": translated, "write": write, "look": looks})
-    environment.filters["typeset"] = typeset
+    environment.filters.update({"typeset": typeset, "maths": maths})
     environment.tests["table"] = lambda block: isinstance(block, Table)
     return environment
 

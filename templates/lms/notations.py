@@ -32,8 +32,10 @@ _UNKNOWN_TO_MATHJAX = re.compile(r"\\(argmin|argmax)(?![A-Za-z])")
 _HARMLESS_CODE = re.compile(r"[A-Za-z0-9*.,+\-/()= ]*")
 _SIGNS = {"−": "-", "·": r"\cdot ", "≈": r"\approx ", "{": r"\{", "}": r"\}"}
 _SIGNS |= {"⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "}
-# In prose these would open a formula, a Moodle gap or a link to a file.
-_DISARMED = str.maketrans({"\\": "<span>\\</span>", "$": "<span>$</span>", "{": "&#123;", "@": "&#64;"})
+# In prose these would open a Moodle gap or a link to a file, or turn (y) and 8-) into smileys.
+_ACTIVE = re.compile(r"[{@()]|(?<!\w\w)-|-(?!\w\w)")
+# MathJax finds no formula whose delimiter is split over elements.
+_DELIMITER = re.compile(r"[\\$]")
 
 
 class LmsNotation(Notation):
@@ -66,7 +68,8 @@ class TexHtml(LmsNotation):
         return f'style="{LOOKS[name]}"'
 
     def prose(self, text: str) -> str:
-        return escape(text, quote=False).translate(_DISARMED)
+        inert = _ACTIVE.sub(lambda sign: f"&#{ord(sign[0])};", escape(text, quote=False))
+        return _DELIMITER.sub(r"<span>\g<0></span>", inert)
 
     def strong(self, inner: str) -> str:
         return f"<strong>{inner}</strong>"
