@@ -1,11 +1,22 @@
 """Every command's job as a Python function. Bad input raises `InputError`."""
 
+from ..course.amending.extensions import extend, import_extensions, remove_extension
+from ..course.amending.overrides import import_overrides, override, remove_override
+from ..course.amending.work import accept, history, withdraw
+from ..course.ci.github import github_report
+from ..course.ci.junit import junit_xml
+from ..course.ci.outcomes import outcomes
+from ..course.ci.proofreading import proofread
 from ..course.exams import exam
 from ..course.exporting import export
 from ..course.generating import generate
-from ..course.grading import grade
+from ..course.gradebooks.delivery import deliver
+from ..course.gradebooks.exporting import gradebook
+from ..course.grading import current_results, grade, regrade
 from ..course.printing import print_release
+from ..course.record.moving import move_record
 from ..course.release import key
+from ..course.revising import drop, redraw, reweight
 from ..course.simulating import simulate
 from ..course.single import catalogue, check, list_exercises, solve
 from ..course.starting import demo, init
@@ -16,18 +27,39 @@ __all__ = [
     "ExerciseFault",
     "InputError",
     "StepmarkError",
+    "accept",
     "catalogue",
     "check",
+    "current_results",
+    "deliver",
     "demo",
+    "drop",
     "exam",
     "export",
+    "extend",
     "generate",
+    "github_report",
     "grade",
+    "gradebook",
+    "history",
+    "import_extensions",
+    "import_overrides",
     "init",
+    "junit_xml",
     "key",
     "list_exercises",
+    "move_record",
+    "outcomes",
+    "override",
     "print_release",
+    "proofread",
+    "redraw",
+    "regrade",
+    "remove_extension",
+    "remove_override",
+    "reweight",
     "simulate",
     "solve",
     "verify",
+    "withdraw",
 ]

@@ -1,16 +1,12 @@
 """Commands on a whole class."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from .grading import print_summary
+from .printing import paper_option
 from .shared import PATH, cores, counted, jobs_option, json_option, print_json, progress_bar
-
-if TYPE_CHECKING:
-    from ..course.results import Results
-
-MOST_PROBLEMS_SHOWN = 20
 
 
 @click.command()
@@ -21,12 +17,12 @@ def demo(out: Path) -> None:
 
     results = starting.demo(out)
     click.echo(f"Made sheets and answers for {counted(len(results.students), 'synthetic student')}.")
-    _print_summary(results)
+    print_summary(results)
     weakest = min(results.students, key=lambda student: student.score or 0)
     click.echo("One student's pages, to open in a browser:")
     click.echo(f"  Sheet     {out / 'release' / 'students' / weakest.id / 'sheet.html'}")
     click.echo(f"  Solution  {out / 'release' / 'private' / 'solutions' / weakest.id}.html")
-    click.echo(f"  Feedback  {results.folder / weakest.feedback}")
+    click.echo(f"  Feedback  {out / 'results' / weakest.feedback}")
 
 
 @click.command()
@@ -46,7 +42,8 @@ def init(folder: Path) -> None:
 @click.option(
     "--out", type=PATH, required=True, metavar="RELEASE", help="A new release, or one to add students to."
 )
-@click.option("--format", "formats", default="html", show_default=True, help="The formats of the sheets.")
+@click.option("--format", "formats", default="html", show_default=True, help="html, or html,pdf.")
+@paper_option
 @click.option(
     "--secret-file", type=PATH, help="The secret that decides all numbers. Default: a fresh random one."
 )
@@ -57,6 +54,7 @@ def generate(
     roster: Path,
     out: Path,
     formats: str,
+    paper: str,
     secret_file: Path | None,
     encoding: str | None,
     jobs: int | None,
@@ -70,6 +68,7 @@ def generate(
             roster,
             out,
             formats=[name.strip().lower() for name in formats.split(",")],
+            paper=paper,
             secret_file=secret_file,
             encoding=encoding,
             jobs=cores(jobs),
@@ -119,39 +118,4 @@ def simulate(release: Path, out: Path, seed: int, jobs: int | None) -> None:
     click.echo(f"Wrote {counted(len(files), 'synthetic answer file')} to {out}.")
 
 
-@click.command()
-@click.argument("release", type=PATH)
-@click.argument("submissions", type=PATH)
-@click.option("--out", type=PATH, required=True, metavar="RESULTS")
-@jobs_option
-def grade(release: Path, submissions: Path, out: Path, jobs: int | None) -> None:
-    """Mark a class's answers and write feedback."""
-    from ..course import grading
-
-    with progress_bar("Grading") as progress:
-        results = grading.grade(release, submissions, out, jobs=cores(jobs), progress=progress)
-    _print_summary(results)
-
-
-def _print_summary(results: "Results") -> None:
-    from ..templates.language import language_for
-
-    score = language_for("en").score
-    mean = "" if results.mean is None else f" Mean {score(results.mean)} of {score(results.max_score)}."
-    click.echo(
-        f"{results.count('graded')} graded, {results.count('missing')} missing,"
-        f" {results.count('error')} in error.{mean}"
-    )
-    problems = [
-        f"{file.status}: {file.name} {file.cause}" for file in results.files if file.status != "graded"
-    ]
-    problems += [f"{student.id}, {problem}" for student in results.students for problem in student.problems]
-    for problem in problems[:MOST_PROBLEMS_SHOWN]:
-        click.echo("  " + "".join(filter(str.isprintable, problem)))
-    if len(problems) > MOST_PROBLEMS_SHOWN:
-        click.echo(f"  and {len(problems) - MOST_PROBLEMS_SHOWN} more in the report")
-    click.echo(f"  Grades    {results.folder / 'grades.csv'}")
-    click.echo(f"  Report    {results.folder / 'report.html'}")
-
-
-COMMANDS = [demo, init, generate, key, simulate, grade]
+COMMANDS = [demo, init, generate, key, simulate]

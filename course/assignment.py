@@ -20,6 +20,7 @@ from .deadlines import LateRules, in_zone, zone_named
 from .item_settings import split_params
 
 MOST_ITEMS = 200
+MOST_POINTS = 10_000
 
 
 class _Table(BaseModel):
@@ -43,7 +44,7 @@ def _iso_time(value: Any) -> str:
 class Item(_Table):
     id: Annotated[str, StringConstraints(to_lower=True, strip_whitespace=True)]
     name: str = Field(default_factory=lambda item: item.get("id", ""))
-    points: Annotated[float, Field(gt=0, le=10_000, strict=False)] = 1.0
+    points: Annotated[float, Field(gt=0, le=MOST_POINTS, strict=False)] = 1.0
     difficulty: Difficulty | None = None
     params: dict[str, Any] = {}
     sizes: dict[str, Size | Annotated[list[Size], Field(min_length=1)]] = {}
@@ -100,7 +101,3 @@ class Assignment(_Table):
         exercise = library.find(item.id)
         key = draw_variant(exercise, seed, self.settings(item, exercise))
         return SheetItem(item.name, ask(key, item.steps, item.multiple_choice, seed), self.rules(item))
-
-    @property
-    def max_score(self) -> Fraction:
-        return sum((self.rules(item).points for item in self.chosen(lambda item: 0)), Fraction(0))

@@ -18,7 +18,7 @@ from .deadlines import LateRules
 from .files import read_text
 from .item_settings import check_params, check_sizes, check_steps
 
-RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status")  # the other columns of grades.csv
+RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status", "late_penalty")  # in grades.csv
 
 Location = tuple[str | int, ...]
 

@@ -6,12 +6,10 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-
-from charset_normalizer import from_bytes
 
 from ..exercises.errors import InputError, nearest
 
@@ -40,6 +38,11 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
 
 def decode(data: bytes, code_page: str) -> tuple[str, str]:
     """The text and its encoding: Unicode where the bytes allow it, else the code page. Never a guess."""
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):  # nearly every file, and many times quicker than the library
+            return data.decode("utf-8-sig"), "utf_8"
+    from charset_normalizer import from_bytes
+
     allowed = (
         ["utf_8", "utf_16", code_page] if data[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf_8", code_page]
     )
@@ -90,18 +93,39 @@ def safe_name(student_id: str) -> str:
 def staging_folder(target: Path) -> Iterator[Path]:
     """An empty folder on the target's disk, to build in before moving the result into place.
 
-    It is private and ignored by git, in case a killed run leaves keys behind in it.
+    It is private and ignored by git, since a killed run leaves keys in it until the next run clears it.
     """
+    from filelock import FileLock
+
     if target.exists() and not target.is_dir():
         raise InputError("is a file, and a folder is needed", target)
     home = next(folder for folder in (target, *target.absolute().parents) if folder.exists())
+    for folder in (home, home.absolute().parent):
+        _clear_abandoned(folder)
     holder = Path(tempfile.mkdtemp(prefix=".stepmark-", dir=home))
     try:
-        write_text(holder / ".gitignore", "*\n")
-        (holder / "new").mkdir()
-        yield holder / "new"
+        with FileLock(holder / "lock"):
+            write_text(holder / ".gitignore", "*\n")
+            (holder / "new").mkdir()
+            yield holder / "new"
     finally:
-        shutil.rmtree(holder, ignore_errors=True)
+        _remove_staging(holder)
+
+
+def _remove_staging(holder: Path) -> None:
+    shutil.rmtree(holder / "new", ignore_errors=True)  # first, so that a half-removed folder is still known
+    shutil.rmtree(holder, ignore_errors=True)
+
+
+def _clear_abandoned(folder: Path) -> None:
+    from filelock import FileLock
+
+    with suppress(OSError):
+        for holder in folder.glob(".stepmark-*"):
+            with suppress(OSError):  # which includes finding it locked by a run that is alive
+                if (holder / ".gitignore").exists() and not holder.is_symlink():
+                    FileLock(holder / "lock").acquire(timeout=0).lock.release()
+                    _remove_staging(holder)
 
 
 def move_missing(source: Path, target: Path) -> None:

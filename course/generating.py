@@ -4,6 +4,7 @@ import codecs
 import secrets
 import shutil
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,10 +18,12 @@ from .assignment import Assignment, Item
 from .assignment_file import read_assignment
 from .files import move_missing, read_text, staging_folder, write_text
 from .parallel import Progress, each_result
-from .release import COURSE_COPY, MANIFEST, SECRET, Release, open_release
+from .release import COURSE_COPY, LOCK, MANIFEST, SECRET, Release, held_release
 from .roster import Student, read_roster
 
-FORMATS = ("html",)
+FORMATS = ("html", "pdf")
+# Keys of an assignment that no sheet depends on, and that may change after the release.
+MARKING_KEYS = ("due", "timezone", "late", "carried")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ def generate(
     out: Path | str,
     *,
     formats: Sequence[str] = ("html",),
+    paper: str = "a4",
     secret_file: Path | str | None = None,
     encoding: str | None = None,
     jobs: int | None = None,
@@ -51,47 +55,74 @@ def generate(
     listed = read_roster(Path(roster), _code_page(encoding) or language_for(wanted.language).code_page)
     secret = _read_secret(Path(secret_file)) if secret_file else None
 
-    if (out / MANIFEST).exists():
-        release, enrolled = open_release(out)
-        release = replace(release, course=course)
-        secret = _existing_secret(release, wanted, secret)
-    else:
-        if out.is_dir() and any((out / name).exists() for name in ("students", "private")):
-            raise InputError(
-                f"holds handouts or keys but no {MANIFEST.as_posix()}; choose another folder", out
+    notes = list(listed.notes)
+    with held_release(out) if (out / MANIFEST).exists() else nullcontext() as existing:
+        if existing:
+            release, enrolled = existing
+            secret = _existing_secret(release, secret)
+            changes = _marking_changes(release, wanted)
+            notes += [f"The assignment's '{name}' has changed; regrade to apply it." for name in changes]
+            release = replace(
+                release, course=course, assignment=release.assignment.model_copy(update=changes)
             )
-        secret = secret or secrets.token_hex(32)
-        names = [f"{item.name}={item.id}" for item in wanted.exercise]
-        release_id = f"{personal_seed(secret, 'release', wanted.title, *names):064x}"[:6]
-        release, enrolled = Release(out, release_id, wanted, course), []
+        else:
+            secret = secret or secrets.token_hex(32)
+            release, enrolled = _new_release(out, wanted, course, secret), []
+        added = _newcomers(listed.students, enrolled, Path(roster))
+        columns = {student.id: student.columns for student in listed.students}
+        students = [
+            replace(each, columns=each.columns | columns.get(each.id, {})) for each in enrolled
+        ] + added
+        incomplete = [each for each in students if not all(path.exists() for path in files_of(release, each))]
+        with staging_folder(out) as staging:
+            _stage_private(release, staging, secret, students)
+            for _done in each_result(
+                partial(_complete_student, release, staging, secret), incomplete, jobs, progress
+            ):
+                pass
+            if "pdf" in formats:  # a pass of its own, since Typst's threads do not survive a fork
+                from .printing import stage_pdfs
 
-    added = _newcomers(listed.students, enrolled, Path(roster))
-    students = enrolled + added
-    incomplete = [
-        student for student in students if not all(path.exists() for path in _files(release, student))
-    ]
-    with staging_folder(out) as staging:
-        for folder in ("students", "private/keys", "private/solutions"):
-            (staging / folder).mkdir(parents=True)
-        (staging / "private").chmod(0o700)
-        write_text(staging / "private/.gitignore", "*\n")
-        for name in OWN_FOLDERS:
-            if own := release.library.own_folder(name):
-                shutil.copytree(
-                    own, staging / COURSE_COPY / name, ignore=shutil.ignore_patterns(".*", "__pycache__")
-                )
-        write_text(staging / SECRET, secret + "\n")
-        write_text(staging / MANIFEST, release.manifest_text(students))
-        for _done in each_result(
-            partial(_write_student, release, staging, secret), incomplete, jobs, progress
-        ):
-            pass
-        # Keys go in before sheets, so that no sheet is ever without its key.
-        move_missing(staging / "private", out / "private")
-        if (staging / MANIFEST).exists():
-            (staging / MANIFEST).replace(out / MANIFEST)
-        move_missing(staging / "students", out / "students")
-    return Generated(release, students, added, listed.notes)
+                stage_pdfs(release, staging, students, paper, jobs, progress)
+            if not existing and (out / MANIFEST).exists():
+                raise InputError("was generated by another command in the meantime", out)
+            _install(staging, out)
+    return Generated(release, students, added, notes)
+
+
+def _new_release(out: Path, assignment: Assignment, course: Path, secret: str) -> Release:
+    if out.is_dir() and any((out / name).exists() for name in ("students", "private")):
+        raise InputError(f"holds handouts or keys but no {MANIFEST.as_posix()}; choose another folder", out)
+    names = [f"{item.name}={item.id}" for item in assignment.exercise]
+    return Release(
+        out, f"{personal_seed(secret, 'release', assignment.title, *names):064x}"[:6], assignment, course
+    )
+
+
+def _stage_private(release: Release, staging: Path, secret: str, students: list[Student]) -> None:
+    for folder in ("students", "private/keys", "private/solutions"):
+        (staging / folder).mkdir(parents=True)
+    (staging / "private").chmod(0o700)
+    write_text(staging / "private/.gitignore", "*\n")
+    write_text(staging / LOCK, "")
+    for name in OWN_FOLDERS:
+        if own := release.library.own_folder(name):
+            shutil.copytree(
+                own, staging / COURSE_COPY / name, ignore=shutil.ignore_patterns(".*", "__pycache__")
+            )
+    write_text(staging / SECRET, secret + "\n")
+    write_text(staging / MANIFEST, release.manifest_text(students))
+
+
+def _install(staging: Path, out: Path) -> None:
+    """A new release appears at once. In an old one keys go first, so that no sheet lacks its key."""
+    if not out.exists():
+        move_missing(staging, out)
+        return
+    move_missing(staging / "private", out / "private")
+    if (staging / MANIFEST).exists():
+        (staging / MANIFEST).replace(out / MANIFEST)
+    move_missing(staging / "students", out / "students")
 
 
 def _code_page(encoding: str | None) -> str | None:
@@ -109,21 +140,37 @@ def _read_secret(path: Path) -> str:
     raise InputError("the secret is empty", path)
 
 
-def _existing_secret(release: Release, wanted: Assignment, secret: str | None) -> str:
+def _existing_secret(release: Release, secret: str | None) -> str:
     stored = _read_secret(release.folder / SECRET)
     if secret not in (None, stored):
         raise InputError(
             "was generated with another secret, and its sheets are never replaced", release.folder
         )
-    if wanted != release.assignment:
-        changed = next(name for name, value in wanted if value != getattr(release.assignment, name))
+    return stored
+
+
+def _marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
+    """Refuses any change that the sheets would show."""
+    released = release.assignment
+    changes = {name: value for name, value in wanted if value != getattr(released, name)}
+    if len(wanted.exercise) == len(released.exercise) and "exercise" in changes:
+        pairs = list(zip(wanted.exercise, released.exercise))
+        if all(item.model_copy(update={"points": old.points}) == old for item, old in pairs):
+            for item, old in pairs:
+                if item.points not in (old.points, release.points.get(item.name)):
+                    hint = f"stepmark reweight {release.folder} {item.pool or item.name} {item.points:g}"
+                    raise InputError(
+                        f"gives '{item.name}' other points; to change them, run: {hint}", release.folder
+                    )
+            del changes["exercise"]
+    if changed := next((name for name in changes if name not in MARKING_KEYS), None):
         raise InputError(
             f"was generated from an assignment that differs in '{changed}', and its sheets are never"
             f" replaced. Use another --out; with --secret-file {release.folder / SECRET} unchanged items"
             " keep their numbers",
             release.folder,
         )
-    return stored
+    return changes
 
 
 def _newcomers(listed: list[Student], enrolled: list[Student], roster: Path) -> list[Student]:
@@ -136,7 +183,7 @@ def _newcomers(listed: list[Student], enrolled: list[Student], roster: Path) -> 
     return [student for student in listed if student.id.casefold() not in known]
 
 
-def _files(release: Release, student: Student) -> list[Path]:
+def files_of(release: Release, student: Student) -> list[Path]:
     handouts = release.handout_folder(student)
     return [
         release.key_file(student),
@@ -146,31 +193,35 @@ def _files(release: Release, student: Student) -> list[Path]:
     ]
 
 
-def _draw_items(release: Release, secret: str, student: Student) -> list[SheetItem]:
-    assignment = release.assignment
+def draw_items(release: Release, secret: str, student: Student) -> list[SheetItem]:
+    assignment, number = release.assignment, release.sheet_number(student.id)
+    redrawn = [f"sheet {number}"] if number > 1 else []
 
     def seed(item: Item, *purpose: str) -> int:
-        return personal_seed(secret, assignment.title, student.id, item.name, *purpose)
+        return personal_seed(secret, assignment.title, student.id, item.name, *purpose, *redrawn)
 
     chosen = assignment.chosen(lambda item: seed(item, "pool"))
-    return [assignment.draw(item, release.library, seed(item)) for item in chosen]
+    return [
+        replace(assignment.draw(item, release.library, seed(item)), rules=release.rules(item.name))
+        for item in chosen
+    ]
 
 
-def _write_student(release: Release, staging: Path, secret: str, student: Student) -> None:
-    items = (
-        release.items(student)
-        if release.key_file(student).exists()
-        else _draw_items(release, secret, student)
+def _complete_student(release: Release, staging: Path, secret: str, student: Student) -> None:
+    has_key = release.key_file(student).exists()
+    stage_student(
+        release, staging, student, release.items(student) if has_key else draw_items(release, secret, student)
     )
-    staged, heading = replace(release, folder=staging), release.heading(student)
-    staged.handout_folder(student).mkdir()
+
+
+def stage_student(release: Release, staging: Path, student: Student, items: list[SheetItem]) -> None:
+    heading, template = release.heading(student), release.assignment.template
     texts = [
         release.key_text(student, items),
         solution_page(heading, items),
-        sheet_page(
-            heading, items, release.course / template if (template := release.assignment.template) else None
-        ),
+        sheet_page(heading, items, release.course / template if template else None),
         answer_file(heading, items),
     ]
-    for path, text in zip(_files(staged, student), texts):
+    for path, text in zip(files_of(replace(release, folder=staging), student), texts):
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_text(path, text)

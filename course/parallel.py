@@ -3,9 +3,12 @@
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeAlias, TypeVar
+
+from ..exercises.errors import StepmarkError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -39,8 +42,23 @@ def _results(
         yield from map(job, tasks)
         return
     yield job(tasks[0])  # compiles the templates and formulas once, for the processes to inherit
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork" if can_fork else "spawn"))
+    pool = ProcessPoolExecutor(
+        processes, multiprocessing.get_context("fork" if can_fork else "spawn"), _end_with_parent
+    )
     try:
         yield from pool.map(job, tasks[1:], chunksize=min(LARGEST_BATCH, 1 + len(tasks) // (4 * processes)))
+    except BrokenExecutor:
+        raise StepmarkError("a worker process was killed, and nothing was changed; try --jobs 1") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    """A killed run's workers would otherwise wait for ever, holding its locks."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

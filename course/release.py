@@ -3,15 +3,20 @@
 import json
 import math
 import os
-from dataclasses import asdict, dataclass, field
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from ..engine.arithmetic import Fraction
 from ..exercises.errors import InputError, unknown
 from ..exercises.library import OWN_FOLDERS, Library
 from ..generator.pages import Heading, SheetItem
-from ..grader.key import json_value, solve_without_precision
+from ..grader.key import Key, json_value, solve_without_precision
+from ..grader.marking import Rules
 from ..templates.language import Language, language_for
 from .assignment import Assignment
 from .files import missing, read_json, safe_name
@@ -21,6 +26,14 @@ FORMAT_VERSION = 1
 MANIFEST = Path("private/release.json")
 COURSE_COPY = Path("private/course")
 SECRET = Path("private/secret")
+LOCK = Path("private/lock")
+LONGEST_WAIT = 120  # seconds, for another command on the same release
+
+Credit = Literal["full", "average"]
+
+
+class KeyChanged(InputError):
+    """An exercise's code no longer gives the key that was released."""
 
 
 @dataclass(frozen=True)
@@ -30,10 +43,43 @@ class Release:
     assignment: Assignment
     course: Path  # the assignment's folder, with the instructor's own exercises, questions and template
     points: dict[str, float] = field(default_factory=dict)  # of the items reweighted since; 0 drops one
+    credit: dict[str, Credit] = field(default_factory=dict)  # for items that are worth points but not marked
     sheets: dict[str, int] = field(default_factory=dict)  # of the students who were drawn a new sheet
 
     def sheet_number(self, student_id: str) -> int:
         return self.sheets.get(student_id, 1)
+
+    def code(self, student_id: str) -> str:
+        """What the student's sheet and answer file call the release."""
+        return f"{self.id}-{self.sheets[student_id]}" if student_id in self.sheets else self.id
+
+    def sheet_of(self, student_id: str, code: str) -> int | None:
+        """Which of the student's sheets a `release =` line means, if any."""
+        found = re.fullmatch(rf"{self.id}(?:-(\d{{1,6}}))?(?:\s+#.*)?", code, re.IGNORECASE)
+        number = int(found[1] or 1) if found else 0
+        return number if 1 <= number <= self.sheet_number(student_id) else None
+
+    @cached_property
+    def _rules(self) -> dict[str, Rules]:
+        return {
+            item.name: replace(
+                self.assignment.rules(item), points=Fraction(str(self.points.get(item.name, item.points)))
+            )
+            for item in self.assignment.exercise
+        }
+
+    def rules(self, item: str) -> Rules:
+        return self._rules[item]
+
+    def worth(self, item: str) -> Fraction:
+        return self._rules[item].points
+
+    def is_marked(self, item: str) -> bool:
+        return bool(self.worth(item)) and item not in self.credit
+
+    @cached_property
+    def max_score(self) -> Fraction:
+        return sum((self.worth(item.name) for item in self.assignment.chosen(lambda item: 0)), Fraction(0))
 
     @property
     def library(self) -> Library:
@@ -55,7 +101,12 @@ class Release:
     def heading(self, student: Student) -> Heading:
         assignment = self.assignment
         return Heading(
-            assignment.title, self.language, student.id, student.name, self.id, assignment.instructions
+            assignment.title,
+            self.language,
+            student.id,
+            student.name,
+            self.code(student.id),
+            assignment.instructions,
         )
 
     def keep_out_of_handouts(self, out: Path) -> None:
@@ -67,6 +118,9 @@ class Release:
             "id": self.id,
             "course": Path(os.path.relpath(self.course, self.folder)).as_posix(),
             "assignment": self.assignment.model_dump(),
+            "points": self.points,
+            "credit": self.credit,
+            "sheets": self.sheets,
             "students": list(map(asdict, students)),
         }
         return json.dumps({"version": FORMAT_VERSION} | stored, ensure_ascii=False, indent=1) + "\n"
@@ -76,22 +130,43 @@ class Release:
         return json.dumps({"version": FORMAT_VERSION, "student": student.id, "items": stored}) + "\n"
 
     def stored_key(self, student: Student) -> list[dict[str, Any]]:
-        return _read_stored(self.key_file(student), "items")["items"]
+        try:
+            return _read_stored(self.key_file(student), "items")["items"]
+        except InputError:
+            if self.key_file(student).exists():
+                raise
+            raise InputError(
+                "is missing; run stepmark generate again to restore it", self.key_file(student)
+            ) from None
 
     def items(self, student: Student) -> list[SheetItem]:
         """The student's variants, from the stored parameters and at the precision that the sheet states."""
-        stored = {each["item"]: each for each in self.stored_key(student)}
-        items = []
-        for item in (item for item in self.assignment.exercise if item.name in stored):
-            steps = stored[item.name]["steps"]
-            key = solve_without_precision(self.library.find(item.id), stored[item.name]["params"])
-            now = [[step.name, json_value(step)] for step in key.steps]
-            if not _is_same(now, [[each["name"], each["value"]] for each in steps]):
-                cause = f"the exercise '{item.id}' now gives another key than when this release was generated"
-                raise InputError(f"{cause}; use the version that made the release", self.key_file(student))
-            key.restore(steps)
-            items.append(SheetItem(item.name, key, self.assignment.rules(item)))
-        return items
+        return [self.item(student, stored) for stored in self.stored_key(student)]
+
+    def item(self, student: Student, stored: dict[str, Any], library: Library | None = None) -> SheetItem:
+        exercise = (library or self.library).find(stored["exercise"])
+        try:
+            key = solve_without_precision(exercise, stored["params"])
+        except InputError as error:
+            raise self._key_changed(student, stored, error.cause) from None
+        if [step.name for step in key.steps] != [each["name"] for each in stored["steps"]]:
+            raise self._key_changed(student, stored, "it has other steps")
+        for at in changed_steps(key, stored["steps"]):
+            step = stored["steps"][at]
+            example = f"{step['name']} was {step['value']!s:.60} and is now {json_value(key.steps[at])!s:.60}"
+            raise self._key_changed(student, stored, example)
+        key.restore(stored["steps"])
+        return SheetItem(stored["item"], key, self.rules(stored["item"]))
+
+    def _key_changed(self, student: Student, stored: dict[str, Any], example: str) -> KeyChanged:
+        cause = (
+            f"the exercise '{stored['exercise']}' now gives another key than when this release was generated"
+        )
+        return KeyChanged(f"{cause} ({example})", self.key_file(student))
+
+
+def changed_steps(key: Key, stored: list[dict[str, Any]]) -> list[int]:
+    return [at for at, step in enumerate(key.steps) if not _is_same(json_value(step), stored[at]["value"])]
 
 
 def _is_same(now: Any, stored: Any) -> bool:
@@ -128,17 +203,35 @@ def open_release(folder: Path) -> tuple[Release, list[Student]]:
         raise missing(folder, "release")
     if not (folder / MANIFEST).is_file():
         raise InputError(f"is not a release: it has no {MANIFEST.as_posix()}", folder)
-    stored = _read_stored(folder / MANIFEST, "id", "course", "assignment", "students")
+    stored = _read_stored(
+        folder / MANIFEST, "id", "course", "assignment", "points", "credit", "sheets", "students"
+    )
     try:
         release = Release(
             folder,
             stored["id"],
             Assignment.model_validate(stored["assignment"]),
             _course(folder, stored["course"]),
+            *(dict(stored[name]) for name in ("points", "credit", "sheets")),
         )
         return release, [Student(**each) for each in stored["students"]]
     except (TypeError, ValueError):
         raise InputError("is damaged; restore it from a backup", folder / MANIFEST) from None
+
+
+@contextmanager
+def held_release(folder: Path) -> Iterator[tuple[Release, list[Student]]]:
+    """Opens a release once no other command is changing it, and keeps others waiting meanwhile."""
+    from filelock import FileLock, Timeout
+
+    if not (folder / MANIFEST).is_file():
+        open_release(folder)  # says what is wrong
+    try:
+        lock = FileLock(folder / LOCK).acquire(timeout=LONGEST_WAIT)
+    except Timeout:
+        raise InputError("is in use by another stepmark command; try again when that ends", folder) from None
+    with lock:
+        yield open_release(folder)
 
 
 def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:

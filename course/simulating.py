@@ -14,8 +14,7 @@ from .files import read_bytes, safe_name, staging_folder, write_text
 from .parallel import Progress, each_result
 from .release import Release, open_release
 from .roster import Student
-
-MARK = "# Synthetic answers, written by stepmark simulate.\n"
+from .submissions.texts import SYNTHETIC
 
 
 def simulate(
@@ -31,7 +30,7 @@ def simulate(
     opened, students = open_release(Path(release))
     opened.keep_out_of_handouts(out)
     for path in out.rglob("[!.]*"):
-        if path.is_file() and not read_bytes(path).startswith(MARK.encode()):
+        if path.is_file() and not read_bytes(path).startswith(SYNTHETIC.encode()):
             raise InputError(
                 "may be real work, so synthetic answers are not put beside it; choose another --out", path
             )
@@ -50,5 +49,5 @@ def _write_answers(release: Release, staging: Path, seed: int, student: Student)
                 item.key, typical_student(item.key, draw, release.language), draw
             ).answers
     name = f"{safe_name(student.id)}.txt"
-    write_text(staging / name, MARK + answer_file(release.heading(student), items, answers))
+    write_text(staging / name, SYNTHETIC + "\n" + answer_file(release.heading(student), items, answers))
     return name

@@ -1,7 +1,7 @@
 """A student's documents: the sheet, its answer file, the worked solution and the feedback."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from string import ascii_uppercase
@@ -126,17 +126,37 @@ def solution_page(heading: Heading, items: Sequence[SheetItem]) -> str:
     return _items_page("solution.html.jinja", heading, items)
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """The score as it finally stands, after any overrides and late penalty."""
+
+    score: Fraction
+    max_score: Fraction
+    order: list[str]  # the sheet's items, which include any that are no longer marked
+    item_scores: dict[str, Fraction]
+    reasons: dict[tuple[str, str], str] = field(default_factory=dict)  # for overrides, by item and step
+    notes: list[Text] = field(default_factory=list)
+
+
 def feedback_page(
-    heading: Heading, items: Sequence[SheetItem], marks: Sequence[Marked], problems: Sequence[Problem]
+    heading: Heading,
+    items: Sequence[SheetItem],
+    marks: Sequence[Marked],
+    problems: Sequence[Problem],
+    outcome: Outcome | None = None,
 ) -> str:
+    if outcome is None:
+        scores = {item.name: marked.score for item, marked in zip(items, marks)}
+        most = sum((marked.max_score for marked in marks), Fraction(0))
+        outcome = Outcome(sum(scores.values(), Fraction(0)), most, list(scores), scores)
+
     def page(part: slice) -> str:
         return render_page(
             "feedback.html.jinja",
             heading,
             marked_items=list(zip(items, marks))[part],
             problems=problems,
-            score=sum(marked.score for marked in marks),
-            max_score=sum(marked.max_score for marked in marks),
+            outcome=outcome,
         )
 
     return _blaming([item.key for item in items], page)

@@ -11,6 +11,8 @@ from ...engine.arithmetic import Fraction
 Status = Literal["graded", "missing", "error"]
 Source = Literal["server", "folder", "moodle", "canvas", "instructor"]
 
+WITHDRAWN = "was withdrawn by the instructor"
+
 
 def now() -> datetime:
     return datetime.now(UTC)
@@ -45,6 +47,10 @@ class Submission:
     @property
     def text(self) -> str:
         return zlib.decompress(self.packed).decode()
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return (self.problem or "").startswith(WITHDRAWN)
 
     @property
     def label(self) -> str:

@@ -92,9 +92,13 @@ class Record:
             return connection.scalar(select(func.count()).where(*mine)) or 0
 
     def add_submissions(self, submissions: Iterable[Submission]) -> None:
-        """One that is there already keeps its text, source and time."""
+        """One that is there already keeps its text and source."""
         rows = self._rows(schema.submissions, submissions)
-        self.database.upsert(schema.submissions, rows, update=["batch", "origin", "name", "problem"])
+        self.database.upsert(schema.submissions, rows, update=["batch", "origin", "time", "problem"])
+
+    def remove_submissions(self, submissions: Iterable[Submission]) -> None:
+        for each in submissions:
+            self._remove(schema.submissions, student_id=each.student_id, receipt=each.receipt)
 
     def accept(self, student_id: str, receipt: str | None) -> None:
         """Makes this submission count, whatever else the student hands in. None undoes that."""
@@ -113,8 +117,9 @@ class Record:
 
     def has_submissions(self) -> bool:
         table = schema.submissions
+        matched = select(table.c.receipt).where(*self._where(table), table.c.student_id != "")
         with self.database.transaction(write=False) as connection:
-            return connection.scalar(select(table.c.receipt).where(*self._where(table)).limit(1)) is not None
+            return connection.scalar(matched.limit(1)) is not None
 
     def marks(self, student_id: str | None = None) -> dict[str, Mark]:
         """As last graded, by student."""

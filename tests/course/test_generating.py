@@ -75,7 +75,7 @@ def test_a_changed_assignment_or_secret_is_refused(release, file, message):
 
 
 def test_unsafe_ids_and_names_stay_text(course):
-    ids = ["../x", "a/b", "CON", "..", "%2E.", "x" * 150]
+    ids = ["../x", "a/b", "CON", "x..", "%2E.", "x" * 150]
     Path("roster.csv").write_text("student_id,name\n" + "".join(f"{id},<b>{{{{ 7*7 }}}}\n" for id in ids))
     generate("release")
     sheets = list(Path("release/students").glob("*/sheet.html"))

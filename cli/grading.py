@@ -1,0 +1,140 @@
+"""Commands that mark a class."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .ci import ci_options, report_to_ci
+from .shared import PATH, cores, counted, jobs_option, progress_bar
+
+if TYPE_CHECKING:
+    from ..course.results import Results
+
+MOST_PROBLEMS_SHOWN = 20
+
+
+def say(line: str) -> None:
+    """Students' text must not steer the terminal."""
+    click.echo("".join(filter(str.isprintable, line)))
+
+
+def _key_choices(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    if len(given) == 1 and "=" not in given[0]:
+        return given[0]
+    if not all("=" in each for each in given):
+        raise click.BadParameter("give one choice for all items, or ITEM=CHOICE for each")
+    return dict(each.rsplit("=", 1) for each in given)
+
+
+def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    options = [
+        click.option("--out", type=PATH, metavar="RESULTS", help="Needed unless this is a dry run."),
+        click.option("--dry-run", is_flag=True, help="Show who would move, and change nothing."),
+        click.option(
+            "--key",
+            multiple=True,
+            callback=_key_choices,
+            metavar="[ITEM=]old|new|better",
+            help="Which key counts, where an exercise's code has changed since the release.",
+        ),
+        jobs_option,
+        ci_options,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("release", type=PATH)
+@click.argument("submissions", type=PATH)
+@click.option(
+    "--times",
+    "--worksheet",
+    "times",
+    type=PATH,
+    help="Moodle's grading worksheet, or your own table of times.",
+)
+@click.option("--timezone", metavar="ZONE", help="Of that table's times. Default: the assignment's.")
+@click.option("--retime", is_flag=True, help="Let that table correct the times on record.")
+@click.option("--trial", is_flag=True, help="Keep these files and their marks apart from the class's record.")
+@_marking_options
+def grade(release: Path, submissions: Path, **options: Any) -> None:
+    """Record a folder, zip or file of answers, and mark the class."""
+    from ..course import grading
+
+    _run(lambda **given: grading.grade(release, submissions, **given), submissions, **options)
+
+
+@click.command()
+@click.argument("release", type=PATH)
+@click.option("--trial/--no-trial", default=None, help="Default: the trial, until there is real work.")
+@_marking_options
+def regrade(release: Path, **options: Any) -> None:
+    """Mark the recorded work again, and show who moved."""
+    from ..course import grading
+
+    _run(lambda **given: grading.regrade(release, **given), None, **options)
+
+
+def _run(job: Callable[..., "Results"], submissions: Path | None, jobs: int | None, **options: Any) -> None:
+    ci = {name: options.pop(name) for name in ("fail_under", "junit", "github")}
+    if not options["out"] and not options["dry_run"]:
+        raise click.UsageError("give --out RESULTS, or --dry-run")
+    if options["dry_run"] and any(each not in (None, False) for each in ci.values()):
+        raise click.UsageError(
+            "--fail-under, --junit and --github need results, which a dry run does not write"
+        )
+    with progress_bar("Grading") as progress:
+        results = job(jobs=cores(jobs), progress=progress, **options)
+    _print_moves(results, say_if_none=submissions is None or options["dry_run"])
+    print_summary(results)
+    if results.folder:
+        report_to_ci(results.folder, submissions, **ci)
+
+
+def _print_moves(results: "Results", say_if_none: bool) -> None:
+    for move in results.moves:
+        say(f"{move.student_id}: {move.summary}")
+        for change in move.changes:
+            say(f"  {change}")
+    if results.moves or say_if_none:
+        click.echo(f"{counted(len(results.moves), 'student')} {'moved' if results.folder else 'would move'}.")
+
+
+def print_summary(results: "Results") -> None:
+    from ..templates.language import language_for
+
+    score = language_for("en").score
+    mean = "" if results.mean is None else f" Mean {score(results.mean)} of {score(results.max_score)}."
+    late = sum(bool(student.late_by) for student in results.students)
+    late_note = f" ({late} late)" if late else ""
+    click.echo(
+        f"{results.count('graded')} graded{late_note}, {results.count('missing')} missing,"
+        f" {results.count('error')} in error.{mean}"
+    )
+    files = sorted(
+        (file for file in results.files if file.status != "graded"),
+        key=lambda file: file.status == "superseded",
+    )
+    problems = [f"{file.status}: {file.name} {file.cause}" for file in files]
+    at = sum(file.status != "superseded" for file in files)
+    problems[at:at] = [
+        f"{student.id}, {problem}" for student in results.students for problem in student.problems
+    ]
+    for problem in problems[:MOST_PROBLEMS_SHOWN]:
+        say(f"  {problem}")
+    if len(problems) > MOST_PROBLEMS_SHOWN:
+        click.echo(f"  and {len(problems) - MOST_PROBLEMS_SHOWN} more in the report")
+    for note in results.notes:
+        say(note)
+    if results.folder:
+        click.echo(f"  Grades    {results.folder / 'grades.csv'}")
+        click.echo(f"  Report    {results.folder / 'report.html'}")
+    else:
+        click.echo("This was a dry run, and nothing was changed.")
+
+
+COMMANDS = [grade, regrade]

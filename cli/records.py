@@ -1,0 +1,218 @@
+"""Commands that change a release, or its record, after the sheets are out."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .grading import say
+from .shared import PATH, counted
+
+release_argument = click.argument("release", type=PATH)
+table_option = click.option(
+    "--from", "table", type=PATH, metavar="TABLE", help="Many at once, in place of STUDENT."
+)
+
+
+def _done(release: Path, what: str) -> None:
+    say(what)
+    click.echo(f"To apply it: stepmark regrade {release} --out RESULTS")
+
+
+def _check_form(student: str | None, table: Path | None, remove: bool, *values: Any) -> None:
+    if (student is None) == (table is None):
+        raise click.UsageError("give either a STUDENT or --from TABLE")
+    if ((table or remove) and any(each is not None for each in values)) or (table and remove):
+        raise click.UsageError("--from and --remove take no values beside them")
+
+
+@click.command()
+@release_argument
+@click.argument("student", required=False)
+@click.option("--until", metavar="TIME", help='The new deadline, such as "2027-03-05 12:00".')
+@click.option("--days", type=int, help="Days after the class's deadline.")
+@click.option("--extra-minutes", type=int, help="More time in a timed quiz.")
+@click.option("--reason", default="", help="Kept in the record. The student does not see it.")
+@click.option("--remove", is_flag=True, help="Take the extension back.")
+@table_option
+def extend(
+    release: Path,
+    student: str | None,
+    until: str | None,
+    days: int | None,
+    extra_minutes: int | None,
+    reason: str,
+    remove: bool,
+    table: Path | None,
+) -> None:
+    """Give a student more time."""
+    from ..course.amending import extensions
+    from ..course.release import open_release
+
+    _check_form(student, table, remove, until, days, extra_minutes, reason or None)
+    if table:
+        _done(release, f"Recorded {counted(len(extensions.import_extensions(release, table)), 'extension')}.")
+    elif student is not None and remove:
+        extensions.remove_extension(release, student)
+        _done(release, f"{student}: the extension is removed.")
+    elif student is not None:
+        new = extensions.extend(
+            release, student, until, days=days, extra_minutes=extra_minutes, reason=reason
+        )
+        _done(release, f"{new.student_id}: {extensions.describe_extension(open_release(release)[0], new)}")
+
+
+@click.command()
+@release_argument
+@click.argument("student", required=False)
+@click.option("--item", default="", help="Default: the total.")
+@click.option("--step", default="", help="Default: the whole item.")
+@click.option("--score", help="Points, or a share such as 50%.")
+@click.option("--reason", default="", help="Needed. The student sees it in the feedback.")
+@click.option("--remove", is_flag=True, help="Take the override back.")
+@table_option
+def override(
+    release: Path,
+    student: str | None,
+    item: str,
+    step: str,
+    score: str | None,
+    reason: str,
+    remove: bool,
+    table: Path | None,
+) -> None:
+    """Set a mark by hand, on appeal or for work on paper."""
+    from ..course.amending import overrides
+
+    _check_form(student, table, remove, score, (table and (item or step)) or None)
+    if table:
+        _done(
+            release,
+            f"Recorded {counted(len(overrides.import_overrides(release, table, reason)), 'override')}.",
+        )
+    elif student is not None and remove:
+        overrides.remove_override(release, student, item=item, step=step)
+        _done(release, f"{student}: the override is removed.")
+    elif student is None or score is None or not reason:
+        raise click.UsageError("an override needs --score and --reason")
+    else:
+        new = overrides.override(release, student, score, reason, item=item, step=step)
+        _done(release, f"{new.student_id}: {overrides.describe_override(new)}")
+
+
+@click.command()
+@release_argument
+@click.argument("student")
+@click.argument("work", metavar="FILE|RECEIPT")
+@click.option("--time", help="When it was handed in. Default: the time of the student's upload.")
+@click.option("--reason", default="")
+def accept(release: Path, student: str, work: str, time: str | None, reason: str) -> None:
+    """Make a corrected file, or an earlier submission, count."""
+    from ..course.amending.work import accept
+    from ..course.deadlines import written_time
+    from ..course.release import open_release
+
+    chosen = accept(release, student, work, time=time, reason=reason)
+    zone = open_release(release)[0].assignment.zone
+    when = (
+        f"as handed in at {written_time(chosen.time, zone)}"
+        if chosen.time
+        else "with no time, so it is never late"
+    )
+    _done(release, f"{chosen.student_id}: {chosen.label} counts, {when}.")
+
+
+@click.command()
+@release_argument
+@click.argument("student")
+@click.argument("receipt")
+@click.option("--reason", required=True)
+def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
+    """Stop a submission from counting."""
+    from ..course.amending.work import withdraw
+
+    withdrawn = withdraw(release, student, receipt, reason)
+    _done(release, f"{withdrawn.student_id}: {withdrawn.label} no longer counts.")
+
+
+@click.command()
+@release_argument
+@click.argument("student", required=False)
+@click.option("--show", "receipt", metavar="RECEIPT", help="Print that submission's text.")
+def history(release: Path, student: str | None, receipt: str | None) -> None:
+    """List the submissions and changes on record."""
+    from ..course.amending.work import history
+    from ..course.deadlines import written_time
+
+    past = history(release, student)
+    if receipt:
+        found = next((each for each in past.submissions if each.receipt == receipt), None)
+        if not found:
+            raise click.BadParameter("no submission has that receipt", param_hint="--show")
+        for line in found.text.splitlines():
+            say(line.replace("\t", " ").replace("\xa0", " "))
+        return
+    zone = past.release.assignment.zone
+    click.echo(f"{counted(len(past.submissions), 'submission')}; * counted at the last grading")
+    for each in past.submissions:
+        when, star = written_time(each.time, zone) if each.time else "no time", each.receipt in past.counting
+        what = " ".join(filter(None, [each.name or each.source, each.problem]))
+        say(f"{'*' if star else ' '} {each.receipt}  {when:<25}  {each.student_id or 'unmatched'}  {what}")
+    click.echo(counted(len(past.events), "change"))
+    for event in past.events:
+        say(f"  {written_time(event.time, zone):<25}  {event.student_id or 'class'}  {event.text}")
+
+
+@click.command()
+@release_argument
+@click.argument("item")
+@click.argument("points", type=float)
+def reweight(release: Path, item: str, points: float) -> None:
+    """Give an item, or a whole pool, other points."""
+    from ..course import revising
+
+    total = float(revising.reweight(release, item, points).max_score)
+    _done(release, f"{item} is worth {points:g}, and the total is {total:g}.")
+
+
+@click.command()
+@release_argument
+@click.argument("item")
+@click.option(
+    "--credit",
+    type=click.Choice(["full", "average"]),
+    help="Keep its points, and give them in full or by each student's other work.",
+)
+def drop(release: Path, item: str, credit: Any) -> None:
+    """Stop marking an item, or a whole pool."""
+    from ..course import revising
+
+    _done(
+        release,
+        f"{item} is dropped, and the total is {float(revising.drop(release, item, credit).max_score):g}.",
+    )
+
+
+@click.command()
+@release_argument
+@click.argument("student")
+@click.option("--set-aside-work", is_flag=True, help="Even if their work and overrides then stop counting.")
+def redraw(release: Path, student: str, set_aside_work: bool) -> None:
+    """Draw one student a new sheet."""
+    from ..course import revising
+
+    folder = revising.redraw(release, student, set_aside_work=set_aside_work)
+    say(f"Hand out {folder}. Answers to the old sheet no longer count.")
+
+
+@click.command("move-record")
+@release_argument
+@click.argument("url")
+def move_record(release: Path, url: str) -> None:
+    """Move the record to a postgresql:// URL, or back to "sqlite"."""
+    from ..course.record import moving
+
+    click.echo(f"The record is now in {moving.move_record(release, url)}.")
+
+
+COMMANDS = [extend, override, accept, withdraw, history, reweight, drop, redraw, move_record]

@@ -1,0 +1,136 @@
+"""Choosing which of a student's submissions counts, and looking back over a record."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...exercises.errors import InputError
+from ...grader.answer_file import read_header
+from ..deadlines import in_zone
+from ..files import read_bytes
+from ..people import People
+from ..record.entries import WITHDRAWN, Event, Submission, digest_of, now, pack
+from ..release import Release, open_release
+from ..roster import Student
+from ..submissions.intake import NOBODY, receipt_for
+from ..submissions.sources import MOST_SUBMISSION_BYTES
+from ..submissions.texts import answer_text, is_synthetic
+from ..times import read_time
+from .shared import amending, tidy_reason
+
+if TYPE_CHECKING:
+    from ..record.store import Record
+
+
+def accept(
+    release: Path | str,
+    student: str,
+    work: Path | str,
+    *,
+    time: datetime | str | None = None,
+    reason: str = "",
+) -> Submission:
+    """Makes a file, or a receipt on record, count whatever else the student hands in and whomever it names.
+
+    New work takes the time of the student's latest upload, unless `time` is given.
+    """
+    with amending(release) as (record, people):
+        who, zone = people.require(student), record.release.assignment.zone
+        recorded = record.submissions(who.id)
+        found = next(
+            (each for each in [*recorded, *record.submissions(NOBODY)] if each.receipt == str(work)), None
+        )
+        name, text = (
+            (found.name, found.text) if found else (Path(work).name, _text_of(Path(work), record.release))
+        )
+        _check_acceptable(record.release, who, text, found, str(work))
+        digest, given = (
+            digest_of(text),
+            read_time(time, zone) if isinstance(time, str) else time and in_zone(time, zone),
+        )
+        first_sent = min(
+            (each.time for each in recorded if each.digest == digest and each.time), default=None
+        )
+        latest = max((each.time for each in recorded if each.time), default=None)
+        when = given or first_sent or (found and found.time) or latest
+        if found and found.student_id == who.id and found.time == when:
+            chosen = found
+        else:
+            receipt = receipt_for(record.release, who.id, "accepted", digest, when)
+            sheet = record.release.sheet_number(who.id)
+            chosen = Submission(receipt, who.id, "instructor", name, when, pack(text), digest, sheet)
+            record.add_submissions([chosen])
+        record.accept(who.id, chosen.receipt)
+        why = tidy_reason(reason, required=False)
+        record.log(
+            [
+                Event(
+                    now(), who.id, f"{chosen.label} ({chosen.receipt}) was accepted: {why}".removesuffix(": ")
+                )
+            ]
+        )
+        return replace(chosen, accepted=True)
+
+
+def _text_of(path: Path, release: Release) -> str:
+    try:
+        return answer_text(read_bytes(path, MOST_SUBMISSION_BYTES), release.language.code_page)
+    except InputError as error:
+        cause = error.cause if path.exists() else "is neither a file nor one of the student's receipts"
+        raise InputError(cause, path) from None
+
+
+def _check_acceptable(
+    release: Release, student: Student, text: str, found: Submission | None, given: str
+) -> None:
+    if not text:
+        raise InputError("has no text; save the answers as plain text and accept that file", given)
+    if is_synthetic(text):
+        raise InputError("holds synthetic answers, which never count for a student", given)
+    sheets = [release.sheet_of(student.id, code) for code in read_header(text)["release"]]
+    sheets += [found.sheet] if found and found.student_id else []
+    if any(sheet not in (None, release.sheet_number(student.id)) for sheet in sheets):
+        raise InputError("answers an earlier sheet, which has been replaced", given)
+
+
+def withdraw(release: Path | str, student: str, receipt: str, reason: str) -> Submission:
+    """Keeps a submission on record, but stops it and its copies from counting."""
+    with amending(release) as (record, people):
+        who = people.require(student)
+        found = _with_receipt(record, who, receipt)
+        withdrawn = replace(
+            found, problem=f"{WITHDRAWN}: {tidy_reason(reason, required=True)}", accepted=False
+        )
+        record.add_submissions([withdrawn])
+        if any(each.accepted and each.digest == found.digest for each in record.submissions(who.id)):
+            record.accept(who.id, None)
+        record.log([Event(now(), who.id, f"{found.label} ({receipt}) {withdrawn.problem}")])
+        return withdrawn
+
+
+def _with_receipt(record: "Record", student: Student, receipt: str) -> Submission:
+    for each in record.submissions(student.id):
+        if each.receipt == receipt:
+            return each
+    raise InputError(
+        f"'{student.id}' has no submission with the receipt '{receipt}'; stepmark history lists them"
+    )
+
+
+@dataclass(frozen=True)
+class History:
+    release: Release
+    submissions: list[Submission]
+    counting: set[str]  # the receipts that counted at the last grading
+    events: list[Event]
+
+
+def history(release: Path | str, student: str | None = None) -> History:
+    from ..record.store import open_record
+
+    opened, students = open_release(Path(release))
+    who = None if student is None else People(students).require(student).id
+    with open_record(opened) as record:
+        counting = {mark.receipt for mark in record.marks(who).values() if mark.receipt}
+        return History(opened, record.submissions(who), counting, record.events(who))

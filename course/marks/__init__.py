@@ -1,0 +1,1 @@
+"""From the record to a mark: `assessing` joins `choosing`, `keys`, `scoring` and `explaining`."""

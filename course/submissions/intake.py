@@ -1,0 +1,120 @@
+"""Reading a batch of uploads as submissions. Every file gets an outcome."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from ...exercises.errors import InputError
+from ...grader.answer_file import read_header
+from ..people import People
+from ..record.entries import Submission, digest_of, pack
+from ..release import Release
+from .matching import Matcher, account_in
+from .sources import Source, Upload
+from .texts import is_synthetic, looks_answered, text_of
+from .timetable import Timetable
+
+MOST_KEPT_BYTES = 150_000_000  # compressed
+NOBODY = ""  # the student of a file that is unmatched
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    submission: Submission
+    is_work: bool  # a student's, with answers in it
+    is_synthetic: bool
+    is_unconfirmed: bool
+    states_sheet: bool
+
+
+@dataclass
+class Batch:
+    origin: str = ""
+    arrivals: list[Arrival] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_trial(self) -> bool:
+        synthetic = any(each.is_synthetic for each in self.arrivals)
+        return synthetic and not any(each.is_work and not each.is_synthetic for each in self.arrivals)
+
+
+def receipt_for(release: Release, *facts: str | datetime | None) -> str:
+    """The same on every run, so that a file is recorded once however often it is graded."""
+    return hashlib.sha256(json.dumps([release.id, *facts], default=str).encode()).hexdigest()[:12]
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
+def read_batch(source: Source, release: Release, people: People, timetable: Timetable) -> Batch:
+    origin = str(source.path.resolve()).encode(errors="replace").decode()
+    batch, matcher, kept = Batch(origin, notes=list(timetable.notes)), Matcher(people, timetable), 0
+    for upload in source:
+        batch.arrivals.append(_arrival(upload, origin, release, matcher, timetable))
+        kept += len(batch.arrivals[-1].submission.packed)
+        if kept > MOST_KEPT_BYTES:
+            raise InputError(
+                f"holds more than the limit of {MOST_KEPT_BYTES:,} bytes of compressed text", source.path
+            )
+    if source.hidden:
+        batch.notes.append(f"Hidden and system files were passed over: {listed(source.hidden)}.")
+    if unused := timetable.unused():
+        batch.notes.append(f"The table gives times for files that are not here: {listed(unused)}.")
+    return batch
+
+
+def _arrival(
+    upload: Upload, origin: str, release: Release, matcher: Matcher, timetable: Timetable
+) -> Arrival:
+    try:
+        text, unreadable = text_of(upload, release.language.code_page), None
+    except InputError as error:
+        text, unreadable = "", error.cause
+    header, account = read_header(text), account_in(upload.name)
+    match = matcher.match(upload.name, account, header["student"])
+    student_id = match.student.id if match.student else NOBODY
+    sheet, problem = release.sheet_number(student_id), unreadable or match.problem
+    for code in header["release"] if match.student else ():
+        if stated := release.sheet_of(student_id, code):
+            sheet = min(sheet, stated)
+        else:
+            problem = problem or f"is for the release {code[:40]}, and this is {release.id}"
+    time = timetable.time_of(student_id, upload.name, account and account.number)
+    digest = digest_of(text) if text else hashlib.sha256(upload.data).hexdigest()[:32]
+    receipt = receipt_for(release, student_id, upload.name, digest, time, problem)
+    source = account.lms if account else "folder"
+    return Arrival(
+        Submission(
+            receipt, student_id, source, upload.name, time, pack(text), digest, sheet, 0, origin, problem
+        ),
+        not problem and looks_answered(text),
+        is_synthetic(text),
+        match.is_unconfirmed,
+        bool(header["release"]),
+    )
+
+
+def without_impostors(arrivals: list[Arrival], recorded: list[Submission]) -> list[Arrival]:
+    """An account that the roster cannot confirm is believed, unless another sent that student's work."""
+    if not any(each.is_unconfirmed for each in arrivals):
+        return arrivals
+    accounts = defaultdict(set)
+    for submission in [*recorded, *(each.submission for each in arrivals)]:
+        if account := account_in(submission.name):
+            accounts[submission.student_id, account.lms].add(account.number)
+
+    def checked(arrival: Arrival) -> Arrival:
+        sent = arrival.submission
+        if not arrival.is_unconfirmed or len(accounts[sent.student_id, sent.source]) < 2:
+            return arrival
+        problem = (
+            f"names the student '{sent.student_id}', for whom another account also uploaded;"
+            " give Moodle's worksheet with --times, or choose with stepmark accept"
+        )
+        return replace(arrival, submission=replace(sent, student_id=NOBODY, problem=problem), is_work=False)
+
+    return list(map(checked, arrivals))

@@ -1,0 +1,172 @@
+"""The files of a folder or a zip. An archive is never unpacked to disk, so its names are only text."""
+
+import io
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from ...exercises.errors import InputError
+from ..files import missing, read_bytes
+
+MOST_SUBMISSION_BYTES = 2_000_000
+MOST_FILES = 100_000
+MOST_UNPACKED_BYTES = 1_000_000_000
+MOST_INDEX_BYTES = 30_000_000
+LONGEST_NAME = 500
+
+_LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+_NOT_A_FILE = "is a link or a device, not a file"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes = b""
+    problem: str | None = None
+
+
+class _PastLimit(InputError):
+    """Stops the run, where other trouble concerns one file."""
+
+
+class _Archive(io.BufferedReader):
+    def read(self, size: int | None = -1) -> bytes:
+        # zipfile loads the whole index, in one read, before its entries can be counted.
+        if size and size > MOST_INDEX_BYTES:
+            raise _PastLimit(f"is past the limit of {MOST_FILES:,} files")
+        return super().read(size)
+
+
+def _is_litter(part: str) -> bool:
+    return part in _LITTER or (part.startswith(".") and part not in (".", ".."))
+
+
+def _printable(name: str) -> str:
+    return (
+        name if name.isprintable() else "".join(each if each.isprintable() else "\ufffd" for each in name)
+    )[-LONGEST_NAME:]
+
+
+class Source:
+    """Iterates over uploads, in the order of their names."""
+
+    def __init__(self, path: Path, skip: Collection[Path] = ()) -> None:
+        self.path = path
+        self.skip = {each.resolve() for each in skip}
+        self.hidden: list[str] = []
+        self._count = self._unpacked = 0
+
+    def __iter__(self) -> Iterator[Upload]:
+        if not self.path.exists():
+            raise missing(self.path, "folder or zip")
+        try:
+            if self.path.is_dir():
+                yield from self._folder(self.path.resolve(), "")
+            elif self.path.suffix.lower() == ".zip":
+                with _Archive(io.FileIO(self.path)) as file:
+                    yield from self._zip(file, "", depth=1)
+            else:
+                yield from self._file(self.path.resolve(), self.path.name)
+        except InputError as error:
+            raise error.within(self.path) from None
+
+    def _admit(self, count: int, unpacked: int = 0) -> None:
+        self._count += count
+        self._unpacked += unpacked
+        if self._count > MOST_FILES:
+            raise _PastLimit(f"is past the limit of {MOST_FILES:,} files")
+        if self._unpacked > MOST_UNPACKED_BYTES:
+            raise _PastLimit(f"unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes")
+
+    def _folder(self, folder: Path, prefix: str) -> Iterator[Upload]:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        self._admit(len(entries))
+        for entry in entries:
+            path, name = folder / entry.name, _printable(prefix + entry.name)
+            if _is_litter(entry.name):
+                self.hidden += [] if entry.name.startswith(".stepmark-") else [name]
+            elif path in self.skip:
+                continue
+            elif entry.is_dir(follow_symlinks=False):
+                try:
+                    yield from self._folder(path, name + "/")
+                except OSError as error:
+                    yield Upload(name, problem=f"cannot be read: {error.strerror}")
+            elif entry.is_file(follow_symlinks=False):
+                yield from self._file(path, name)
+            else:
+                yield Upload(name, problem=_NOT_A_FILE)
+
+    def _file(self, path: Path, name: str) -> Iterator[Upload]:
+        try:
+            if name.lower().endswith(".zip"):
+                with _Archive(io.FileIO(path)) as file:
+                    yield from self._zip(file, name + "/", depth=1)
+            else:
+                yield Upload(name, read_bytes(path, MOST_SUBMISSION_BYTES))
+        except _PastLimit:
+            raise
+        except InputError as error:
+            yield Upload(name, problem=error.cause)
+        except OSError as error:
+            yield Upload(name, problem=f"cannot be read: {error.strerror}")
+
+    def _zip(self, file: IO[bytes], prefix: str, depth: int) -> Iterator[Upload]:
+        try:
+            archive = zipfile.ZipFile(file)
+        except _DAMAGE:
+            raise InputError("is a damaged zip, or not one at all") from None
+        entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
+        if prefix and not entries:
+            raise InputError("is an empty zip")
+        self._admit(
+            len(entries),
+            sum(entry.file_size for entry in entries if entry.file_size <= MOST_SUBMISSION_BYTES),
+        )
+        for entry in sorted(entries, key=lambda entry: entry.filename):
+            name = _printable(prefix + _entry_name(entry))
+            if any(map(_is_litter, _entry_name(entry).split("/"))):
+                self.hidden.append(name)
+                continue
+            try:
+                data = _entry_data(archive, entry)
+                if depth == 1 and name.lower().endswith(".zip"):  # a student's own zip, inside the LMS's
+                    yield from self._zip(io.BytesIO(data), name + "/", depth + 1)
+                else:
+                    yield Upload(name, data)
+            except _PastLimit:
+                raise
+            except InputError as error:
+                yield Upload(name, problem=error.cause)
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    name = entry.filename.replace("\\", "/")
+    if not entry.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+        with suppress(UnicodeError):
+            return name.encode("cp437").decode()
+    return name
+
+
+def _entry_data(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        raise InputError(_NOT_A_FILE)
+    if entry.flag_bits & 1:
+        raise InputError("is protected by a password")
+    if entry.file_size > MOST_SUBMISSION_BYTES:
+        raise InputError(f"is larger than the limit of {MOST_SUBMISSION_BYTES:,} bytes")
+    # zipfile cannot bound what the other methods unpack to.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("is compressed in an unusual way; make an ordinary zip")
+    try:
+        with archive.open(entry) as file:
+            return file.read(MOST_SUBMISSION_BYTES)
+    except _DAMAGE:
+        raise InputError("is damaged in the zip") from None

@@ -1,0 +1,81 @@
+"""An upload's text, or the reason why it has none."""
+
+import re
+from html.parser import HTMLParser
+
+from ...exercises.errors import InputError
+from ..files import decode
+from .sources import Upload
+
+SYNTHETIC = "# Synthetic answers, written by stepmark simulate."
+
+_OTHER_FORMATS = {
+    b"{\\rtf": "rich text",
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a Word document or an archive",
+    b"\xd0\xcf\x11\xe0": "a Word document",
+    b"\xff\xd8\xff": "a picture",
+    b"\x89PNG": "a picture",
+    b"<!doctype": "a web page",
+    b"<html": "a web page",
+}
+_TYPED_INTO_AN_LMS = re.compile(r"(?:onlinetext|_\d+_text)\.html$")
+_ANSWER = re.compile(r"(?im)^[^\S\n]{0,40}(?!student\b|release\b)[^\W\d][\w \-]{0,60}[=:][^\S\n]{0,40}\S")
+
+
+def text_of(upload: Upload, code_page: str) -> str:
+    if upload.problem:
+        raise InputError(upload.problem)
+    if _TYPED_INTO_AN_LMS.search(upload.name):
+        return _unless_empty(_PageText().of(decode(upload.data, code_page)[0]))
+    return answer_text(upload.data, code_page)
+
+
+def answer_text(data: bytes, code_page: str) -> str:
+    for start, form in _OTHER_FORMATS.items():
+        if data.startswith(start) or data[:10].lower().startswith(start):
+            raise InputError(f"is {form}; save the answers as plain text")
+    return _unless_empty(decode(data, code_page)[0])
+
+
+def _unless_empty(text: str) -> str:
+    if not text.strip():
+        raise InputError("is empty")
+    return text
+
+
+def is_synthetic(text: str) -> bool:
+    return SYNTHETIC in text[:500]
+
+
+def looks_answered(text: str) -> bool:
+    """Tells work from a covering note or an untouched form, without solving anything."""
+    return bool(_ANSWER.search(text.replace("\r", "\n")))
+
+
+class _PageText(HTMLParser):
+    """What a student typed into the text box of Moodle or Canvas."""
+
+    BREAKS = frozenset(["br", "p", "div", "li", "tr", "pre"])
+    UNSEEN = frozenset(["title", "style", "script", "h1"])  # Canvas heads the text with its own h1
+
+    def of(self, page: str) -> str:
+        self.pieces: list[str] = []
+        self.is_seen = True
+        try:
+            self.feed(page)
+            self.close()
+        except AssertionError:  # how the parser refuses a malformed declaration
+            raise InputError("is a damaged web page") from None
+        return "".join(self.pieces)
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.is_seen = self.is_seen and tag not in self.UNSEEN
+        self.pieces.append("\n" if tag in self.BREAKS else {"sup": "^(", "td": " "}.get(tag, ""))
+
+    def handle_endtag(self, tag: str) -> None:
+        self.is_seen = self.is_seen or tag in self.UNSEEN
+        self.pieces.append(")" if tag == "sup" else "\n" if tag in self.BREAKS - {"br"} else "")
+
+    def handle_data(self, data: str) -> None:
+        self.pieces.append(data if self.is_seen else "")

@@ -1,0 +1,83 @@
+"""When work was handed in, from Moodle's grading worksheet or the instructor's own table."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from pathlib import Path
+
+from ...exercises.errors import InputError
+from ..deadlines import in_zone
+from ..people import People, folded
+from ..roster import PEOPLE_COLUMNS, Student, participant_number
+from ..tables import Row, read_table
+from ..times import read_local_time
+
+COLUMNS = PEOPLE_COLUMNS | {
+    "time": (
+        "time",
+        "submitted at",
+        "submitted",
+        "Last modified (submission)",
+        "submission time",
+        "handed in",
+        "timestamp",
+        "Τελευταία τροποποίηση (υποβολή)",
+        "Τελευταία τροποποίηση (υποβολής)",
+        "Ostatnia modyfikacja (praca)",
+        "Ostatnia modyfikacja (zadanie)",
+        "Ostatnia modyfikacja (przesłane zadanie)",
+    ),
+    "file": ("file", "file name", "path"),
+}
+
+
+@dataclass
+class Timetable:
+    participants: dict[str, Student | None] = field(default_factory=dict)  # None: not in the release
+    times: dict[tuple[str, str], datetime] = field(default_factory=dict)  # by student and file, or one alone
+    notes: list[str] = field(default_factory=list)
+    used: set[tuple[str, str]] = field(default_factory=set)
+
+    def time_of(self, student_id: str, name: str, participant: str | None) -> datetime | None:
+        if not self.times:
+            return None
+        files = [folded(name), folded(name.rpartition("/")[2])]
+        keys = [(who, file) for who in (student_id, "") for file in files]
+        for key in [("", f"participant {participant}"), *keys, (student_id, "")]:
+            if key in self.times:
+                self.used.add(key)
+                return self.times[key]
+        return None
+
+    def unused(self) -> list[str]:
+        return [file or student for student, file in self.times if (student, file) not in self.used]
+
+
+def read_timetable(path: Path, people: People, zone: tzinfo | None, code_page: str) -> Timetable:
+    timetable = Timetable()
+    for row in read_table(path, COLUMNS, ["time"], code_page).rows:
+        try:
+            _take(timetable, row, people, zone)
+        except InputError as error:
+            raise error.within(path, row.place) from None
+    return timetable
+
+
+def _take(timetable: Timetable, row: Row, people: People, zone: tzinfo | None) -> None:
+    time = None if row["time"] in ("", "-") else read_local_time(row["time"])
+    if participant := participant_number(row["participant"]):
+        student = people.in_row(row)
+        if student or row["id"]:  # under blind marking the row says nothing of who it is
+            timetable.participants[participant] = student
+        key = (student.id, "") if student else ("", f"participant {participant}")
+        if time and not time.tzinfo and not zone:
+            timetable.notes = [
+                "The worksheet's times were not used, as no time zone is known; see --timezone."
+            ]
+            return
+    else:
+        is_file_alone = row["file"] and not row["id"] and not row["name"]
+        key = ("" if is_file_alone else people.require_row(row).id, folded(row["file"].replace("\\", "/")))
+    if time and timetable.times.setdefault(key, in_zone(time, zone)) != in_zone(time, zone):
+        raise InputError(
+            f"gives '{key[1] or key[0]}' a second time; tell uploads apart in a column headed file"
+        )
