@@ -35,6 +35,7 @@ _copies_option = click.option(
     "--student", "students", multiple=True, metavar="ID", help="Only this student. May be repeated."
 )
 @click.option("--separate", is_flag=True, help="A folder with a file per student.")
+@click.option("--trial", is_flag=True, help="Feedback on synthetic answers, not on the class's.")
 @paper_option
 @_duplex_option
 @_copies_option
@@ -45,6 +46,7 @@ def print_release(
     out: Path | None,
     students: tuple[str, ...],
     separate: bool,
+    trial: bool,
     paper: str,
     duplex: bool,
     copies: int | None,
@@ -62,6 +64,7 @@ def print_release(
             paper=paper,
             duplex=duplex,
             separate=separate,
+            trial=trial,
             copies=copies,
             jobs=jobs,
             progress=progress,

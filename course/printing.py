@@ -34,7 +34,7 @@ class Printed:
 
 def printing_for(release: Release, student: Student, paper: str, duplex: bool = False) -> Printing:
     is_anonymous = ANONYMOUS in student.columns
-    variant = student.id if is_anonymous else f"{release.id}-{release.sheet_number(student.id)}"
+    variant = student.id if is_anonymous else release.code(student.id)
     return Printing(variant, paper, is_anonymous, duplex)
 
 
@@ -115,12 +115,14 @@ def print_release(
     duplex: bool = True,
     separate: bool = False,
     copies: int | None = None,
+    trial: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Printed:
     """The class's `sheets`, `solutions`, `keys` or `feedback` in one file, or with `separate` in a folder.
 
     `copies` is the number of sheets in all, for an exam's anonymous variants, which then take turns.
+    Feedback is on the record as it stands; with `trial`, on the synthetic answers last graded.
     """
     if what not in DOCUMENTS:
         raise InputError(unknown("document", what, DOCUMENTS))
@@ -138,9 +140,7 @@ def print_release(
     is_padded = duplex and not separate and what != "keys"  # keys stay with the marker, in one pile
     printings = [printing_for(opened, student, paper, is_padded) for student in chosen]
     if what == "feedback":
-        from .printing_feedback import feedback_documents
-
-        documents = feedback_documents(opened, chosen, printings)
+        documents = _feedback(opened, chosen, printings, trial)
     else:
         documents = (
             Document(DOCUMENTS[what], opened.heading(student), printing, opened.items(student))
@@ -150,6 +150,31 @@ def print_release(
     if separate:
         return _write_separately(pdfs, chosen, out)
     return _write_merged(islice(cycle(pdfs), copies) if copies else pdfs, copies or len(chosen), out)
+
+
+def _feedback(
+    release: Release, students: list[Student], printings: list[Printing], trial: bool
+) -> Iterator[Document]:
+    from .marks.assessing import assess_student
+    from .record.store import open_record
+
+    with open_record(release) as real:
+        record = real.trial() if trial else real
+        if not record.has_submissions() and not record.overrides():
+            hint = (
+                "use --trial for the synthetic answers"
+                if real.trial().has_submissions()
+                else "grade it first"
+            )
+            raise InputError(f"has no work to give feedback on; {hint}", release.folder)
+        for student, printing in zip(students, printings):
+            assessed, heading = assess_student(record, student), release.heading(student)
+            if assessed.outcome:
+                marks = {each.item.name: each.marked for each in assessed.items}
+                context = {"marks": marks, "outcome": assessed.outcome, "problems": assessed.problems}
+                yield Document("feedback", heading, printing, [each.item for each in assessed.items], context)
+            else:
+                yield Document("unmarked", heading, printing, [], {"cause": assessed.told})
 
 
 def check_copies(copies: int) -> None:

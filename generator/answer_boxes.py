@@ -12,6 +12,7 @@ from .pages import Question
 
 # In millimetres, for handwriting.
 WIDEST_ROW = 140
+TALLEST_COLUMN = 190
 WIDEST_BESIDE_ITS_LABEL = 90
 NUMBER, WHOLE_NUMBER, DECISION, DIGIT, NUMERAL, FORMULA = 21, 16, 9, 6, 50, 88
 
@@ -20,7 +21,7 @@ class Boxes(NamedTuple):
     """They follow from the kind and the shape alone, so that they say nothing about the answer."""
 
     columns: int
-    count: int
+    cells: int
     width: float
     hint: Text | None
     height: float = 8
@@ -38,20 +39,26 @@ def answer_boxes(question: Question) -> Boxes:
     match kind:
         case kinds.Digits(length=int(length)):
             return Boxes(
-                min(length, 2 * (WIDEST_ROW // DIGIT)), length, _narrowed(DIGIT, length), hint, 7, count
+                min(length, 2 * (WIDEST_ROW // DIGIT)),
+                length,
+                _narrowed(DIGIT, length),
+                hint,
+                min(7, TALLEST_COLUMN / count - 1.5),
+                count,
             )
         case kinds.Digits() | kinds.Members():
             return Boxes(1, 1, NUMERAL, hint, repeats=count)
         case kinds.Symbolic():
             return Boxes(1, 1, FORMULA, hint, 12)
         case kinds.Real():
-            width, hint = NUMBER, None
+            decimals = question.precision.decimals if question.precision else 3
+            width, hint = NUMBER + 2 * (decimals - 3), None
         case kinds.Whole() if count > 1:
             width, hint = WHOLE_NUMBER, _("whole numbers")
         case _:
             width = DECISION if kind.is_decision else WHOLE_NUMBER
     if len(shape) == 2:
-        return Boxes(shape[1], count, _narrowed(width, shape[1]), hint)
+        return Boxes(shape[1], count, _narrowed(width, shape[1]), hint, min(8, TALLEST_COLUMN // shape[0]))
     rows = math.ceil(count / (WIDEST_ROW // width))
     return Boxes(math.ceil(count / rows), count, width if shape else width + 7, hint)
 
@@ -69,7 +76,7 @@ def key_entry(question: Question, write: Notation) -> KeyEntry:
     step, precision, language = question.step, question.precision, write.language
     decimals = precision.decimals if precision else None
     if isinstance(step.kind, kinds.Symbolic):
-        return KeyEntry([write.maths(write.value(step.cells[0]))], "")
+        return KeyEntry([write.formula_piece(write.value(step.cells[0]))], "")
     if isinstance(step.kind, kinds.Open):
         example = Code(step.kind.typed(step.cells, step.shape, None, language))
         return KeyEntry([write.text(_("One answer that works is @example.", example=example))], "")
@@ -77,8 +84,10 @@ def key_entry(question: Question, write: Notation) -> KeyEntry:
     if isinstance(step.kind, (kinds.Digits, kinds.Choice, kinds.Members)):
         return KeyEntry([write.code(", ".join(texts), in_maths=False)], "")
     cells = [write.signed(text) for text in texts]
-    rows = nested(cells, step.shape) if len(step.shape) == 2 else [cells]
-    answer = [write.maths(write.matrix(rows) if step.shape else cells[0])]
+    if len(step.shape) == 2:
+        answer = [write.maths(write.matrix(nested(cells, step.shape)))]
+    else:  # apart, so that a long vector wraps
+        answer = [write.maths(cell) for cell in cells]
     if not precision:
         return KeyEntry(answer, "")
     tolerance = Fraction(int(2 * precision.tolerance), 2 * 10**precision.decimals)

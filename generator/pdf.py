@@ -61,7 +61,7 @@ class Document:
         )
 
     def pdf(self) -> bytes:
-        """Safe in any thread, but not in a process forked after a PDF was made: Typst's threads stay behind."""
+        """Safe in any thread. A process forked after a PDF was made would hang, lacking Typst's threads."""
         import typst
 
         try:

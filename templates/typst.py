@@ -6,7 +6,7 @@ from functools import cache
 
 from .language import Language
 from .mathml import mathml_tree
-from .notation import MARKER, Notation
+from .notation import MARKER, Notation, Slot
 from .typst_maths import escaped, literal, typst_maths
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -14,6 +14,17 @@ _APOSTROPHE = re.compile(r"(?<=\w)'")
 _TALL = ("frac(", "mat(")
 _UNPRINTED = re.compile(r'(?:frac|attach|display|class|upright|lr)\(|[tb]r?:|[ \\"]')
 _SURELY_FITS = 56  # characters
+_ROWS_THAT_FIT = 12
+_LONG_WORD = re.compile(r"\S{36}(?=\S{4})")
+
+
+def _breakable(text: str) -> str:
+    """A very long word would run off the page."""
+    return _LONG_WORD.sub("\\g<0>\u200b", text) if len(text) > 36 else text
+
+
+def words(text: str) -> str:
+    return f"#{literal(_breakable(text))};"
 
 
 class Typst(Notation):
@@ -21,13 +32,13 @@ class Typst(Notation):
 
     def prose(self, text: str) -> str:
         pieces = MARKER.split(_APOSTROPHE.sub("’", _SPACES.sub(" ", text)))
-        return "".join(piece if at % 2 else f"#{literal(piece)};" for at, piece in enumerate(pieces) if piece)
+        return "".join(piece if at % 2 else words(piece) for at, piece in enumerate(pieces) if piece)
 
     def strong(self, inner: str) -> str:
         return f"#strong[{inner}];"
 
     def code(self, text: str, in_maths: bool) -> str:
-        return f"#typed({literal(text)});"
+        return f"#typed({literal(_breakable(text))});"
 
     def latex(self, source: str) -> str:
         return typst_maths(mathml_tree(source))
@@ -47,7 +58,7 @@ class Typst(Notation):
         return literal(text) if "," in text else text
 
     def operator(self, sign: str) -> str:
-        return escaped(sign)
+        return escaped(sign) + " thick" if sign in ",;" else escaped(sign)
 
     def group(self, *parts: str) -> str:
         return " ".join(parts)
@@ -73,8 +84,12 @@ class Typst(Notation):
     def matrix(self, rows: Sequence[Sequence[str]]) -> str:
         # A matrix would otherwise shrink its fractions; and `;` would end a #call before it.
         cells = " ; ".join(", ".join(_full_size(cell) for cell in row) for row in rows)
-        matrix = f"display(mat({cells}))"
+        matrix = f"display(mat({'row-gap: #0.8em, ' if 'frac(' in cells else ''}{cells}))"
         return f"#fitted(${matrix}$);" if len(rows) == 1 and _may_overflow(matrix) else matrix
+
+    def _convert(self, source: str, slots: list[Slot]) -> str:
+        # The space after displayed mathematics would indent the next line.
+        return super()._convert(re.sub(r"\$\$\s+", "$$", source), slots)
 
 
 def _full_size(cell: str) -> str:
@@ -86,7 +101,9 @@ def _may_overflow(maths: str) -> bool:
     if len(maths) <= _SURELY_FITS:
         return bool(MARKER.search(maths))
     widest_rows = (max(map(_length, piece.split(" ; "))) for piece in maths.split("mat("))
-    return sum(widest_rows) > _SURELY_FITS or bool(MARKER.search(maths))
+    return (
+        sum(widest_rows) > _SURELY_FITS or maths.count(" ; ") > _ROWS_THAT_FIT or bool(MARKER.search(maths))
+    )
 
 
 def _length(maths: str) -> int:

@@ -11,7 +11,7 @@ from ..figures import Figure
 from ..language import Language
 from ..notation import NO_SCOPE, Scope
 from ..text import Table, Text
-from ..typst import typst_text
+from ..typst import typst_text, words
 from ..typst_maths import literal
 
 FOLDER = Path(__file__).parent
@@ -23,7 +23,7 @@ def _inert(value: Any) -> Markup:
     """Whatever a template prints is text, unless the notation wrote it."""
     if isinstance(value, Markup):
         return value
-    return _source(str(value) if isinstance(value, (int, float)) else f"#{literal(str(value))};")
+    return _source(str(value) if isinstance(value, (int, float)) else words(str(value)))
 
 
 @cache
@@ -58,6 +58,7 @@ def _environment(language: Language) -> Environment:
             ),
             "string": lambda text: _source(literal(text)),
             "reused": lambda source: _source(f"#reused({literal(source)})\n"),
+            "typed": lambda text: _source(write.code(text, in_maths=False)),
             "pieces": lambda line: _source(" ".join(line)),
             "score": language.score,
         }

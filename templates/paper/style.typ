@@ -9,16 +9,19 @@
 #let small(body) = text(size: 8.5pt, fill: soft, body)
 #let typed(characters) = text(font: "DejaVu Sans Mono", size: 0.82em, characters)
 #let step-name(name) = text(font: "DejaVu Sans Mono", size: 7pt, fill: soft, weight: "regular", name)
+#let apart = h(3mm)
 #let blank(width) = box(width: width, stroke: (bottom: 0.5pt))
 
 #let shrunk(body, width, room) = box(scale(room / width * 100%, reflow: true, box(width: width + 0.1pt, body)))
 
-// What is too wide for the line is shrunk, unless it can be broken into lines that fit.
+// What is too large for the page is shrunk, unless it can be broken into lines that fit.
 #let fitted(body) = context {
-  let (room, width) = (line-width() - 7mm, measure(body).width)
+  let (width, height) = measure(body)
+  let (room, headroom) = (line-width() - 7mm, 0.7 * page.height)
+  if height > headroom { return shrunk(body, width, calc.min(room, width * (headroom / height))) }
   if width <= room { return box(body) }
   let broken = measure(body, width: room)
-  if broken.height > 1.6 * measure(body).height { body } else { shrunk(body, width, room) }
+  if broken.height > 1.6 * height { body } else { shrunk(body, width, room) }
 }
 
 // A statement starts on a new page if it would otherwise be split.
@@ -28,14 +31,14 @@
 
 #let picture(svg) = context {
   let drawn = image(bytes(svg), format: "svg", width: calc.min(
-    float(svg.match(regex("width=\"([0-9.]+)\"")).captures.first()) * 0.7pt,
+    float(svg.match(regex("width=\"([0-9.]+)\"")).captures.first()) * 0.78pt,
     line-width() - 7mm,
   ))
   block(width: 100%, align(center, drawn))
 }
 
 #let note(body) = block(
-  width: 100%, fill: wash, inset: (x: 3mm, y: 2.4mm), stroke: (left: 1.2pt + luma(130)), breakable: false,
+  width: 100%, fill: wash, inset: (x: 3mm, y: 2.4mm), stroke: (left: 1.2pt + luma(130)), breakable: false, sticky: true,
   { set text(size: 9.3pt); set par(spacing: 0.8em); body },
 )
 
@@ -60,20 +63,21 @@
   ),
 )
 
-#let step(body, whole: true) = block(
-  width: 100%, above: 2.4mm, below: 2.4mm, inset: (top: 2.4mm), stroke: (top: 0.3pt + rule), breakable: not whole, body,
+#let step(body, sticky: false) = block(
+  width: 100%, above: 2.4mm, below: 2.4mm, inset: (top: 2.4mm), stroke: (top: 0.3pt + rule),
+  breakable: false, sticky: sticky, body,
 )
 
 #let boxes(columns, count, width, height: 8mm) = grid(
   columns: (width,) * columns, rows: height, ..(grid.cell(stroke: 0.5pt + luma(70))[],) * count,
 )
 
-#let tick-box = box(width: 3.6mm, height: 3.6mm, baseline: 0.6mm, stroke: 0.5pt + luma(70))
+#let tick-box = move(dy: -0.6mm, box(width: 3.6mm, height: 3.6mm, stroke: 0.5pt + luma(70)))
 
 #let options(..cells) = pad(left: 2mm, grid(columns: (auto, auto, 1fr), column-gutter: 2mm, row-gutter: 2.6mm, ..cells))
 
 #let prompts(..cells) = pad(left: 2mm, grid(
-  columns: (auto, 1fr, auto), column-gutter: 2mm, row-gutter: 1.5mm, align: horizon, ..cells,
+  columns: (auto, auto, 1fr), column-gutter: 2mm, row-gutter: 1.5mm, align: horizon, ..cells,
 ))
 
 #let answer(symbol, form) = grid(columns: 2, column-gutter: 2mm, align: horizon, symbol, form)
@@ -82,19 +86,28 @@
 
 #let under(asked, answer) = { asked; block(above: 2.4mm, width: 100%, align(right, answer)) }
 
-#let step-title(body) = block(sticky: true, below: 2.6mm, body)
+#let step-title(body) = step(body, sticky: true)
 
-#let working(body) = { set par(leading: 0.7em, spacing: 0.85em); pad(left: 4mm, body) }
+#let working(body, whole: false) = {
+  set par(leading: 0.7em, spacing: 0.85em)
+  block(width: 100%, spacing: 2.4mm, inset: (left: 4mm), breakable: not whole, body)
+}
 
-#let verdict(name, good) = box(
-  inset: (x: 1.4mm), outset: (y: 0.9mm), radius: 1mm, stroke: 0.5pt, fill: if good { none } else { luma(50) },
-  text(size: 8.5pt, fill: if good { black } else { white }, name),
-)
+#let total(body) = block(above: 6mm, below: 4mm, text(size: 16pt, weight: "bold", body))
 
-#let caption(body) = block(sticky: true, above: 2.6mm, below: 2mm, small(emph(body)))
+#let marked-title(label, tone, verdict, points) = step-title(grid(
+  columns: (1fr, auto, 20mm), column-gutter: 3mm, align: (left, right, right), label,
+  box(
+    inset: (x: 1.4mm), outset: (y: 1mm), radius: 1mm, stroke: 0.5pt, fill: if tone == "bad" { luma(50) },
+    text(size: 9pt, fill: if tone == "bad" { white } else { black }, verdict),
+  ),
+  points,
+))
 
-#let key-table(title, ..cells) = block(breakable: cells.pos().len() > 60, below: 4mm, table(
-  columns: (auto, 1fr, auto, auto), align: (left + horizon, left + horizon, right + horizon, right + horizon),
+#let caption(body) = block(sticky: true, above: 3mm, below: 2.4mm, inset: (left: 4mm), small(emph(body)))
+
+#let key-table(title, ..cells) = block(breakable: true, below: 4mm, table(
+  columns: (1fr, 1.15fr, 19mm, 10mm), align: (left + horizon, left + horizon, right + horizon, right + horizon),
   inset: (x: 1.2mm, y: 1.2mm), stroke: (_, row) => (bottom: if row == 0 { 0.6pt } else { 0.3pt + rule }),
   table.header(table.cell(colspan: 4, title)), ..cells,
 ))
@@ -107,7 +120,7 @@
 
 #let document-of(title: "", kind: [], who: [], footer: [], paper: "a4", lang: "en", body) = {
   set document(title: title, date: none)
-  set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10pt, lang: lang, hyphenate: false)
+  set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10pt, lang: lang, hyphenate: false, ligatures: false)
   set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
   set math.mat(delim: "[", column-gap: 0.9em, row-gap: 0.35em)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
