@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -94,7 +95,7 @@ def _miss(at: int, key: Key, step: StepMark) -> Miss:
 
 def _fingerprint(numbers: list[float]) -> int:
     """The same for values that agree to two decimals, and for a value and its rounding to three."""
-    return crc32(repr([(number * 100 + 0.55) // 1 for number in numbers]).encode())
+    return crc32(array("d", [(number * 100 + 0.55) // 1 for number in numbers]))
 
 
 def _key_print(key: Key, position: int) -> int:
