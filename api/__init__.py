@@ -12,6 +12,7 @@ from ..course.exporting import export
 from ..course.generating import generate
 from ..course.gradebooks.delivery import deliver
 from ..course.gradebooks.exporting import gradebook
+from ..course.gradescope import export_gradescope
 from ..course.grading import current_results, grade, regrade
 from ..course.printing import print_release
 from ..course.record.moving import move_record
@@ -36,6 +37,7 @@ __all__ = [
     "drop",
     "exam",
     "export",
+    "export_gradescope",
     "extend",
     "generate",
     "github_report",

@@ -15,12 +15,12 @@ _TALL = ("frac(", "mat(")
 _UNPRINTED = re.compile(r'(?:frac|attach|display|class|upright|lr)\(|[tb]r?:|[ \\"]')
 _SURELY_FITS = 56  # characters
 _ROWS_THAT_FIT = 12
-_LONG_WORD = re.compile(r"\S{36}(?=\S{4})")
+_LONG_WORD = re.compile(r"\S{32,}")
 
 
 def _breakable(text: str) -> str:
     """A very long word would run off the page."""
-    return _LONG_WORD.sub("\\g<0>\u200b", text) if len(text) > 36 else text
+    return _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,10}", word[0])), text)
 
 
 def words(text: str) -> str:

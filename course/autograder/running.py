@@ -76,7 +76,7 @@ def _graded(root: Path, release: Release, students: list[Student]) -> dict[str, 
         told = as_text(assessed.told)
         advice = _SEND_AGAIN if told == _UNUSABLE else results.OUR_FAULT[-1]
         raise _NotMarked(assessed.result.cause or "", told, advice)
-    return results.graded(release, assessed, _reading(release, student, data))
+    return results.graded(release, assessed, _reading(release, student, text))
 
 
 def _check_header(header: dict[str, list[str]], release: Release, student: Student) -> None:
@@ -136,9 +136,11 @@ def _whose(users: list[dict[str, Any]], named: list[str], students: list[Student
     raise _NotMarked("the file names no student that it could belong to", _UNUSABLE, _SEND_AGAIN)
 
 
-def _reading(release: Release, student: Student, data: bytes) -> Outcome:
+def _reading(release: Release, student: Student, text: str) -> Outcome:
     """Made from the sheet alone, as in the student's own check, so that it cannot give the key away."""
     with tempfile.TemporaryDirectory() as folder:
         write_text(Path(folder, "sheet.html"), sheet_page(release.heading(student), release.items(student)))
-        Path(folder, ANSWERS).write_bytes(data)
+        # The login has said whose it is, so a lost header is nothing to put right.
+        header = f"student = {student.id}\nrelease = {release.code(student.id)}"
+        write_text(Path(folder, ANSWERS), f"{text}\n{header}\n")
         return proofread(Path(folder, ANSWERS))

@@ -118,7 +118,9 @@
   query(<footer>).map(each => each.value).join(), counter(page).display("1 / 1", both: true),
 ))
 
-#let document-of(title: "", kind: [], who: [], footer: [], paper: "a4", lang: "en", body) = {
+#let document-of(
+  title: "", shown-title: [], kind: [], who: [], footer: [], paper: "a4", lang: "en", body,
+) = {
   set document(title: title, date: none)
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10pt, lang: lang, hyphenate: false, ligatures: false)
   set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
@@ -133,7 +135,7 @@
   [#metadata(footer) <footer>]
   block(width: 100%, below: 4mm, inset: (bottom: 3mm), stroke: (bottom: 1.2pt), grid(
     columns: (3fr, 2fr), column-gutter: 6mm, align: (left + bottom, right + bottom),
-    { set par(spacing: 3mm); par(text(size: 9.5pt, fill: soft, kind)); par(text(size: 17pt, weight: "bold", title)) },
+    { set par(spacing: 3mm); par(text(size: 9.5pt, fill: soft, kind)); par(text(size: 17pt, weight: "bold", shown-title)) },
     who,
   ))
   body

@@ -1,0 +1,116 @@
+from pathlib import Path
+
+import pytest
+from paper import flaws, page_size, page_texts
+
+from stepmark import api
+from stepmark.course import printing
+from support import key_as_answers, snapshot
+
+GENERATE = ["generate", "week.toml", "--roster", "roster.csv", "--out", "release", "--jobs", 1]
+STUDENTS = ["00417", "00418", "00419"]
+
+
+def owners(pdf):
+    return [next(each for each in STUDENTS if f"Student {each}" in page) for page in page_texts(pdf)]
+
+
+def test_pdfs_added_later_replace_nothing_and_match_those_made_at_once(release, run):
+    before = snapshot(release)
+    run(*GENERATE, "--format", "html,pdf")
+    after = snapshot(release)
+    assert before.items() <= after.items()
+    assert {path.as_posix() for path in after.keys() - before.keys()} == {
+        name for each in STUDENTS for name in (f"students/{each}/sheet.pdf", f"private/solutions/{each}.pdf")
+    }
+    api.generate(
+        "week.toml", "roster.csv", "fresh", formats=["html", "pdf"], secret_file="secret.txt", jobs=3
+    )
+    assert all(data == after[path] for path, data in snapshot("fresh").items() if path.suffix == ".pdf")
+    run(*GENERATE, "--format", "html,pdf", "--paper", "letter")
+    assert snapshot(release) == after
+
+
+def test_a_large_class_after_a_pdf_was_made(release):
+    """Processes are forked for the HTML, and Typst would hang in them."""
+    api.print_release(release, "keys")
+    Path("many.csv").write_text("student_id\n" + "".join(f"s{n}\n" for n in range(25)))
+    Path("short.toml").write_text('title = "T"\n[[exercise]]\nid = "vectors"\n')
+    api.generate("short.toml", "many.csv", "large", formats=["html", "pdf"], jobs=2)
+    for n in range(25):
+        assert f"Student s{n} " in page_texts(Path(f"large/students/s{n}/sheet.pdf"))[0]
+
+
+def test_a_redraw_renews_the_pdfs(course, run):
+    run(*GENERATE, "--format", "html,pdf", "--paper", "letter")
+    run("redraw", "release", "00417")
+    for path in (Path("release/students/00417/sheet.pdf"), Path("release/private/solutions/00417.pdf")):
+        assert page_size(path) == (612, 792)
+        assert "-2 1 / " in page_texts(path)[0]
+
+
+def test_no_two_students_share_a_leaf(release, run):
+    Path("short.toml").write_text('title = "T"\n[[exercise]]\nid = "vectors"\n')
+    api.generate("short.toml", "roster.csv", "short")
+    run("print", "short")
+    assert owners(Path("short/private/print/sheets.pdf")) == [each for each in STUDENTS for _side in (1, 2)]
+    run("print", "short", "--single-sided", "--student", "00419", "--student", "00417", "--out", "two.pdf")
+    assert owners(Path("two.pdf")) == ["00419", "00417"]
+    pages = owners(api.print_release(release, "solutions").files[0])
+    assert pages[::2] == pages[1::2]
+
+
+def test_a_file_that_would_be_too_large_is_split(release, monkeypatch):
+    monkeypatch.setattr(printing, "MOST_IN_A_FILE", 2)
+    first, second = api.print_release(release, "keys").files
+    assert (first, second.name) == (release / "private/print/keys-1.pdf", "keys-2.pdf")
+    assert (owners(first), owners(second)) == (STUDENTS[:2], STUDENTS[2:])
+
+
+def test_an_exam_hall(course, run):
+    run("exam", "week.toml", "--out", "hall", "--variants", 3, "--copies", 7)
+    pages = page_texts(Path("hall/private/print/sheets.pdf"))
+    fronts = [page for page in pages if "Full name" in page]
+    assert "".join(page.split("Variant ")[1][0] for page in fronts) == "ABCABCA"
+    assert all(pages.index(page) % 2 == 0 for page in fronts)
+    assert all("Student number" in page and "Variant" in page and "answers.txt" not in page for page in pages)
+    for letter, key in zip("ABC", page_texts(Path("hall/private/print/keys.pdf")), strict=True):
+        assert f"Variant {letter}" in key
+        assert api.key("hall", letter)[0]["steps"][2]["answer"] in key
+    assert api.key("hall", "A") != api.key("hall", "B")
+
+
+def test_feedback_follows_the_record(release, run):
+    assert "grade it first" in run("print", release, "feedback", status=2)
+    answers = key_as_answers(release, "00417").replace("inner = ", "inner = #panic()]]>" + "9" * 300)
+    Path("in/00417.txt").write_text(answers.replace("#panic", "x#panic") + "[vectors]\nstray = 1\n")
+    Path("in/00418.txt").write_text(key_as_answers(release, "00418"))
+    api.grade(release, "in", "results", jobs=1)
+    run("override", release, "00418", "--item", "vectors", "--score", "1", "--reason", "#import $x$")
+    run("print", release, "feedback", "--separate")
+    files = [release / f"private/print/feedback/{each}.pdf" for each in STUDENTS]
+    slipped, overridden, absent = (" ".join(page_texts(each)) for each in files)
+    assert all(
+        each in slipped for each in ("5.5 / 6", "x#panic()]]>", "unreadable", "The worked step", "stray")
+    )
+    assert "5 / 6" in overridden and "#import $x$" in overridden
+    assert "No mark yet" in absent and "Inner product" not in absent
+    assert not any(map(flaws, files))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["print", "release", "keys", "--out", "release/students/keys.pdf"], "students are given"),
+        (["print", "release", "--out", "roster.csv"], "must end in .pdf"),
+        (["print", "release", "--student", "417"], "did you mean '00417'"),
+        (["print", "release", "--copies", 5], "anonymous variants"),
+        (["exam", "week.toml", "--out", "release"], "named students"),
+        (["exam", "week.toml", "--out", "hall", "--variants", 27], "from 1 to 26"),
+        (["exam", "week.toml", "--out", "hall", "--copies", 0], "from 1 to 5,000"),
+    ],
+)
+def test_refusals_write_nothing(release, run, arguments, cause):
+    before = snapshot(".")
+    assert cause in run(*arguments, status=2)
+    assert snapshot(".") == before
