@@ -174,6 +174,7 @@ def test_the_printed_answer_is_correct_with_either_decimal_mark(name):
         (KEYS["bits"], "1101", "unreadable", None, "length 6"),
         (KEYS["index"], "7", "wrong", None, ""),
         (KEYS["choices"], "A B C D", "wrong", None, ""),
+        (KEYS["empty"], "((((", "unreadable", None, ""),
         (KEYS["choices"], "A", "partial", None, ""),
         (KEYS["choice"], "1 B or A", "unreadable", None, ""),
         (KEYS["slope"], "y^2 - y", "wrong", "sign", ""),
