@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
-from ...engine.arithmetic import Fraction
+from ...engine.arithmetic import Fraction, Term
 from ...exercises.authoring import kinds
 from ...templates.text import Text, _
 from ..asking import matching_steps
@@ -14,6 +14,7 @@ from .quiz import Variant
 KEPT_DECIMALS = 4  # Classic Quizzes rounds both the key and the typed number to this
 RESCALED_DECIMALS = 3
 LEFT_OUT = "not asked, since Canvas cannot keep two questions on the same numbers (choose with steps = […])"
+ASKED_ALONE = "asked for all the exercise's points"
 ASKED_APART = "each is a question by itself, on different numbers"
 ONE_CELL = "only one entry is asked, since a Canvas question holds one number"
 RESCALED = f"asked times 100 or 1000 where a variant needs more than Canvas's {KEPT_DECIMALS} decimals"
@@ -43,17 +44,19 @@ def chosen_parts(variant: Variant) -> list[tuple[str, Part]]:
     for part in variant.parts:
         if not any(part is each for _group, each in chosen):
             variant.notes.append((part.step.name, LEFT_OUT))
-        elif len(chosen) > 1:
-            variant.notes.append((part.step.name, ASKED_APART))
+        elif len(variant.parts) > 1:
+            variant.notes.append((part.step.name, ASKED_APART if len(chosen) > 1 else ASKED_ALONE))
     return chosen
 
 
 def _culmination(parts: list[Part]) -> Part:
-    """The last step that takes calculation; a decision could be guessed, and a zero needs no work."""
+    """The last step that builds on others. A decision could be guessed, and so could zero."""
 
-    def worth(part: Part) -> tuple[bool, bool, int]:
-        is_blind = all(type(gap) is Number and gap.is_blind for gap in part.gaps)
-        return not part.step.kind.is_decision, not is_blind, part.position
+    def worth(part: Part) -> tuple[bool, bool, bool, int]:
+        is_zero = all(type(gap) is Number and not gap.value for gap in part.gaps)
+        # Only numbers remember what they were computed from.
+        builds_on = any(type(cell) is not Term or cell.slopes() for cell in part.step.cells)
+        return not part.step.kind.is_decision, not is_zero, builds_on, part.position
 
     return max(parts, key=worth)
 
@@ -65,11 +68,11 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
         variant.draw.sample(range(len(gaps))),
         key=lambda at: (not gaps[at].is_blind, sum(map(len, gaps[at].rivals.values()))),
     )
-    gap, hints, (row, column) = gaps[at], list(part.hints), divmod(at, len(part.rows[0]))
+    gap, hints = gaps[at], list(part.hints)
     if len(gaps) > 1:
         variant.notes.append((part.step.name, ONE_CELL))
     if len(gaps) > 1 and type(part.step.kind) is not kinds.Symbolic:
-        hints.insert(0, _entry_asked(part, row + 1, column + 1))
+        hints.insert(0, _entry_asked(part.step.shape, at))
 
     places = gap.places
     if places - EXTRA_PLACES > KEPT_DECIMALS:
@@ -84,11 +87,12 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
     # Rounding the limits inwards accepts the same numbers of four decimals as the limits themselves.
     scale = Fraction(10**KEPT_DECIMALS, 10**places)
     low, high = -((gap.reach - gap.value) * scale // 1), (gap.value + gap.reach) * scale // 1
-    single = replace(part, rows=[[gap]], hints=hints, captions=part.captions[row : row + 1])
+    single = replace(part, rows=[[gap]], hints=hints, captions=part.captions[at : at + 1])
     return single, Fraction(low, 10**KEPT_DECIMALS), Fraction(high, 10**KEPT_DECIMALS)
 
 
-def _entry_asked(part: Part, row: int, column: int) -> Text:
-    if len(part.step.shape) == 2:
-        return _("**Give only the entry in row @row, column @column.**", row=row, column=column)
+def _entry_asked(shape: kinds.Shape, at: int) -> Text:
+    if len(shape) == 2:
+        row, column = divmod(at, shape[1])
+        return _("**Give only the entry in row @row, column @column.**", row=row + 1, column=at + 1 + 1)
     return _("**Give only entry @n**, counting from 1.", n=column)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from ...engine.arithmetic import Fraction, Term
@@ -34,7 +34,9 @@ Point = dict[str, Fraction]
 EXTRA_PLACES = 2
 MOST_DIGITS = 14  # PHP keeps no more when Moodle stores a number
 POINTS_ASKED = 3
-MOST_POINT_DRAWS = 60
+POINT_DRAWS = 10
+# How finely a range is divided. The roundest points may all be zeros of the formula.
+LEAST_SLICES = (5, 50)
 
 
 def number_gaps(
@@ -79,9 +81,10 @@ def formula_at_points(
         for each, precision in zip(key.steps, key.precisions)
         for _cell in each.cells
     ]
-    for attempt in range(MOST_POINT_DRAWS):
-        decimals = LEAST_DECIMALS + attempt * (MOST_DECIMALS - LEAST_DECIMALS + 1) // MOST_POINT_DRAWS
-        points = _draw_points(kind, draw)
+    for decimals, slices, _attempt in product(
+        range(LEAST_DECIMALS, MOST_DECIMALS + 1), LEAST_SLICES, range(POINT_DRAWS)
+    ):
+        points = _draw_points(kind, slices, draw)
         values = [_value_at(formula, point) for point in points]
         if not all(math.isfinite(value) for value in values):
             continue
@@ -100,11 +103,11 @@ def formula_at_points(
     raise Unmarkable(step, "no points were found at which its values tell it from wrong formulas")
 
 
-def _draw_points(kind: kinds.Symbolic, draw: Draw) -> list[Point]:
+def _draw_points(kind: kinds.Symbolic, slices: int, draw: Draw) -> list[Point]:
     """Short decimals, one from each third of a variable's range. Not zero, where terms vanish."""
     columns = {}
     for name, (low, high) in kind.domains.items():
-        spacing = Fraction(10) ** math.floor(math.log10((high - low) / 5)) if high > low else Fraction(1)
+        spacing = Fraction(10) ** math.floor(math.log10((high - low or 1) / slices))
         grid = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
         inside = [each * spacing for each in grid if each]
         cuts = [len(inside) * at // POINTS_ASKED for at in range(POINTS_ASKED + 1)]

@@ -26,6 +26,7 @@ FORMULA_CONVERTED = (
 )
 SET_CONVERTED = "asked with tick boxes and an added 'None of these', since no ticks would mean no answer"
 LONGEST_DROP_DOWN = 26
+MOST_IN_ROW = 6
 # A numeral is accepted with leading zeros up to a multiple of this, which also hides its length.
 NUMERAL_WIDTH = 16
 
@@ -67,22 +68,20 @@ def _part(key: Key, position: int, rivals: list[Rival], language: Language, draw
     step, precision = key.as_asked(position), key.precisions[position]
     part, kind = Part(position, step, []), step.kind
     gaps: Sequence[Gap]
-    per_row = step.shape[-1] if step.shape else 1
     if isinstance(kind, kinds.Members):
         gaps, part.conversion = [_tick_boxes(step, kind)], SET_CONVERTED
     elif isinstance(kind, kinds.Choice) and step.shape:
         gaps = [Select(list(ascii_uppercase[: len(kind.options)]), right) for right in step.cells]
         part.legend = [*_lettered(kind.options)]
-        part.captions, per_row = list(kind.prompts), 1
+        part.captions = list(kind.prompts)
     elif isinstance(kind, kinds.Choice):
         gaps = [Options(_lettered(kind.options), step.cells, _whys(key, position, kind))]
     elif isinstance(kind, (kinds.Index, kinds.State)) and len(kind.allowed) <= LONGEST_DROP_DOWN:
         levels = [str(level).replace("-", "−") for level in kind.allowed]
         gaps = [Select(levels, kind.allowed.index(int(float(cell)))) for cell in step.cells]
     elif isinstance(kind, kinds.Digits):
-        gaps, per_row = [_digits(kind, step, at, rivals) for at in range(len(step.cells))], 1
+        gaps = [_digits(kind, step, at, rivals) for at in range(len(step.cells))]
         part.hints = [_("Type @what, without spaces.", what=kind.expectation(()))]
-        part.captions = [f"{at + 1}:" for at in range(len(gaps))] if len(gaps) > 1 else []
     elif isinstance(kind, kinds.Symbolic):
         points, gaps, precision = formula_at_points(key, step, rivals, draw)
         part.conversion = FORMULA_CONVERTED
@@ -101,8 +100,17 @@ def _part(key: Key, position: int, rivals: list[Rival], language: Language, draw
         part.hints.append(said)
     if position in key.menus:
         part.results = [_("That is option @letter.", letter=ascii_uppercase[step.cells[0]])]
-    part.rows = [list(gaps[at : at + per_row]) for at in range(0, len(gaps), per_row)]
+    _lay_out(part, gaps)
     return part
+
+
+def _lay_out(part: Part, gaps: Sequence[Gap]) -> None:
+    """In the step's shape, except that a vector too wide for the page becomes a numbered column."""
+    shape = part.step.shape
+    if len(shape) == 1 and len(gaps) > (1 if type(gaps[0]) is Typed else MOST_IN_ROW):
+        part.captions = part.captions or [f"{at + 1}:" for at in range(len(gaps))]
+    per_row = shape[-1] if shape and not part.captions else 1
+    part.rows = [list(gaps[at : at + per_row]) for at in range(0, len(gaps), per_row)]
 
 
 def _lettered(options: Sequence[kinds.Option]) -> list[Text]:

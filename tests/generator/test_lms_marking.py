@@ -124,6 +124,12 @@ def test_a_formula_is_asked_as_values_that_tell_it_from_a_mistake(to, tmp_path):
     assert "own (f): asked as the formula's values" in export.notes
 
 
+def test_a_formula_that_is_zero_at_the_roundest_points_is_asked_between_them(tmp_path):
+    body = 'work.formula("f", "F", "f(u)", lambda u: x * (u + 3) * (u + 2), {"u": (-3, 3)})'
+    [sitting] = own_export(tmp_path, "moodle", body).sittings()
+    assert [sitting.question.score(each) for each in (sitting.right(), ["0"] * 3)] == [1, 0]
+
+
 @pytest.mark.parametrize("to", READERS)
 def test_an_empty_set_can_be_answered_and_ticking_everything_earns_nothing(to, tmp_path):
     body = 'work.members("none", "N", "N", [], 4)', 'work.members("two", "T", "T", [0, 2], 4)'
@@ -179,11 +185,12 @@ def test_canvas_asks_for_an_entry_that_takes_work_and_names_the_steps_before_it(
         'a = work.number("a", "A seventh", "a", x / 7)',
         'work.number("w", "New weights", "w", [[0, x], [a + 1, 0]], old=[[1, x], [1, 1]])',
         'work.index("best", "The best", "k", 1, 3)',
+        'work.number("side", "A side question", "s", x / 3)',
     )
     [question] = export.questions
     assert re.search("A seventh.*New weights.*row 2, column 1", readable(question.page))
     assert "The best" not in question.page + question.solution
-    assert "own (a, best): not asked" in export.notes and "own (w): only one entry" in export.notes
+    assert "own (a, best, side): not asked" in export.notes and "own (w): only one entry" in export.notes
 
 
 @pytest.mark.parametrize("to", READERS)
