@@ -105,6 +105,8 @@ def _print_moves(results: "Results", say_if_none: bool) -> None:
 
 
 def print_summary(results: "Results") -> None:
+    from ..course.deadlines import written_time
+    from ..course.record.entries import now
     from ..templates.language import language_for
 
     score = language_for("en").score
@@ -130,6 +132,9 @@ def print_summary(results: "Results") -> None:
         click.echo(f"  and {len(problems) - MOST_PROBLEMS_SHOWN} more in the report")
     for note in results.notes:
         say(note)
+    if results.folder and results.last_deadline and results.last_deadline > now():
+        last = written_time(results.last_deadline, results.release.assignment.zone)
+        click.echo(f"Feedback shows the solutions, so keep it back until the last deadline, {last}.")
     if results.folder:
         click.echo(f"  Grades    {results.folder / 'grades.csv'}")
         click.echo(f"  Report    {results.folder / 'report.html'}")

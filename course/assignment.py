@@ -30,12 +30,12 @@ class _Table(BaseModel):
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 
 
-def _iso_time(value: Any) -> str:
-    """TOML's own dates, or the same in quotes. A day alone means its last minute."""
+def _iso_time(value: Any, day_alone: time = time(23, 59)) -> str:
+    """TOML's own dates, or the same in quotes."""
     try:
         text = value.isoformat() if isinstance(value, date) else value.strip()
         if len(text) <= len("2027-03-01"):
-            return datetime.combine(date.fromisoformat(text), time(23, 59)).isoformat()
+            return datetime.combine(date.fromisoformat(text), day_alone).isoformat()
         return datetime.fromisoformat(text).isoformat()
     except (AttributeError, ValueError):
         raise ValueError('write a time such as "2027-03-01 23:59"') from None
@@ -53,6 +53,17 @@ class Item(_Table):
     pool: str | None = None
 
 
+When = Literal["submission", "deadline", "published", "never"]
+
+
+class Showing(_Table):
+    """From when the server shows each thing to a student."""
+
+    marks: When = "deadline"
+    feedback: When = "deadline"
+    solutions: When = "deadline"
+
+
 class Assignment(_Table):
     title: Annotated[str, Field(min_length=1, max_length=200)]
     language: Literal["en", "el", "pl"] = "en"
@@ -66,6 +77,10 @@ class Assignment(_Table):
     due: Annotated[str, BeforeValidator(_iso_time)] | None = None
     timezone: str | None = None
     late: LateRules = LateRules()
+    opens: Annotated[str, BeforeValidator(lambda value: _iso_time(value, time(0, 0)))] | None = None
+    attempts: Annotated[int, Field(ge=1, le=200)] | None = None
+    minutes: Annotated[int, Field(ge=1, le=60 * 24)] | None = None  # makes it a timed quiz
+    show: Showing = Showing()
     exercise: Annotated[list[Item], Field(min_length=1, max_length=MOST_ITEMS)]
 
     @property
@@ -78,6 +93,11 @@ class Assignment(_Table):
     @property
     def deadline(self) -> datetime | None:
         return in_zone(datetime.fromisoformat(self.due), self.zone) if self.due else None
+
+    @property
+    def opening(self) -> datetime | None:
+        """The server hides the sheet until then."""
+        return in_zone(datetime.fromisoformat(self.opens), self.zone) if self.opens else None
 
     def rules(self, item: Item) -> Rules:
         points, carried = Fraction(str(item.points)), Fraction(str(self.carried))

@@ -13,30 +13,37 @@ from ..exercises.authoring.exercise import Exercise
 from ..exercises.errors import InputError, unknown
 from ..exercises.library import Library
 from ..generator.variants import draw_variant
-from .assignment import Assignment, Item
+from .assignment import Assignment, Item, Showing
 from .deadlines import LateRules
 from .files import read_text
 from .item_settings import check_params, check_sizes, check_steps
 
 RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status", "late_penalty")  # in grades.csv
 
+_TABLES = {"late": LateRules, "show": Showing}
+
 Location = tuple[str | int, ...]
 
 
-def read_assignment(path: Path) -> Assignment:
+def read_toml(path: Path) -> tuple[dict[str, Any], str]:
+    """The table and the text that it came from."""
     text = "\n".join(read_text(path).replace("\xa0", " ").splitlines()) + "\n"
-
-    def refused(location: Location, cause: str) -> InputError:
-        return InputError(cause, path, _place(text, location))
-
     try:
-        table = tomllib.loads(text)
+        return tomllib.loads(text), text
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         hint = ' Text needs straight quotes, as in id = "vectors", and decimals a point.'
         raise InputError(f"not valid TOML: {cause}.{hint}", path, place.rstrip(")")) from None
     except RecursionError:
         raise InputError("not valid TOML: it is nested too deeply", path) from None
+
+
+def read_assignment(path: Path) -> Assignment:
+    table, text = read_toml(path)
+
+    def refused(location: Location, cause: str) -> InputError:
+        return InputError(cause, path, _place(text, location))
+
     try:
         assignment = Assignment.model_validate({"title": path.stem} | table)
     except ValidationError as error:
@@ -86,6 +93,9 @@ def _checks(assignment: Assignment, course: Path) -> Iterator[tuple[Location, Ca
         yield ("pools",), partial(_require_none, problem)
     yield ("timezone",), lambda: assignment.zone
     yield ("due",), lambda: assignment.deadline
+    yield ("opens",), lambda: assignment.opening
+    if (opening := assignment.opening) and (deadline := assignment.deadline) and opening >= deadline:
+        yield ("opens",), partial(_require_none, "opens must be before due")
     if assignment.late != LateRules() and not assignment.due:
         yield (
             ("late",),
@@ -131,7 +141,7 @@ def _name_problem(name: str, taken: set[str]) -> str | None:
 def _cause(error: Any) -> str:
     key = str(error["loc"][2 if len(error["loc"]) > 2 else -1])
     if error["type"] == "extra_forbidden":
-        table = Assignment if len(error["loc"]) == 1 else LateRules if error["loc"][0] == "late" else Item
+        table = Assignment if len(error["loc"]) == 1 else _TABLES.get(error["loc"][0], Item)
         if table is not Assignment and key in Assignment.model_fields:
             return f"'{key}' belongs at the top of the file, above the first line in square brackets"
         return unknown("key", key, table.model_fields)

@@ -23,7 +23,7 @@ from .roster import Student, read_roster
 
 FORMATS = ("html", "pdf")
 # Keys of an assignment that no sheet depends on, and that may change after the release.
-MARKING_KEYS = ("due", "timezone", "late", "carried")
+MARKING_KEYS = ("due", "timezone", "late", "carried", "opens", "attempts", "minutes", "show")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,10 @@ def generate(
             release, enrolled = existing
             secret = _existing_secret(release, secret)
             changes = _marking_changes(release, wanted)
-            notes += [f"The assignment's '{name}' has changed; regrade to apply it." for name in changes]
+            notes += [
+                f"The assignment's '{name}' has changed. Marks follow at the next regrade."
+                for name in changes
+            ]
             release = replace(
                 release, course=course, assignment=release.assignment.model_copy(update=changes)
             )

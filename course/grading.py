@@ -22,7 +22,7 @@ from .record.entries import Event, Mark, Submission, now
 from .release import Release, held_release, open_release
 from .results import DETAILS, Move, Results, StudentResult, SubmittedFile
 from .roster import Student
-from .submissions.intake import NOBODY, Batch, listed, read_batch, without_impostors
+from .submissions.intake import NOBODY, Batch, listed, read_batch
 from .submissions.merging import merge
 from .submissions.sources import Source
 from .submissions.timetable import Timetable, read_timetable
@@ -144,7 +144,7 @@ class _Run:
             results = Results(out, release, self.students, record.is_trial, record.last_deadline())
             recorded, setting = record.submissions(), record.setting(keys.SETTING) or {}
             arrivals = [each for each in self.batch.arrivals if record.is_trial or not each.is_synthetic]
-            merged = merge(recorded, without_impostors(arrivals, recorded), self.batch.origin, self.retime)
+            merged = merge(recorded, arrivals, self.batch.origin, self.retime)
             staging = stack.enter_context(replacement_folder(out)) if out else None
             choices = keys.standing_choices(setting, release) | given
             graded = self._mark_class(record, merged.by_student, choices, staging, results)
@@ -232,7 +232,7 @@ class _Run:
 
 
 def _is_only_tried(record: "Record") -> bool:
-    if record.has_submissions() or not record.trial().has_submissions():
+    if record.has_submissions() or not record.trial().has_submissions() or record.marks():
         return False
     if record.overrides():
         raise InputError(

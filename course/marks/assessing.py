@@ -1,7 +1,7 @@
 """One student's mark and feedback, from all that the record holds on them. Commands and servers share it."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -86,6 +86,9 @@ def assess(
 
 class _Assessor:
     def __init__(self, release: Release, case: Case, choices: Mapping[str, KeyChoice]) -> None:
+        case = replace(
+            case, overrides=[each for each in case.overrides if not each.item or release.is_marked(each.item)]
+        )
         self.release, self.case, self.choices = release, case, choices
         self.student, self.late = case.student, release.assignment.late
         self.stored = release.stored_key(case.student) if case.submissions or case.overrides else []

@@ -50,7 +50,7 @@ def choose(
         else:
             copies[each.digest].append(each)
 
-    tiers: dict[tuple[int, float], list[Submission]] = defaultdict(list)
+    tiers: dict[tuple[int, float, int], list[Submission]] = defaultdict(list)
     for same in copies.values():
         first = min(
             same, key=lambda each: (not each.accepted, not each.time, _seconds(each), -each.batch, each.name)
@@ -61,7 +61,7 @@ def choose(
 
     choice = _first_readable([tiers[rank] for rank in sorted(tiers, reverse=True)], read, outcomes)
     winner = choice.submission
-    for (standing, _order), tier in tiers.items():
+    for (standing, *_order), tier in tiers.items():
         for each in tier:
             outcomes.setdefault(each.receipt, _outranked(each, standing, winner))
     for each in sorted(submissions, key=lambda each: (each.name, _seconds(each), each.receipt)):
@@ -79,19 +79,25 @@ def _seconds(submission: Submission) -> float:
 
 
 def _is_older(one: Submission, other: Submission) -> bool:
-    return one.time < other.time if one.time and other.time else one.batch < other.batch
+    return (
+        (one.time, one.batch) < (other.time, other.batch)
+        if one.time and other.time
+        else one.batch < other.batch
+    )
 
 
 def _rank(
     first: Submission, same: list[Submission], is_closed: Callable[[datetime], bool]
-) -> tuple[int, float]:
+) -> tuple[int, float, int]:
     if first.accepted:
-        return ACCEPTED, 0
+        return ACCEPTED, 0, 0
     if first.time:
         # Old work sent again after closing must not displace what was sent in time.
         in_time = [each for each in same if each.time and not is_closed(each.time)]
-        return TIMED if in_time else AFTER_CLOSING, max(map(_seconds, in_time or same))
-    return UNTIMED, first.batch
+        # A file that the instructor has mended shares its time with the original, and came later.
+        latest = max((_seconds(each), each.batch) for each in in_time or same)
+        return TIMED if in_time else AFTER_CLOSING, *latest
+    return UNTIMED, 0, first.batch
 
 
 def _first_readable(

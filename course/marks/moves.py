@@ -58,6 +58,7 @@ def move_between(before: Mark | None, after: Mark, cause: str | None) -> Move | 
         changes = list(_changes(old, new, before, after)) if old and new else []
         if not changes and before.score == after.score:
             return None
+        changes = changes or [Change("total", None, None, "the items' weights changed")]
     elif after.status == "graded":
         changes = [
             Change(

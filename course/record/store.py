@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields, replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -146,8 +146,15 @@ class Record:
 
     def deadline_with(self, extensions: Iterable[Extension]) -> datetime | None:
         """An extension never shortens the time, even if the class's deadline has since moved past it."""
-        due = self.release.assignment.deadline
-        return due and max([due, *(each.until for each in extensions if each.until)])
+        due, is_timed = self.release.assignment.deadline, self.release.assignment.minutes is not None
+        if due is None:
+            return None
+        # In a timed quiz, the deadline would otherwise cut extra minutes off.
+        ends = (
+            max(due, each.until or due).astimezone(UTC) + timedelta(minutes=each.extra_minutes * is_timed)
+            for each in extensions
+        )
+        return max([due, *ends])
 
     def overrides(self, student_id: str | None = None) -> list[Override]:
         found = self._read(schema.overrides, Override, student_id)

@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from ...exercises.errors import InputError
@@ -26,7 +25,9 @@ class Arrival:
     is_work: bool  # a student's, with answers in it
     is_synthetic: bool
     is_unconfirmed: bool
+    is_vouched: bool  # Moodle's worksheet says who uploaded it
     states_sheet: bool
+    code_page: str | None  # if it was not Unicode
 
 
 @dataclass
@@ -60,6 +61,8 @@ def read_batch(source: Source, release: Release, people: People, timetable: Time
             raise InputError(
                 f"holds more than the limit of {MOST_KEPT_BYTES:,} bytes of compressed text", source.path
             )
+    if legacy := [each.submission.name for each in batch.arrivals if each.code_page]:
+        batch.notes.append(f"These were read as {release.language.code_page}: {listed(legacy)}.")
     if source.hidden:
         batch.notes.append(f"Hidden and system files were passed over: {listed(source.hidden)}.")
     if unused := timetable.unused():
@@ -71,9 +74,9 @@ def _arrival(
     upload: Upload, origin: str, release: Release, matcher: Matcher, timetable: Timetable
 ) -> Arrival:
     try:
-        text, unreadable = text_of(upload, release.language.code_page), None
+        (text, encoding), unreadable = text_of(upload, release.language.code_page), None
     except InputError as error:
-        text, unreadable = "", error.cause
+        text, encoding, unreadable = "", "utf_8", error.cause
     header, account = read_header(text), account_in(upload.name)
     match = matcher.match(upload.name, account, header["student"])
     student_id = match.student.id if match.student else NOBODY
@@ -94,27 +97,7 @@ def _arrival(
         not problem and looks_answered(text),
         is_synthetic(text),
         match.is_unconfirmed,
+        bool(account and account.number in timetable.participants),
         bool(header["release"]),
+        None if "utf" in encoding else encoding,
     )
-
-
-def without_impostors(arrivals: list[Arrival], recorded: list[Submission]) -> list[Arrival]:
-    """An account that the roster cannot confirm is believed, unless another sent that student's work."""
-    if not any(each.is_unconfirmed for each in arrivals):
-        return arrivals
-    accounts = defaultdict(set)
-    for submission in [*recorded, *(each.submission for each in arrivals)]:
-        if account := account_in(submission.name):
-            accounts[submission.student_id, account.lms].add(account.number)
-
-    def checked(arrival: Arrival) -> Arrival:
-        sent = arrival.submission
-        if not arrival.is_unconfirmed or len(accounts[sent.student_id, sent.source]) < 2:
-            return arrival
-        problem = (
-            f"names the student '{sent.student_id}', for whom another account also uploaded;"
-            " give Moodle's worksheet with --times, or choose with stepmark accept"
-        )
-        return replace(arrival, submission=replace(sent, student_id=NOBODY, problem=problem), is_work=False)
-
-    return list(map(checked, arrivals))

@@ -13,6 +13,7 @@ _MOODLE = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")
 _CANVAS = re.compile(r"(?:^|/)([^/_\sA-Z]*)(_LATE|_late)?_(\d+)_(?:\d+_[^/]|(?:text|link)\.html$)")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")
 SHORTEST_ID_WITHIN_A_NAME = 4
+OUTSIDER = "whom the worksheet shows not to be in the release"
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Matcher:
         uploaders = self._uploaders(name, account)
         if uploaders is None:
             assert account
-            return Match(None, f"was uploaded by '{account.name}', who is not in the release")
+            return Match(None, f"was uploaded by '{account.name}', {OUTSIDER}")
         uploader = only(uploaders)
         if len({each.id if each else text for each, text in zip(claimed, claims)}) > 1:
             return Match(uploader, "names more than one student")

@@ -5,20 +5,24 @@ from dataclasses import dataclass, field, replace
 
 from ..record.entries import Submission
 from .intake import NOBODY, Arrival
+from .matching import OUTSIDER, account_in
 
 
 @dataclass
 class Merged:
     by_student: dict[str, list[Submission]] = field(default_factory=lambda: defaultdict(list))
     changed: list[Submission] = field(default_factory=list)
-    removed: list[Submission] = field(default_factory=list)  # only ever files that could not be used
+    removed: list[Submission] = field(
+        default_factory=list
+    )  # faulty files, and those now placed with another student
 
 
 def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, retime: bool = False) -> Merged:
     merged, arrived = Merged(), defaultdict(list)
+    recorded, arrivals, merged.removed = _by_best_evidence(recorded, arrivals)
     for submission in recorded:
         merged.by_student[submission.student_id].append(submission)
-    for arrival in arrivals:
+    for arrival in _without_impostors(arrivals, recorded):
         arrived[arrival.submission.student_id].append(arrival)
     for student_id in dict.fromkeys([*arrived, NOBODY]):
         before = {each.receipt: each for each in merged.by_student[student_id]}
@@ -30,13 +34,70 @@ def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, reti
         merged.removed += gone
         merged.by_student[student_id] = [each for each in (before | present).values() if each not in gone]
     placed = {each.digest for student_id, some in merged.by_student.items() if student_id for each in some}
-    unmatched = merged.by_student[NOBODY]
-    here = {arrival.submission.receipt for arrival in arrived[NOBODY]}
-    merged.by_student[NOBODY] = [
-        each for each in unmatched if each.receipt in here or each.digest not in placed
-    ]
-    merged.removed += [each for each in unmatched if each.receipt not in here and each.digest in placed]
+    here = {_upload(arrival.submission) for arrival in arrived[NOBODY]}
+    unmatched, merged.by_student[NOBODY] = merged.by_student[NOBODY], []
+    for each in unmatched:
+        is_settled = each.digest in placed and _upload(each) not in here
+        (merged.removed if is_settled else merged.by_student[NOBODY]).append(each)
     return merged
+
+
+def _by_best_evidence(
+    recorded: list[Submission], arrivals: list[Arrival]
+) -> tuple[list[Submission], list[Arrival], list[Submission]]:
+    """One upload read with and without the worksheet belongs where the worksheet says, whichever came first.
+
+    Gives the recorded files that stay, the arrivals that count, and the recorded files that were misplaced.
+    """
+    vouched = {_upload(each.submission): each.submission.student_id for each in arrivals if each.is_vouched}
+    kept, misplaced = [], []
+    for each in recorded:
+        (
+            kept
+            if each.accepted or vouched.get(_upload(each), each.student_id) == each.student_id
+            else misplaced
+        ).append(each)
+    owners = {
+        _upload(each): each
+        for each in kept
+        if each.source == "moodle" and (each.student_id or OUTSIDER in (each.problem or ""))
+    }
+
+    def weighed(arrival: Arrival) -> Arrival:
+        sent = arrival.submission
+        is_doubtful = arrival.is_unconfirmed or (sent.student_id == NOBODY and not arrival.is_vouched)
+        known = owners.get(_upload(sent), sent)
+        if is_doubtful and known.student_id != sent.student_id:
+            return replace(arrival, submission=known, is_work=False, is_unconfirmed=False)
+        return arrival
+
+    return kept, list(map(weighed, arrivals)), misplaced
+
+
+def _upload(submission: Submission) -> tuple[str, str]:
+    return submission.name, submission.digest
+
+
+def _without_impostors(arrivals: list[Arrival], recorded: list[Submission]) -> list[Arrival]:
+    """An account that the roster cannot confirm is believed, unless another sent that student's work."""
+    if not any(each.is_unconfirmed for each in arrivals):
+        return arrivals
+    accounts = defaultdict(set)
+    for submission in [*recorded, *(each.submission for each in arrivals)]:
+        if account := account_in(submission.name):
+            accounts[submission.student_id, account.lms].add(account.number)
+
+    def checked(arrival: Arrival) -> Arrival:
+        sent = arrival.submission
+        if not arrival.is_unconfirmed or len(accounts[sent.student_id, sent.source]) < 2:
+            return arrival
+        problem = (
+            f"names the student '{sent.student_id}', for whom another account also uploaded;"
+            " give Moodle's worksheet with --times, or choose with stepmark accept"
+        )
+        return replace(arrival, submission=replace(sent, student_id=NOBODY, problem=problem), is_work=False)
+
+    return list(map(checked, arrivals))
 
 
 def _was_cleared(submission: Submission, origin: str) -> bool:

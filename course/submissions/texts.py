@@ -23,25 +23,23 @@ _TYPED_INTO_AN_LMS = re.compile(r"(?:onlinetext|_\d+_text)\.html$")
 _ANSWER = re.compile(r"(?im)^[^\S\n]{0,40}(?!student\b|release\b)[^\W\d][\w \-]{0,60}[=:][^\S\n]{0,40}\S")
 
 
-def text_of(upload: Upload, code_page: str) -> str:
+def text_of(upload: Upload, code_page: str) -> tuple[str, str]:
+    """The text and its encoding."""
     if upload.problem:
         raise InputError(upload.problem)
-    if _TYPED_INTO_AN_LMS.search(upload.name):
-        return _unless_empty(_PageText().of(decode(upload.data, code_page)[0]))
-    return answer_text(upload.data, code_page)
+    is_typed, opening = _TYPED_INTO_AN_LMS.search(upload.name), upload.data[:10]
+    for start, form in () if is_typed else _OTHER_FORMATS.items():
+        if opening.startswith(start) or opening.lower().startswith(start):
+            raise InputError(f"is {form}; save the answers as plain text")
+    text, encoding = decode(upload.data, code_page)
+    text = _PageText().of(text) if is_typed else text
+    if not text.strip():
+        raise InputError("is empty")
+    return text, encoding
 
 
 def answer_text(data: bytes, code_page: str) -> str:
-    for start, form in _OTHER_FORMATS.items():
-        if data.startswith(start) or data[:10].lower().startswith(start):
-            raise InputError(f"is {form}; save the answers as plain text")
-    return _unless_empty(decode(data, code_page)[0])
-
-
-def _unless_empty(text: str) -> str:
-    if not text.strip():
-        raise InputError("is empty")
-    return text
+    return text_of(Upload("", data), code_page)[0]
 
 
 def is_synthetic(text: str) -> bool:

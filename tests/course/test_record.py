@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from datetime import datetime
 
+import classroom
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -132,3 +133,22 @@ for _ in range(2): open_record(release.open_release(pathlib.Path("release"))[0])
 assert "alembic" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_class_moves_to_postgres_and_back(release, postgres, run):
+    classroom.grade(classroom.put("in", {"a": classroom.full("00417")}))
+    api.override("release", "00418", 1, "Paper")
+    run("move-record", "release", emptied(postgres))
+    (release / "private/record.sqlite").unlink()
+    results = classroom.grade(classroom.put("late", {"b": classroom.partial("00419")}))
+    assert classroom.scores(results) == [6, 1, 2] and len(results.moves) == 2
+    run("move-record", "release", "sqlite")
+    emptied(postgres)
+    assert classroom.scores(classroom.regrade()) == [6, 1, 2]
+
+
+def test_a_bad_database_url_is_refused_without_its_password(release, tmp_path, run):
+    pytest.importorskip("psycopg")
+    for url in ("mysql://me:hush@/x", f"postgresql://me:hush@/x?host={tmp_path}"):
+        assert "hush" not in run("move-record", "release", url, status=2)
+    assert not (release / URL_FILE).exists()

@@ -1,0 +1,113 @@
+import errno
+import itertools
+import os
+import resource
+import runpy
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from classroom import full, grade, put
+
+from stepmark import api
+from stepmark.course import release as releases
+from support import snapshot
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere results are replaced file by file")
+script = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/interruptions.py"))
+
+
+def in_a_process(prepare):
+    def interrupt(job):
+        def run():
+            prepare()
+            try:
+                job()
+            except (OSError, api.StepmarkError):
+                os._exit(2)
+
+        process = script["FORK"].Process(target=run)
+        process.start()
+        process.join()
+        assert process.exitcode in (0, 2, -signal.SIGKILL)
+        return process.exitcode != 0
+
+    return interrupt
+
+
+def at_the(number, counts, act):
+    seen = itertools.count()
+    return in_a_process(
+        lambda: sys.addaudithook(lambda *event: counts(*event) and next(seen) == number and act())
+    )
+
+
+def is_move(event, arguments):
+    return event in ("os.rename", "shutil.rmtree") or (
+        event == "ctypes.dlsym" and arguments[1] == "renameat2"
+    )
+
+
+def is_write(event, arguments):
+    return event == "open" and "w" in (arguments[1] or "")
+
+
+def die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def run_out():
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_killing_at_random_moments(tmp_path):
+    assert script["kill_at_random"](tmp_path, kills=4, size=24).total() == 4
+
+
+@pytest.mark.parametrize(("counts", "act"), [(is_move, die), (is_write, run_out)])
+def test_failing_at_every_move_and_every_write(tmp_path, counts, act):
+    for stage in script["stages"](tmp_path, 1):
+        cuts = next(n for n in itertools.count() if not stage.attempt(tmp_path / "x", at_the(n, counts, act)))
+        assert cuts >= 2
+
+
+def test_a_record_that_cannot_grow(tmp_path):
+    def limit():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    stage = next(each for each in script["stages"](tmp_path, 1) if each.name == "grade")
+    assert stage.attempt(tmp_path / "x", in_a_process(limit))
+
+
+def test_a_killed_redraw_never_leaves_a_sheet_with_anothers_key(release):
+    for number in itertools.count():
+        was_cut = at_the(number, is_move, die)(lambda: api.redraw("release", "00417"))
+        api.generate("week.toml", "roster.csv", "release")
+        left = snapshot("release")
+        for path in [*release.glob("students/00417/*"), *release.glob("private/[ks]*/00417.*")]:
+            path.unlink()
+        api.generate("week.toml", "roster.csv", "release")
+        assert snapshot("release") == left
+        if not was_cut:
+            break
+    assert number > 5
+
+
+@pytest.mark.parametrize("other", ["notes.txt", "feedback/notes.txt", "mine/notes.txt"])
+def test_other_files_among_the_results_stay(release, other):
+    grade()
+    put("results", {other: "mine"})
+    grade(put("in", {"a": full("00417")}))
+    assert (
+        Path("results", other).read_text() == "mine"
+        and "6,6,graded" in Path("results/grades.csv").read_text()
+    )
+
+
+def test_commands_on_one_release_take_turns(release, monkeypatch):
+    monkeypatch.setattr(releases, "LONGEST_WAIT", 0)
+    with releases.held_release(release):
+        assert in_a_process(lambda: None)(grade)
+    assert not in_a_process(lambda: None)(grade)
