@@ -18,7 +18,7 @@ _LIST_MARK = re.compile(r"[,;\n]")
 # A Greek keyboard gives these for the first six options.
 _GREEK_LETTERS = str.maketrans("ΑΒΓΔΕΖ", "ABCDEF")
 _AND = re.compile(r"\b(?:and|και|oraz)\b|&|\+", re.IGNORECASE)
-_NO_MEMBERS = {"", "-", "∅", "ø", "emptyset", "varnothing", "set", "none", "κανένα", "καμία", "brak", "żaden"}
+_NO_MEMBERS = {"-", "∅", "ø", "emptyset", "varnothing", "set", "none", "κανένα", "καμία", "brak", "żaden"}
 _NAMED_POSITION = re.compile(r"(?:#|(?<![^\W\d_])[^\W\d_]++[ _.]{0,2})(?=\d)|(?<=\d)(?:st|nd|rd|th)\b")
 _PAIR = re.compile(r"(\d{1,2})\s*(?:->|[-=:→.)])?\s*([A-Z])")
 
@@ -91,9 +91,12 @@ def read_choices(text: str, kind: kinds.Choice, shape: kinds.Shape, conventions:
 
 
 def read_members(text: str, kind: kinds.Members, shape: kinds.Shape, conventions: Conventions) -> list[Any]:
-    bare = _PUNCTUATION.sub(" ", normalise(_after_label(text))).strip()
-    if bare.casefold() in _NO_MEMBERS:
+    value = normalise(_after_label(text))
+    bare = _PUNCTUATION.sub(" ", value).strip()
+    if bare.casefold() in _NO_MEMBERS or "".join(value.split()) in ("{}", "[]", "()"):
         return [frozenset()]
+    if not bare:
+        raise Unreadable(_("It stops before it is complete."))
     if kind.options:
         return [frozenset(position + 1 for position in _option_positions(text, kind.options, conventions))]
     members = _NAMED_POSITION.sub("", _LIST_MARK.sub(" ", _AND.sub(" ", bare))).split()
