@@ -23,6 +23,8 @@ from ..course.single import catalogue, check, list_exercises, solve
 from ..course.starting import demo, init
 from ..course.verifying import verify
 from ..exercises.errors import ExerciseFault, InputError, StepmarkError
+from ..web.admitting import make_links, publish, revoke_links
+from ..web.serving import serve
 
 __all__ = [
     "ExerciseFault",
@@ -50,16 +52,20 @@ __all__ = [
     "junit_xml",
     "key",
     "list_exercises",
+    "make_links",
     "move_record",
     "outcomes",
     "override",
     "print_release",
     "proofread",
+    "publish",
     "redraw",
     "regrade",
     "remove_extension",
     "remove_override",
+    "revoke_links",
     "reweight",
+    "serve",
     "simulate",
     "solve",
     "verify",

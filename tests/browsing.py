@@ -1,6 +1,7 @@
 """A served release for the tests: by Flask's client, and by Chromium over loopback."""
 
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ import pytest
 from waitress import wasyncore
 from waitress.server import create_server
 
+from stepmark import api
 from stepmark.course.record.links import INSTRUCTOR, Holder
 from stepmark.web.app import create_app
 
@@ -45,11 +47,24 @@ class Classroom:
     def link(self, who):
         return f"{self.root}/enter#{self.tokens[who]}"
 
+    def key(self, student_id):
+        """Text that earns full marks, by field."""
+        return {
+            f"{item['item']}/{step['name']}": step["answer"]
+            for item in api.key(self.folder, student_id)
+            for step in item["steps"]
+        }
+
     def client(self, who=None):
         client = client_of(self.app)
         if who:
             assert client.post(f"{self.root}/enter", data={"link": self.tokens[who]}).status_code == 303
         return client
+
+
+def work(texts, at=0, sheet=1):
+    """What the sheet's script sends, from the text of each field."""
+    return {"sheet": sheet, "answers": {field: {"text": text, "at": at} for field, text in texts.items()}}
 
 
 def client_of(app):
@@ -76,11 +91,11 @@ def listening(app):
 
 @contextmanager
 def chromium():
-    api = pytest.importorskip("playwright.sync_api")
+    sync_api = pytest.importorskip("playwright.sync_api")
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not found:
         pytest.skip("Chromium is not on the PATH")
-    with api.sync_playwright() as playwright:
+    with sync_api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found)
         yield browser
         browser.close()
@@ -100,3 +115,24 @@ def assert_accessible(page):
         assert not [(each["id"], [node["html"][:200] for node in each["nodes"]]) for each in serious]
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), size
     page.set_viewport_size(before)
+
+
+def fill_in(page, texts):
+    """Puts each answer into its inputs, as a student would."""
+    for field, text in texts.items():
+        entry = page.locator(f'[data-field="{field}"]')
+        boxes = entry.locator(".cells input, select").all()
+        cells = (
+            [text]
+            if len(boxes) == 1 and text[0] != "["
+            else re.findall(r"[^\s;\[\]{}]+", text.replace(", ", " "))
+        )
+        if not boxes:
+            for cell in cells or ["none"]:
+                entry.locator(f'input[value="{cell}"]').check()
+        elif entry.locator("select").count():
+            for box, cell in zip(boxes, cells, strict=True):
+                box.select_option(cell)
+        else:
+            for box, cell in zip(boxes, cells, strict=True):
+                box.fill(cell)

@@ -65,7 +65,7 @@ def _admit() -> None:
     holder = g.holder = holder_of(g.served) if g.get("served") else None
     if holder and holder.role == "student":
         g.student = g.served.students[holder.student_id]
-    if request.endpoint != "access.log_in":  # so that nobody can use up a neighbour's way in
+    if request.endpoint not in ("access.enter", "access.log_in"):  # nobody may use up a neighbour's way in
         throttle("person" if holder else "address")
     wanted = vars(current_app.view_functions[str(request.endpoint)])["audience"]
     if wanted == "anyone":

@@ -11,12 +11,13 @@ from ..course.record.database import RecordUnavailable
 from ..exercises.errors import StepmarkError
 from ..templates.environment import PAGES
 from ..templates.text import _
-from . import access, guards
+from . import access, guards, homework
 from .pages import Refused, refusal
 from .site import Site, log
 
 BLUEPRINTS: list[Blueprint] = [
     access.blueprint,
+    homework.blueprint,
 ]
 
 

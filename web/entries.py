@@ -2,6 +2,7 @@
 
 from typing import Literal, TypedDict
 
+from ..course.online import one_line
 from ..exercises.authoring.steps import Step
 from ..grader.answer_file import read_answers
 from ..grader.feedback import read_as
@@ -17,16 +18,11 @@ class Preview(TypedDict):
     message: str
 
 
-def one_line(text: str) -> str:
-    """So that an answer cannot add lines to the answer file."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))
-
-
 def preview(text: str, step: Step, conventions: Conventions) -> Preview:
     def say(*sentences: Text) -> str:
         return " ".join(map(plain_text(conventions.language).text, sentences))
 
-    if not (text := one_line(text).strip()):
+    if not (text := one_line(text)):
         return {"state": "blank", "message": ""}
     if step.shape and EMPTY_CELL in text:
         return {"state": "unreadable", "message": say(_("Fill in every box of this step, or none."))}

@@ -24,7 +24,8 @@ def language() -> Language:
     """The release's, else one that a view has put in `g.language`, else the browser's."""
     if served := g.get("served"):
         return served.release.language
-    return g.get("language") or language_for(request.accept_languages.best_match(LANGUAGES, "en"))
+    wanted = (tag.partition("-")[0].lower() for tag, quality in request.accept_languages if quality)
+    return g.get("language") or language_for(next((code for code in wanted if code in LANGUAGES), "en"))
 
 
 def say(text: Text | str) -> str:

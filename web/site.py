@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from flask import current_app
 
@@ -17,6 +16,7 @@ from ..course.record.store import URL_FILE, Record, open_record
 from ..course.release import MANIFEST, open_release
 from ..course.roster import Student
 from ..exercises.errors import InputError
+from .addresses import public_origin
 
 SHEETS_KEPT = 1000  # solved, per release
 
@@ -66,19 +66,6 @@ class _Watched:
                     record = open_record(release)
                 self.served, self._stamps = Served(replace(record, release=release), students), stamps
             return self.served
-
-
-def public_origin(url: str) -> str:
-    """The address as browsers write it in an Origin header."""
-    try:
-        parts = urlsplit(url)
-        is_bare = not (parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and is_bare:
-            usual_port = ":443" if parts.scheme == "https" else ":80"
-            return f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}"
-    except ValueError:
-        pass
-    raise InputError("the server's address has the form https://marks.example.edu, with no path")
 
 
 class Site:

@@ -1,0 +1,154 @@
+"""The server on loopback: a class submits within ten seconds, then the server is killed under load.
+
+    python benchmarks/server.py [--students 500] [--kills 20] [--postgres] [--only rush|kills]
+
+Exits with 1 if a request fails, the 95th percentile reaches 250 ms, or a receipt's submission is lost.
+"""
+
+import argparse
+import itertools
+import random
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from http.client import HTTPException
+from pathlib import Path
+
+from timing import show
+
+from stepmark import api
+from stepmark.course.record.store import open_record
+from stepmark.course.release import open_release
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from databases import postgres_server
+from processes import RemoteStudent, server_process
+
+EXERCISES = ("vectors", "backprop-step", "som-epoch", "rbf-interpolation", "ga-generation")
+RUSH_SECONDS = 10
+SLOWEST_P95 = 0.25
+SENDERS = 8
+
+Answers = dict[str, str]
+
+
+def make_release(folder: Path, students: int) -> Path:
+    items = "".join(f'[[exercise]]\nid = "{each}"\n' for each in EXERCISES)
+    (folder / "week.toml").write_text(f'title = "Benchmark"\n{items}')
+    (folder / "roster.csv").write_text("student_id\n" + "".join(f"s{at}\n" for at in range(students)))
+    api.generate(folder / "week.toml", folder / "roster.csv", folder / "release")
+    return folder / "release"
+
+
+def key_of(release: Path, student_id: str) -> Answers:
+    items = api.key(release, student_id)
+    return {f"{item['item']}/{step['name']}": step["answer"] for item in items for step in item["steps"]}
+
+
+def rush(title: str, work: list[tuple[RemoteStudent, Answers]], port: int) -> bool:
+    """Each student sends at a random moment, and waits from that moment, however far behind the server is."""
+    stream, start = random.Random(1), time.perf_counter() + 0.5
+    moments = sorted(start + stream.random() * RUSH_SECONDS for _ in work)
+
+    def send(student: RemoteStudent, answers: Answers, moment: float) -> tuple[float, bool]:
+        try:
+            is_taken = student.post("/submissions", answers, port)[0] == 201
+        except (OSError, HTTPException, ValueError):
+            is_taken = False
+        return time.perf_counter() - moment, is_taken
+
+    with ThreadPoolExecutor(len(work)) as pool:
+        sent = []
+        for (student, answers), moment in zip(work, moments):
+            time.sleep(max(0.0, moment - time.perf_counter()))
+            sent.append(pool.submit(send, student, answers, moment))
+        waits, taken = zip(*(each.result() for each in sent))
+    p95 = statistics.quantiles(waits, n=20)[-1]
+    print(f"{title}: {len(work)} submissions in {RUSH_SECONDS} s, errors: {taken.count(False)}")
+    for name, wait in (
+        ("median", statistics.median(waits)),
+        ("95th percentile", p95),
+        ("slowest", max(waits)),
+    ):
+        show(f"  {name}", wait)
+    return all(taken) and p95 < SLOWEST_P95
+
+
+def kill_under_load(release: Path, students: dict[str, RemoteStudent], kills: int) -> bool:
+    receipts: dict[str, tuple[str, int]] = {}
+    numbers, stream, ids, cut_off, refused = itertools.count(10**6), random.Random(2), list(students), [], []
+
+    def keep_sending(port: int, is_taking: threading.Event) -> None:
+        for number in numbers:
+            student_id = ids[number % len(ids)]
+            try:
+                status, reply = students[student_id].post(
+                    "/submissions", {"vectors/inner": str(number)}, port
+                )
+            except (OSError, HTTPException, ValueError) as error:
+                cut_off.append(not isinstance(error, ConnectionRefusedError))
+                return
+            if status == 201:
+                receipts[reply["receipt"]] = student_id, number
+            else:
+                refused.append(status)
+            is_taking.set()
+
+    for _kill in range(kills):
+        with ThreadPoolExecutor(SENDERS) as pool, server_process(release) as (process, port):
+            is_taking = threading.Event()
+            for _sender in range(SENDERS):
+                pool.submit(keep_sending, port, is_taking)
+            is_taking.wait(60)
+            time.sleep(stream.uniform(0.1, 0.6))
+            process.kill()
+    with open_record(open_release(release)[0]) as record:
+        kept = {each.receipt: each for each in record.submissions()}
+    lost = [
+        receipt
+        for receipt, (student_id, number) in receipts.items()
+        if receipt not in kept
+        or kept[receipt].student_id != student_id
+        or f"inner = {number}\n" not in kept[receipt].text
+    ]
+    print(
+        f"Killed {kills} times, cutting off {sum(cut_off)} requests."
+        f" Receipts: {len(receipts)}, lost: {len(lost)}, refused: {len(refused)}"
+    )
+    return bool(receipts) and not lost and not refused
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--students", type=int, default=500)
+    parser.add_argument("--kills", type=int, default=20)
+    parser.add_argument(
+        "--postgres", action="store_true", help="A throwaway one, which does not flush to disk."
+    )
+    parser.add_argument("--only", choices=["rush", "kills"])
+    options, passed = parser.parse_args(), []
+    with ExitStack() as stack:
+        release = make_release(Path(stack.enter_context(tempfile.TemporaryDirectory())), options.students)
+        if options.postgres:
+            api.move_record(release, stack.enter_context(postgres_server()))
+        with server_process(release) as (_process, port):
+            students = {each.student_id: RemoteStudent(each.link, port) for each in api.make_links(release)}
+            if options.only != "kills":
+                work = [(student, key_of(release, student_id)) for student_id, student in students.items()]
+                passed += [student.send("GET", "/")[0] == 200 for student in students.values()]
+                passed.append(rush("Sheets open", work, port))
+        if options.only != "kills":
+            with server_process(release) as (_process, port):
+                work = [(student, answers | {"vectors/inner": "123456"}) for student, answers in work]
+                passed.append(rush("Server just restarted", work, port))
+        if options.only != "rush":
+            passed.append(kill_under_load(release, students, options.kills))
+    return all(passed)
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)

@@ -1,0 +1,141 @@
+"""Each rule of the URL map, so a route that is added later is covered without a word here."""
+
+import itertools
+import re
+from datetime import datetime
+from html import unescape
+
+import pytest
+from browsing import work
+
+from stepmark import api
+
+EXERCISES = """
+[[exercise]]
+id = "vectors"
+[[exercise]]
+id = "backprop-step"
+"""
+DUE = 'due = "2090-03-01 12:00+00:00"'
+HIDDEN_ANSWER = """
+from stepmark.exercises import exercise, numbers
+
+@exercise("hidden", "A hidden number", topic="networks", draw=lambda draw: {"answer": draw.decimals(1, 9)})
+def hidden(work, answer=numbers()):
+    work.say("Guess.")
+    work.number("guess", "Your guess", "g", answer)
+"""
+THEIR_ANSWER = "918273"
+VERDICTS = re.compile(r'class="verdict"|class="total"|class="line"|"(?:verdict|score|params)"')
+
+
+def requests_of(room, receipts):
+    """Every method of every rule, aimed at the student 00418 by path, query and body."""
+    values = {
+        "release": [room.served.release.id],
+        "student_id": ["00418"],
+        "receipt": receipts,
+        "item": ["vectors"],
+        "step": ["inner"],
+        "exercise": ["backprop-step"],
+        "filename": ["site.css", f"../../../../../../..{room.folder}/private/keys/00418.json"],
+    }
+    aim = {name: values[name][0] for name in ("student_id", "receipt", "item", "step", "exercise")}
+    aim["student"] = "00418"
+    for rule in room.app.url_map.iter_rules():
+        names = sorted(rule.arguments)
+        for chosen in itertools.product(*(values.get(name, ["1"]) for name in names)):
+            path = rule.build(dict(zip(names, chosen)), append_unknown=False)[1]
+            for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
+                bodies = [{}] if method == "GET" else [{"data": aim}, {"json": aim | work({})}]
+                yield from ((rule, path, {"method": method, "query_string": aim, **body}) for body in bodies)
+
+
+def audience(room, rule):
+    return getattr(room.app.view_functions[rule.endpoint], "audience", "anyone")
+
+
+def long_numbers(room, student):
+    """Runs of the key's digits that no page would hold by chance."""
+    rows = [row.split() for text in room.key(student).values() for row in text.strip("[]").split(";")]
+    return {cell.lstrip("-") for row in rows for cell in row if re.fullmatch(r"-?\d+\.\d{2,}[1-9]", cell)}
+
+
+@pytest.mark.parametrize("time", ["2090-03-01T11:00Z", "2090-03-02T11:00Z"], ids=["before", "after"])
+def test_nobody_sees_what_is_not_theirs(classroom, database, time):
+    room = classroom(DUE, EXERCISES)
+    receipts = [
+        room.client(who).post(f"{room.root}/submissions", json=work({"vectors/inner": text})).json["receipt"]
+        for who, text in (("00418", THEIR_ANSWER), ("00417", "1"))
+    ]
+    room.set_time(datetime.fromisoformat(time))
+    is_out, secret = time > "2090-03-02", (room.folder / "private/secret").read_text().strip()
+    own_key = long_numbers(room, "00417")
+    their_key = long_numbers(room, "00418") - own_key
+    assert len(own_key) > 5 and len(their_key) > 5
+    before = room.record.submissions(), room.record.overrides(), room.record.extensions()
+    statuses, own_pages = set(), ""
+
+    for who in (None, "00417"):
+        client = room.client(who)
+        for rule, path, request in requests_of(room, receipts):
+            response = client.open(path, **request)
+            text, where = unescape(response.text), (who, path, request["method"])
+            if rule.endpoint == "access.log_out":
+                client = room.client(who)
+            statuses.add(response.status_code)
+            assert response.status_code < 500, where
+            if audience(room, rule) not in ("anyone", who and "student"):
+                assert response.status_code == 403, where
+            assert "instructor" not in rule.rule or audience(room, rule) == "instructor", where
+            hidden = [
+                "Synthetic Two",
+                "Synthetic Three",
+                "00419",
+                THEIR_ANSWER,
+                secret,
+                *room.tokens.values(),
+            ]
+            hidden += [] if who else ["Synthetic One", "00417", "Week 3", receipts[1]]
+            assert not [each for each in hidden if each in text], where
+            numbers = set(re.findall(r"\d+\.\d+", text))
+            # Pages of fresh variants, and a student's own working, share a few numbers with any key.
+            assert len(numbers & their_key) < len(their_key) / 2, where
+            if who and is_out:
+                own_pages += text
+            elif "release" in rule.arguments:
+                assert not numbers & (own_key | their_key) and not VERDICTS.search(text), where
+            assert "default-src 'none'" in response.headers["Content-Security-Policy"], where
+            assert rule.endpoint == "static" or response.headers["Cache-Control"] == "no-store", where
+            assert not re.search(r"""(?:src|href|action)=["']?(?:https?:)?//""", text), where
+
+    assert {200, 403, 404} <= statuses
+    assert before == (room.record.submissions(), room.record.overrides(), room.record.extensions())
+    if is_out:  # which shows that the search would find a key
+        assert all(each in own_pages for each in own_key) and VERDICTS.search(own_pages)
+
+
+def test_no_route_obeys_another_site(classroom):
+    room = classroom(DUE, EXERCISES)
+    for who in ("00418", "instructor"):
+        client = room.client(who)
+        client.environ_base["HTTP_SEC_FETCH_SITE"] = "cross-site"
+        for _rule, path, request in requests_of(room, ["1"]):
+            assert request["method"] == "GET" or client.open(path, **request).status_code == 403, path
+
+
+def test_a_sheet_does_not_depend_on_what_it_keeps_back(classroom, course):
+    """Two variants that differ only in a parameter which the statement does not print give the same page."""
+    (course / "exercises").mkdir()
+    (course / "exercises/hidden.py").write_text(HIDDEN_ANSWER)
+    pages = []
+    for answer in (7351, 2468):
+        room = classroom("", f'[[exercise]]\nid = "hidden"\nparams = {{ answer = {answer} }}')
+        assert api.key(room.folder, "00417")[0]["params"] == {"answer": answer}
+        client = room.client("00417")
+        replies = [
+            client.post(f"{room.root}/draft", json=work({"hidden/guess": "7352"})).json["readings"],
+            client.get(f"{room.root}/").text,
+        ]
+        pages.append(re.sub(rf"{room.served.release.id}|Week \d|\d{{13}}", "", str(replies)))
+    assert pages[0] == pages[1] and "7352" in pages[0]
