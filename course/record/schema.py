@@ -124,3 +124,15 @@ sittings = release_table(
     Column("free_attempts", Integer, nullable=False),
     Column("saw_solutions", Instant),
 )
+appeals = release_table(
+    "appeals",
+    ["student_id", "id"],
+    Column("sheet", Integer, nullable=False),
+    Column("item", Text, nullable=False),
+    Column("step", Text, nullable=False),
+    Column("raised", Instant, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("answered", Instant),
+    Column("reply", Text, nullable=False),
+    Column("is_upheld", Boolean, nullable=False),
+)
