@@ -94,5 +94,5 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
 def _entry_asked(shape: kinds.Shape, at: int) -> Text:
     if len(shape) == 2:
         row, column = divmod(at, shape[1])
-        return _("**Give only the entry in row @row, column @column.**", row=row + 1, column=at + 1 + 1)
-    return _("**Give only entry @n**, counting from 1.", n=column)
+        return _("**Give only the entry in row @row, column @column.**", row=row + 1, column=column + 1)
+    return _("**Give only entry @n**, counting from 1.", n=at + 1)
