@@ -19,9 +19,6 @@ class Unmarkable(InputError):
             f"the step '{step.name}' cannot be exported: {reason}. Leave it out with steps = […]"
         )
 
-    def __reduce__(self) -> tuple[type[InputError], tuple[str]]:
-        return InputError, (self.cause,)  # as it crosses from a worker process
-
 
 def decimal_text(units: int, places: int) -> str:
     return f"{units / 10**places:.{places}f}"

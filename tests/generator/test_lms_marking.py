@@ -260,3 +260,12 @@ def test_an_authors_options_stay_text(to, tmp_path):
     assert [question.score([[at]]) for at in range(4)] == [0, 0, 1, 0]
     if to == "moodle":
         assert [question.feedback([[at]])[0] for at in range(4)] == options
+
+
+def test_a_refusal_arrives_whole_from_another_process(tmp_path):
+    source = own_export(
+        tmp_path, "moodle", 'work.whole("a", "A", "a", x * 10**16)', settings="params.x = 0"
+    ).source
+    source.write_text('[[exercise]]\nid = "vectors"\n[[exercise]]\nid = "own"\n')
+    with pytest.raises(api.InputError, match="exercise 'own': the step 'a' cannot be exported"):
+        api.export(source, tmp_path / "bank.xml", to="moodle", variants=12, jobs=2)
