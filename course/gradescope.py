@@ -96,7 +96,8 @@ def _contents(release: Release, students: list[Student]) -> Iterator[tuple[str, 
         yield name, (Path(__file__).parent / "autograder" / script).read_bytes().replace(b"\r\n", b"\n")
     yield "python-version", b"%d.%d\n" % sys.version_info[:2]
     own = release.course / "requirements.txt"
-    yield "requirements.txt", "\n".join([*requirements(), read_text(own) if own.is_file() else ""]).encode()
+    wanted = requirements(read_text(own).splitlines() if own.is_file() else [])
+    yield "requirements.txt", "".join(f"{line}\n" for line in wanted).encode()
     failed = results.unmarked(release.language, results.OUR_FAULT, "the grader did not start, or was stopped")
     yield "failed.json", json.dumps(failed, indent=1).encode()
     yield from ((f"lib/{name}", data) for name, data in library_files().items())

@@ -13,8 +13,10 @@ from .pages import Question
 # In millimetres, for handwriting.
 WIDEST_ROW = 140
 TALLEST_COLUMN = 190
+ROW_GAP = 1.5
 WIDEST_BESIDE_ITS_LABEL = 90
 NUMBER, WHOLE_NUMBER, DECISION, DIGIT, NUMERAL, FORMULA = 21, 16, 9, 6, 50, 88
+LONGEST_COMB = 36  # digits with a box each
 
 
 class Boxes(NamedTuple):
@@ -25,7 +27,7 @@ class Boxes(NamedTuple):
     width: float
     hint: Text | None
     height: float = 8
-    repeats: int = 1
+    gap: float = ROW_GAP  # between rows, which would otherwise look like a matrix
 
     @property
     def is_wide(self) -> bool:
@@ -37,17 +39,11 @@ def answer_boxes(question: Question) -> Boxes:
     kind = kind.inner if isinstance(kind, kinds.Open) else kind
     count, hint = math.prod(shape), kind.expectation(())
     match kind:
-        case kinds.Digits(length=int(length)):
-            return Boxes(
-                min(length, 2 * (WIDEST_ROW // DIGIT)),
-                length,
-                _narrowed(DIGIT, length),
-                hint,
-                min(7, TALLEST_COLUMN / count - 1.5),
-                count,
-            )
+        case kinds.Digits(length=int(length)) if length <= LONGEST_COMB:
+            height = min(7, TALLEST_COLUMN / count - ROW_GAP)
+            return Boxes(length, length * count, _narrowed(DIGIT, length), hint, height)
         case kinds.Digits() | kinds.Members():
-            return Boxes(1, 1, NUMERAL, hint, repeats=count)
+            return Boxes(1, count, WIDEST_ROW if getattr(kind, "length", None) else NUMERAL, hint)
         case kinds.Symbolic():
             return Boxes(1, 1, FORMULA, hint, 12)
         case kinds.Real():
@@ -58,13 +54,13 @@ def answer_boxes(question: Question) -> Boxes:
         case _:
             width = DECISION if kind.is_decision else WHOLE_NUMBER
     if len(shape) == 2:
-        return Boxes(shape[1], count, _narrowed(width, shape[1]), hint, min(8, TALLEST_COLUMN // shape[0]))
+        return Boxes(shape[1], count, _narrowed(width, shape[1]), hint, min(8, TALLEST_COLUMN // shape[0]), 0)
     rows = math.ceil(count / (WIDEST_ROW // width))
     return Boxes(math.ceil(count / rows), count, width if shape else width + 7, hint)
 
 
 def _narrowed(width: float, columns: int) -> float:
-    return round(min(width, max(WIDEST_ROW / columns, DIGIT / 2)), 1)
+    return round(min(width, WIDEST_ROW / columns), 1)
 
 
 class KeyEntry(NamedTuple):

@@ -7,12 +7,12 @@ from functools import cache
 from .language import Language
 from .mathml import mathml_tree
 from .notation import MARKER, Notation, Slot
-from .typst_maths import escaped, literal, typst_maths
+from .typst_maths import escaped, literal, numeral, typst_maths
 
 _SPACES = re.compile(r"[ \t\r\n]+")
 _APOSTROPHE = re.compile(r"(?<=\w)'")
 _TALL = ("frac(", "mat(")
-_UNPRINTED = re.compile(r'(?:frac|attach|display|class|upright|lr)\(|[tb]r?:|[ \\"]')
+_UNPRINTED = re.compile(r'(?:frac|attach|display|class|upright|lr)\(|[tb]r?:|comma|[ \\"]')
 _SURELY_FITS = 56  # characters
 _ROWS_THAT_FIT = 12
 _LONG_WORD = re.compile(r"\S{32,}")
@@ -20,7 +20,11 @@ _LONG_WORD = re.compile(r"\S{32,}")
 
 def _breakable(text: str) -> str:
     """A very long word would run off the page."""
-    return _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,10}", word[0])), text)
+    return (
+        _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,10}", word[0])), text)
+        if len(text) > 31
+        else text
+    )
 
 
 def words(text: str) -> str:
@@ -31,6 +35,8 @@ class Typst(Notation):
     """The functions that are not Typst's own are defined in paper/style.typ."""
 
     def prose(self, text: str) -> str:
+        if text.isalnum():  # most values are
+            return words(text)
         pieces = MARKER.split(_APOSTROPHE.sub("’", _SPACES.sub(" ", text)))
         return "".join(piece if at % 2 else words(piece) for at, piece in enumerate(pieces) if piece)
 
@@ -55,7 +61,7 @@ class Typst(Notation):
         return f"#picture({literal(svg())});"
 
     def digits(self, text: str) -> str:
-        return literal(text) if "," in text else text
+        return numeral(text)
 
     def operator(self, sign: str) -> str:
         return escaped(sign) + " thick" if sign in ",;" else escaped(sign)

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 from .mathml import LatexProblem
 from .notation import MARKER
 
-_UNSAFE_IN_LITERAL = re.compile(r'["\\\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]')
-_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
+_NUMBER = re.compile(r"[0-9]+([.,][0-9]+)?")
 _ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "macron", "―": "overline", "~": "tilde", "→": "arrow", "˙": "dot"}
 _ACCENTS |= {"¨": "dot.double", "ˇ": "caron", "˘": "breve", "⏞": "overbrace"}
 _UNDER_ACCENTS = {"―": "underline", "⏟": "underbrace"}
@@ -21,15 +21,17 @@ _NOT = "⧸"
 
 def literal(text: str) -> str:
     """A Typst string that holds exactly this text, less the control characters that have no glyph."""
-
-    def safe(found: re.Match[str]) -> str:
-        return "\\" + found[0] if found[0] in '"\\' else "\\n" if found[0] == "\n" else " "
-
-    return f'"{_UNSAFE_IN_LITERAL.sub(safe, text)}"'
+    text = str(text).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")  # not as Markup
+    return f'"{text if text.isprintable() else _CONTROLS.sub(" ", text)}"'
 
 
 def escaped(sign: str) -> str:
     return "\\" + sign if sign.isascii() and not sign.isalnum() and sign not in "+=" else sign
+
+
+def numeral(text: str) -> str:
+    """A decimal comma is the style's `dcomma`, since a plain one would be spaced as in a list."""
+    return text.replace(",", " dcomma ")
 
 
 def typst_maths(tree: Element) -> str:
@@ -106,7 +108,7 @@ class _Writer:
         if text == "⊤":
             return 'class("normal", ⊤)'
         if element.tag == "mn" and _NUMBER.fullmatch(text):
-            written = text
+            written = numeral(text)
         elif element.tag in ("mn", "mtext"):
             written = f"upright({literal(text)})"
         elif text == "mod":

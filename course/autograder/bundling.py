@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -42,10 +42,11 @@ def library_files() -> dict[str, bytes]:
     }
 
 
-def requirements() -> list[str]:
-    """At the versions installed here, which are those that made the keys."""
+def requirements(of_the_course: Iterable[str]) -> list[str]:
+    """With those of the course's own file, and at the versions installed here, which made the keys."""
     bundled = [each.dist for each in metadata.entry_points(group=ENTRY_POINTS) if each.dist]
     wanted = [*_own_requirements(), *(line for each in bundled for line in each.requires or ())]
+    wanted += [line.partition(" #")[0].strip() for line in of_the_course if line.strip()[:1].isalnum()]
     names = {"stepmark", *(each.name.lower() for each in bundled)}
     return sorted(
         {_pinned(line) for line in wanted if "extra ==" not in line and _name(line).lower() not in names}
@@ -65,7 +66,7 @@ def _name(requirement: str) -> str:
 
 
 def _pinned(requirement: str) -> str:
-    if any(sign in requirement for sign in ";[@"):
+    if any(sign in requirement for sign in ";[@:"):
         return requirement
     try:
         return f"{_name(requirement)}=={metadata.version(_name(requirement)).partition('+')[0]}"

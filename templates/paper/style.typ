@@ -9,6 +9,7 @@
 #let small(body) = text(size: 8.5pt, fill: soft, body)
 #let typed(characters) = text(font: "DejaVu Sans Mono", size: 0.82em, characters)
 #let step-name(name) = text(font: "DejaVu Sans Mono", size: 7pt, fill: soft, weight: "regular", name)
+#let dcomma = math.class("normal", sym.comma)
 #let apart = h(3mm)
 #let blank(width) = box(width: width, stroke: (bottom: 0.5pt))
 
@@ -68,9 +69,17 @@
   breakable: false, sticky: sticky, body,
 )
 
-#let boxes(columns, count, width, height: 8mm) = grid(
-  columns: (width,) * columns, rows: height, ..(grid.cell(stroke: 0.5pt + luma(70))[],) * count,
-)
+// Rows stand apart unless they are a matrix's. One path is far quicker to lay out than a grid of cells.
+#let boxes(columns, count, width, height: 8mm, gap: 0mm) = {
+  let rows = calc.ceil(count / columns)
+  let row-path(row) = {
+    let (cells, top) = (calc.min(columns, count - row * columns), row * (height + gap))
+    let (right, bottom) = (cells * width, top + height)
+    (curve.move((0mm, top)), ..((right, top), (right, bottom), (0mm, bottom)).map(curve.line), curve.close(mode: "straight"))
+    for cell in range(1, cells) { (curve.move((cell * width, top)), curve.line((cell * width, bottom))) }
+  }
+  curve(stroke: 0.5pt + luma(70), ..range(rows).map(row-path).flatten())
+}
 
 #let tick-box = move(dy: -0.6mm, box(width: 3.6mm, height: 3.6mm, stroke: 0.5pt + luma(70)))
 
@@ -122,7 +131,9 @@
   title: "", shown-title: [], kind: [], who: [], footer: [], paper: "a4", lang: "en", body,
 ) = {
   set document(title: title, date: none)
-  set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10pt, lang: lang, hyphenate: false, ligatures: false)
+  let greek = if lang == "el" { ((name: "Libertinus Serif", covers: regex("\p{Greek}")),) }
+  set text(font: greek + ("New Computer Modern", "Libertinus Serif"))
+  set text(size: 10pt, lang: lang, hyphenate: false, ligatures: false)
   set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
   set math.mat(delim: "[", column-gap: 0.9em, row-gap: 0.35em)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")

@@ -1,4 +1,4 @@
-"""The zip is unpacked as Gradescope does, and its own scripts are run. Only the installing is stood in for."""
+"""The zip is unpacked as Gradescope does, and its own scripts are run, with a stand-in for uv."""
 
 import json
 import os
@@ -38,7 +38,7 @@ OFFLINE_UV = f"""#!/bin/sh
 for target; do :; done
 if [ "$1" = venv ]; then
     "{sys.executable}" -m venv --without-pip "$target"
-    for site in "$target"/lib/*/site-packages; do echo "{sysconfig.get_path("purelib")}" > "$site/borrowed.pth"; done
+    cd "$target"/lib/*/site-packages && echo "{sysconfig.get_path("purelib")}" > borrowed.pth
 fi
 """
 
@@ -179,11 +179,13 @@ def test_installed_exercises_come_along(root, monkeypatch):
     Path("site/their_course-1.dist-info/entry_points.txt").write_text(
         "[stepmark.exercises]\nt = their_course\n"
     )
+    Path("requirements.txt").write_text("# ours\nscipy\nstepmark @ file:///elsewhere\n")
     monkeypatch.syspath_prepend("site")
     source = unpacked(root) / "source"
     assert (source / "lib/their_course.py").exists()
     assert "t = their_course" in next(source.glob("lib/*.dist-info/entry_points.txt")).read_text()
-    assert f"pytest=={pytest.__version__}" in (source / "requirements.txt").read_text().split()
+    required = {line.partition("==")[0] for line in (source / "requirements.txt").read_text().splitlines()}
+    assert {"pytest", "scipy", "numpy"} <= required and not any("stepmark" in line for line in required)
 
 
 @pytest.mark.parametrize(

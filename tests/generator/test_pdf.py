@@ -93,7 +93,10 @@ def test_boxes_have_the_answers_shape():
     boxes = {each.step.name: answer_boxes(each) for item in items for each in item.questions}
     assert (boxes["inner"].cells, boxes["outer"].columns, boxes["outer"].cells) == (1, 3, 9)
     offspring = items[1].key.steps[0].cells
-    assert (boxes["one_point"].repeats, boxes["one_point"].cells) == (2, len(offspring[0]))
+    assert (boxes["one_point"].columns, boxes["one_point"].cells) == (
+        len(offspring[0]),
+        2 * len(offspring[0]),
+    )
 
 
 def test_a_step_asked_as_multiple_choice_prints_its_options_and_its_letter():
@@ -153,6 +156,14 @@ def test_a_huge_matrix_is_shrunk_to_the_page(rows, columns):
     pdf = typeset(write.formula_piece(write.value([[-1234] * columns] * rows)))
     assert not flaws(pdf)
     assert "".join(page_texts(pdf)).replace(" ", "").count("1234") == rows * columns
+
+
+def test_a_negative_number_with_a_decimal_comma_has_no_gaps():
+    """In a row, "0,9 − 0,25" would read as a subtraction."""
+    write = typst_text(language_for("pl"))
+    row = write.maths(write.matrix([[write.signed("0,9"), write.signed("-0,25")]]))
+    assert "0,9 −0,25" in page_texts(typeset(row))[0]
+    assert "−1,5" in page_texts(typeset(write.text("$x = -1.5$")))[0]
 
 
 def test_the_reader_notices_flaws():
