@@ -10,6 +10,7 @@ from ..engine.arithmetic import Fraction
 from ..exercises.authoring.draws import Difficulty, Settings
 from ..exercises.authoring.exercise import Exercise
 from ..exercises.authoring.params import MAX_SIZE
+from ..exercises.errors import InputError
 from ..exercises.library import Library
 from ..generator.asking import ask
 from ..generator.pages import SheetItem
@@ -18,6 +19,7 @@ from ..grader.marking import Rules
 from ..templates.language import language_for
 from .deadlines import LateRules, in_zone, zone_named
 from .item_settings import split_params
+from .times import END_OF_DAY, read_local_time
 
 MOST_ITEMS = 200
 MOST_POINTS = 10_000
@@ -30,14 +32,13 @@ class _Table(BaseModel):
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 
 
-def _iso_time(value: Any, day_alone: time = time(23, 59)) -> str:
-    """TOML's own dates, or the same in quotes."""
+def _iso_time(value: Any, day_alone: time = END_OF_DAY) -> str:
+    """TOML's own dates, or text."""
     try:
-        text = value.isoformat() if isinstance(value, date) else value.strip()
-        if len(text) <= len("2027-03-01"):
-            return datetime.combine(date.fromisoformat(text), day_alone).isoformat()
-        return datetime.fromisoformat(text).isoformat()
-    except (AttributeError, ValueError):
+        return read_local_time(
+            value.isoformat() if isinstance(value, date) else str(value), day_alone
+        ).isoformat()
+    except InputError:
         raise ValueError('write a time such as "2027-03-01 23:59"') from None
 
 

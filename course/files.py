@@ -100,8 +100,7 @@ def staging_folder(target: Path) -> Iterator[Path]:
     if target.exists() and not target.is_dir():
         raise InputError("is a file, and a folder is needed", target)
     home = next(folder for folder in (target, *target.absolute().parents) if folder.exists())
-    for folder in (home, home.absolute().parent):
-        _clear_abandoned(folder)
+    _clear_abandoned(home)
     holder = Path(tempfile.mkdtemp(prefix=".stepmark-", dir=home))
     try:
         with FileLock(holder / "lock"):
@@ -110,6 +109,7 @@ def staging_folder(target: Path) -> Iterator[Path]:
             yield holder / "new"
     finally:
         _remove_staging(holder)
+        _clear_abandoned(home)  # again, since a killed run's workers hold on for a moment
 
 
 def _remove_staging(holder: Path) -> None:
@@ -117,11 +117,11 @@ def _remove_staging(holder: Path) -> None:
     shutil.rmtree(holder, ignore_errors=True)
 
 
-def _clear_abandoned(folder: Path) -> None:
+def _clear_abandoned(home: Path) -> None:
     from filelock import FileLock
 
     with suppress(OSError):
-        for holder in folder.glob(".stepmark-*"):
+        for holder in [*home.glob(".stepmark-*"), *home.absolute().parent.glob(".stepmark-*")]:
             with suppress(OSError):  # which includes finding it locked by a run that is alive
                 if (holder / ".gitignore").exists() and not holder.is_symlink():
                     FileLock(holder / "lock").acquire(timeout=0).lock.release()

@@ -140,6 +140,10 @@ class _Run:
         if out:
             release.keep_out_of_handouts(out)
         with open_record(release) as real, ExitStack() as stack:
+            if release.assignment.minutes and not self.dry_run:
+                from .online import collect_overdue
+
+                collect_overdue(real, self.students, now())  # the server may have stopped before a quiz's end
             record = real.trial() if (_is_only_tried(real) if trial is None else trial) else real
             results = Results(out, release, self.students, record.is_trial, record.last_deadline())
             recorded, setting = record.submissions(), record.setting(keys.SETTING) or {}

@@ -1,12 +1,15 @@
 """Times as people type them, and as Moodle writes them in English, Greek and Polish."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime, time, tzinfo
 from functools import cache
 from typing import Any
 
 from ..exercises.errors import InputError
 from .deadlines import in_zone
+
+END_OF_DAY = time(23, 59)  # what a deadline means by a day alone
 
 _MONTHS = (
     "Ιανουαρίου Ιανουάριος Ιαν stycznia styczeń sty, Φεβρουαρίου Φεβρουάριος Φεβ lutego luty lut,"
@@ -27,29 +30,46 @@ _REWRITES = (
 )
 
 
-def read_time(text: str, zone: tzinfo | None, day_alone: time = time(0, 0)) -> datetime:
-    return in_zone(read_local_time(text, day_alone), zone)
+def is_day_first(column: Iterable[str]) -> bool | None:
+    """How a table orders its dates, if one such as 14/03/2027 shows it and none contradicts that."""
+    pairs = [
+        (int(found[1]), int(found[2]))
+        for text in column
+        if (found := re.match(r"(\d\d?)[/-](\d\d?)[/-]", text))
+    ]
+    orders = {first > second for first, second in pairs if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
-def read_local_time(text: str, day_alone: time = time(0, 0)) -> datetime:
-    """With a zone only if the text states one. 01/02/2027 is refused, since it has two readings."""
+def read_time(
+    text: str, zone: tzinfo | None, day_alone: time = time(0, 0), day_first: bool | None = None
+) -> datetime:
+    return in_zone(read_local_time(text, day_alone, day_first), zone)
+
+
+def read_local_time(text: str, day_alone: time = time(0, 0), day_first: bool | None = None) -> datetime:
+    """With a zone only if the text states one. Without `day_first`, 01/02/2027 is refused."""
     text = text.strip()[:100]
     try:
-        found = datetime.fromisoformat(text) if ":" in text else _parsed(text, day_alone)
+        found = datetime.fromisoformat(text) if ":" in text else _parsed(text, day_alone, day_first)
     except ValueError:
-        found = _parsed(text, day_alone)
+        found = _parsed(text, day_alone, day_first)
     if not 1990 < found.year < 2200:
         raise InputError(f"the year of '{text}' is not plausible")
     return found
 
 
-def _parsed(text: str, day_alone: time) -> datetime:
+def _parsed(text: str, day_alone: time, day_first: bool | None) -> datetime:
     from dateutil import parser
 
     tidied = text
     for pattern, replacement in _REWRITES:
         tidied = re.sub(pattern, replacement, tidied).strip()
-    is_year_first, is_dotted = bool(re.match(r"\d{4}", tidied)), bool(re.match(r"\d\d?\.\d", tidied))
+    if re.match(r"\d{4}", tidied):
+        day_first = False
+    elif re.match(r"\d\d?\.\d", tidied):
+        day_first = True
+    orders = (False, True) if day_first is None else (day_first, day_first)
     clock = time(0, 0) if re.search(r"(?i):|\d ?[ap]m|\dT\d", tidied) else day_alone
     try:
         # Two readings with different defaults agree only if the text leaves nothing open.
@@ -61,12 +81,9 @@ def _parsed(text: str, day_alone: time) -> datetime:
                 dayfirst=dayfirst,
                 tzinfos=_offset,
             )
-            for default, dayfirst in (
-                (datetime(2000, 1, 1), is_dotted),
-                (datetime(2004, 3, 3), not is_year_first),
-            )
+            for default, dayfirst in zip((datetime(2000, 1, 1), datetime(2004, 3, 3)), orders)
         )
-        if first == second:
+        if first == second and not re.match(r"\d\d-\d\d-\d\d\b", tidied):  # which is the year?
             return first
         problem = "is incomplete or has two readings"
     except (ValueError, OverflowError):

@@ -57,7 +57,10 @@ class Question:
         kind = self.step.kind
         if kind.is_decision and self.step.shape:
             return 2
-        return 13 if isinstance(kind, kinds.Symbolic) else 8 if isinstance(kind, kinds.Digits) else 4
+        kind = kind.inner if isinstance(kind, kinds.Open) else kind
+        if isinstance(kind, kinds.Digits):
+            return max(8, 2 + (kind.length or 0) * 2 // 3)
+        return 13 if isinstance(kind, kinds.Symbolic) else 8 if isinstance(kind, kinds.Members) else 4
 
     def precision_text(self, language: Language) -> Text | None:
         if not self.precision:

@@ -1,7 +1,7 @@
 """More time for a student."""
 
 import re
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from ..record.entries import Event, Extension, now
 from ..release import Release
 from ..roster import PEOPLE_COLUMNS, Student
 from ..tables import Row, read_table
-from ..times import read_time
+from ..times import END_OF_DAY, is_day_first, read_local_time, read_time
 from .shared import REASON_TITLES, amending, each_row, tidy_reason
 
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Extension]
             days, minutes = _whole(row["days"]), _whole(row["extra_minutes"])
             if not row["until"] and days is None and minutes is None:
                 return []
-            student, until = people.require_row(row), row["until"] or None
+            student = people.require_row(row)
+            until = read_local_time(row["until"], END_OF_DAY, day_first) if row["until"] else None
             return [
                 grant_extension(
                     record, student, until, days=days, extra_minutes=minutes, reason=row["reason"]
@@ -61,6 +62,7 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Extension]
         rows = read_table(path, COLUMNS, ["id"], record.release.language.code_page)
         if rows.positions.keys().isdisjoint(["until", "days", "extra_minutes"]):
             raise InputError("no column is headed until, days or extra_minutes", path, "header")
+        day_first = is_day_first(row["until"] for row in rows.rows)
         return each_row(path, rows, take, lambda each: each.student_id)
 
 
@@ -117,7 +119,7 @@ def _new_deadline(record: "Record", until: datetime | str | None, days: int | No
         return due.astimezone(zone) + timedelta(days=days or 0)  # the same time on the clock
     if days is not None:
         raise InputError("give a new deadline or a number of days, and not both")
-    deadline = read_time(until, zone, time(23, 59)) if isinstance(until, str) else in_zone(until, zone)
+    deadline = read_time(until, zone, END_OF_DAY) if isinstance(until, str) else in_zone(until, zone)
     if deadline < due:
         raise InputError(
             f"{written_time(deadline, zone)} is before the class's deadline, {written_time(due, zone)}"

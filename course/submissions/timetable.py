@@ -9,7 +9,7 @@ from ..deadlines import in_zone
 from ..people import People, folded
 from ..roster import PEOPLE_COLUMNS, Student, participant_number
 from ..tables import Row, read_table
-from ..times import read_local_time
+from ..times import is_day_first, read_local_time
 
 COLUMNS = PEOPLE_COLUMNS | {
     "time": (
@@ -54,16 +54,20 @@ class Timetable:
 
 def read_timetable(path: Path, people: People, zone: tzinfo | None, code_page: str) -> Timetable:
     timetable = Timetable()
-    for row in read_table(path, COLUMNS, ["time"], code_page).rows:
+    rows = read_table(path, COLUMNS, ["time"], code_page).rows
+    day_first = is_day_first(row["time"] for row in rows)
+    for row in rows:
         try:
-            _take(timetable, row, people, zone)
+            _take(timetable, row, people, zone, day_first)
         except InputError as error:
             raise error.within(path, row.place) from None
     return timetable
 
 
-def _take(timetable: Timetable, row: Row, people: People, zone: tzinfo | None) -> None:
-    time = None if row["time"] in ("", "-") else read_local_time(row["time"])
+def _take(
+    timetable: Timetable, row: Row, people: People, zone: tzinfo | None, day_first: bool | None
+) -> None:
+    time = None if row["time"] in ("", "-") else read_local_time(row["time"], day_first=day_first)
     if participant := participant_number(row["participant"]):
         student = people.in_row(row)
         if student or row["id"]:  # under blind marking the row says nothing of who it is

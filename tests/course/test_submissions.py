@@ -277,6 +277,8 @@ def test_wrong_times_can_be_corrected(release):
         ("417,2027-03-01 12:00", "row 2: unknown student '417'; '00417' is a near match"),
         ("00417,01/02/2027 12:00", "two readings"),
         ("00417,12:00", "incomplete"),
+        ("00417,27-03-01 12:00", "two readings"),
+        ("00417,01/03/2027 12:00\n00418,13/03/2027 1:00\n00419,03/13/2027 1:00", "row 2: .*two readings"),
         ("00417,1 March 2027 12:00 CST", "cannot be read"),
         ("00417,2027-03-01 12:00\n00417,2027-03-02 12:00", "row 3: gives '00417' a second time"),
     ],
@@ -337,3 +339,9 @@ def test_the_worksheet_outweighs_a_files_own_word_whichever_comes_first(release)
     for times in (worksheet(), None):
         results = grade("in.zip", times=times)
         assert scores(results) == ["missing", 4.5, "missing"] and len(results.files) == 2
+
+
+@pytest.mark.parametrize(("day", "other"), [("02/03/2027", "14/02/2027"), ("3/2/2027", "2/14/2027")])
+def test_one_row_shows_the_order_of_day_and_month_for_all(release, day, other):
+    put("in", {"a": full("00417"), "b": full("00418")})
+    assert scores(grade(times=table("file,time", f"a,{day} 12:00", f"b,{other} 12:00")))[:2] == [4.5, 6]
