@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arithmetic import Array, Value, exact_array, exactly, logistic
+from .neurons import logistic_slope
 
 
 class Layer(NamedTuple):
@@ -20,12 +21,6 @@ class Layer(NamedTuple):
 @exactly
 def net_input(weights: Array, x: Array, biases: Array, bias_input: int = -1) -> Array:
     return weights @ x - biases if bias_input < 0 else weights @ x + biases
-
-
-@exactly
-def logistic_slope(y: Array) -> Array:
-    """f′(u), from the output y = f(u)."""
-    return y * (1 - y)
 
 
 @exactly

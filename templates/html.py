@@ -12,6 +12,7 @@ from .notation import MARKER, Notation
 
 _OPERATORS = {
     "·": '<mo lspace=".1em" rspace=".1em">·</mo>',
+    ",": '<mo rspace=".4em">,</mo>',  # wide enough not to pass for a decimal comma
     "=": '<mo form="infix">=</mo>',
     "≈": '<mo form="infix">≈</mo>',
 }

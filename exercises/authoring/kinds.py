@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 from ...engine.arithmetic import decimal_places, plain
 from ...templates.language import Language, language_for
 from ...templates.plain import plain_text
-from ...templates.substitution import latex_name
 from ...templates.text import Code, Text, _
 
 Shape = tuple[int, ...]
@@ -208,7 +207,10 @@ class Symbolic(Kind):
         return plain_text(language).value(cell)
 
     def expectation(self, shape: Shape) -> Text:
-        return _("a formula in @names", names=[Text(f"${latex_name(name)}$", {}) for name in self.domains])
+        return _(
+            "a formula in @names, with `*` for times and `^` for powers",
+            names=[Code(name) for name in self.domains],
+        )
 
 
 @dataclass(frozen=True)

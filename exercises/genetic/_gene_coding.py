@@ -20,6 +20,7 @@ def state_coding(work: Work, coding: str) -> None:
     work.convention(
         _("A gene's integers are spread evenly over its range: the least gives $a$, the greatest $b$.")
     )
+    work.convention(_("The resolution is the distance between two neighbouring values."))
     work.convention(_("List values in the order of the table."))
 
 

@@ -44,7 +44,7 @@ def function_extrema(
         )
     )
     work.convention(
-        _("List stationary points from left to right. If an extremum is reached twice, give the left.")
+        _("List stationary points from left to right. If an extremum is reached twice, give the leftmost.")
     )
 
     slope = derivative(exact)

@@ -54,6 +54,7 @@ def ga_dispatch(
     )
     work.convention(_("Each gene is a binary number, with its most significant bit on the left."))
     work.convention(_(r"A gene's integers are spread evenly from $P_{\min}$ to $P_{\max}$, both included."))
+    work.convention(_("The resolution is the distance between two neighbouring values."))
 
     genes = split_genes(chromosome, [bits] * count)
     work.explain(_("The genes are @genes.", genes=[Code(gene) for gene in genes]))

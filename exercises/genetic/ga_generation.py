@@ -129,7 +129,7 @@ def ga_generation(
         _(
             "**Crossover.** The chromosome in place $i$ mates if $c_i < P_c = @pc$. Mates are paired in "
             "order, and an odd one out stays as it is. The pairs take the cuts $@cuts:list$ in turn; some "
-            "may be left over. Each place keeps its own bits up to the cut."
+            "cuts may be left over. Each place keeps its own bits up to the cut."
         )
     )
     changes = [_("bit @bit in place @place", bit=bit, place=who) for who, bit in mutations or []]
@@ -180,7 +180,7 @@ def ga_generation(
     work.explain(_("The new population starts as @parents.", parents=[Code(each) for each in parents]))
     if mates:
         work.explain(_("Draws below $@pc$: $@low:list$.", low=list(crossover_draws[mates])))
-    mates = work.members("mates", _("Places whose chromosomes mate"), "M", mates, count)
+    mates = work.members("mates", _("Places chosen to mate, any odd one out included"), "M", mates, count)
     if work.mistake(
         "selection-ignored", _("You crossed the old population instead of the selected parents.")
     ):

@@ -46,9 +46,12 @@ def ga_rank_tournament(
     work.convention(
         _(r"Ranks give the probabilities $$p_i = \frac{2 - S}{N} + \frac{2 (S - 1)(R_i - 1)}{N (N - 1)}$$")
     )
+    work.convention(_("Keep the individuals in the table's order, also for the cumulative sums."))
     state_roulette(work)
     if len(set(fitness)) < count:
-        work.convention(_("Of equally fit individuals the earlier ranks lower, and the first entrant wins."))
+        work.convention(
+            _("Of equally fit individuals the earlier ranks lower; in a tournament, the first listed wins.")
+        )
 
     order = worst_to_best(fitness)
     work.explain(

@@ -34,6 +34,9 @@ def schema(
     if population:
         work.table([_("Chromosome"), _("Bits")], enumerate(map(Code, population), start=1))
     work.convention(
+        _("The order counts the fixed positions. Every string that fits $H$ is a member, listed or not.")
+    )
+    work.convention(
         _(
             "A `*` stands for either bit; the other positions are fixed. The defining length is the"
             " distance from the first fixed position to the last."

@@ -47,6 +47,7 @@ def schema_theorem(
     )
     rows = zip(range(1, len(population) + 1), map(Code, population), fitness)
     work.table([_("Chromosome"), _("Bits"), _("Fitness $f$")], rows)
+    work.convention(_("In a schema, `*` stands for either bit; the other positions are fixed."))
     work.convention(
         _(
             "A cut is equally likely between any two neighbouring bits. Count the schema as lost whenever a"

@@ -101,7 +101,7 @@ def logic_gate_design(work: Work, tables: list[str] = bitstring("gates")) -> Non
             work.explain(
                 _(
                     "Give an input a positive weight if raising it can turn the gate on, and a negative one"
-                    " if that can turn it off. An input that decides more rows needs a larger weight."
+                    " if that can turn it off. An input that decides more rows needs a weight of larger size."
                 )
             )
         sums = input_rows(n) @ weights

@@ -86,7 +86,7 @@ class Recall(NamedTuple):
         )
         nets = (work.whole if is_whole else work.number)(
             f"net_{k}",
-            _("Net input of each neuron in round @k", k=k),
+            _("Net input of each neuron when it is updated in round @k", k=k),
             f"u({k}) = W s({k - 1})" if self.is_synchronous else rf"u_i({k}) = \sum_j W_{{ij}} s_j",
             results_only(products.sum(axis=1)),
         )

@@ -11,7 +11,7 @@ from ._working import results_only
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("patterns", easy=4, normal=5, hard=6)
+    count = draw.size("patterns", easy=4, normal=4, hard=6)
     units = draw.size("units", easy=2, normal=2, hard=2)
     n = draw.size("dimensions", easy=1, normal=1, hard=2)
     columns = [draw.sample(range(max(13, count)), count) for _column in range(n)]
@@ -45,7 +45,8 @@ def rbf_least_squares(
     work.say(
         _(
             "Place the centres by one round of k-means, starting from the rows of $C = @start$."
-            " Find the width, then the weights by least squares, and predict the output at $x = @at$.",
+            " Find the width from the new centres, then the weights by least squares,"
+            " and predict the output at $x = @at$.",
             at=query[0] if is_flat else query,
         )
     )

@@ -1,5 +1,6 @@
 from ...engine import backprop
 from ...engine.arithmetic import logistic
+from ...engine.neurons import logistic_slope
 from ...templates.figures import layered_network
 from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers, option
 from ._neuron import error_of, input_in_update, state_bias
@@ -69,12 +70,13 @@ def backprop_step(
             r" $-\partial J / \partial u$, and every $\delta$ uses the weights from before the update."
         )
     )
+    work.convention(_(r"Each weight, the bias included, changes by $\eta \delta$ times its input."))
 
     def slope(y: Array) -> Array:
         twice = work.mistake(
             "slope-at-output", _("You evaluated $f'$ at the neuron's output, not at its net input.")
         )
-        return backprop.logistic_slope(logistic(y) if twice else y)
+        return logistic_slope(logistic(y) if twice else y)
 
     u = backprop.net_input(w_hidden, x, b_hidden, bias_input)
     u = work.number("u_hidden", _("Net inputs of the hidden layer"), f"u = W x {sign} b", u)

@@ -35,7 +35,7 @@ def backprop_stopping(
     cost_limit: Value = numbers(low=0),
     change_limit: Value = numbers(low=0),
 ) -> None:
-    work.say(_("After an epoch of training, a network with its weights held still gives these outputs."))
+    work.say(_("After an epoch of training, a network whose weights are frozen gives these outputs."))
     work.table(["$p$", _("Target $d$"), _("Output $y$")], zip(range(1, len(targets) + 1), targets, outputs))
     work.say(_("During that epoch its adjustable weights changed as follows."))
     work.table(

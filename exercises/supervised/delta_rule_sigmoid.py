@@ -1,6 +1,6 @@
-from ...engine.backprop import logistic_slope, net_input, updated_biases
+from ...engine.backprop import net_input, updated_biases
 from ...engine.learning import delta_step
-from ...engine.neurons import ACTIVATIONS, tanh_slope
+from ...engine.neurons import ACTIVATIONS, logistic_slope, tanh_slope
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option
 from ._neuron import error_of, input_in_update, state_bias
 

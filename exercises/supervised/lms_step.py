@@ -34,7 +34,8 @@ def lms_step(
     sign, bias_input = state_bias(work, bias)
     work.convention(
         _(
-            r"It learns from its linear output $y = u$, with the error $e = d - y$. After every pattern each"
+            r"The neuron learns from its linear output $y = u$, with the error $e = d - y$."
+            r" After every pattern each"
             r" weight, the bias included, changes by $\eta e$ times its input."
         )
     )

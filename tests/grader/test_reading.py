@@ -178,7 +178,7 @@ def test_the_printed_answer_is_correct_with_either_decimal_mark(name):
         (KEYS["choices"], "A", "partial", None, ""),
         (KEYS["choice"], "1 B or A", "unreadable", None, ""),
         (KEYS["slope"], "y^2 - y", "wrong", "sign", ""),
-        (KEYS["slope"], "1 - z", "unreadable", None, "z is unknown here. Expected a formula in y"),
+        (KEYS["slope"], "1 - z", "unreadable", None, "z is unknown here. Expected a formula in y,"),
         (KEYS["indexed"], "2w0 - w1", "wrong", None, ""),
         (KEYS["indexed"], "2w0 - w12", "unreadable", None, "w12 is unknown"),
     ],
