@@ -6,7 +6,13 @@ import pytest
 from classroom import feedback, full, grade, moves, partial, put, regrade, scores, table
 
 from stepmark import api
-from support import grades, snapshot
+from stepmark.course.marks import keys
+from stepmark.course.release import open_release
+from stepmark.exercises.library import Library
+from stepmark.generator.pages import SheetItem, feedback_page
+from stepmark.generator.variants import draw_variant
+from stepmark.grader.marking import Rules, mark
+from support import ENGLISH, grades, snapshot
 
 OWN = """from stepmark.exercises import exercise, numbers
 
@@ -161,3 +167,20 @@ def test_an_override_of_a_dropped_item_gives_no_zero(release):
     api.override("release", "00417", 1, "Paper", item="vectors")
     api.drop("release", "vectors")
     assert scores(regrade())[0] == "missing"
+
+
+def test_stored_values_of_every_kind_can_stand_as_the_key(release, monkeypatch):
+    monkeypatch.setattr(keys, "changed_steps", lambda key, _stored: range(len(key.steps)))
+    opened, students = open_release(release)
+    seen = set()
+    for exercise in Library().everything().values():
+        key = draw_variant(exercise, 1)
+        found = {(type(step.kind), len(step.shape)) for step in key.steps}
+        if not found <= seen:
+            seen |= found
+            stored = json.loads(json.dumps(key.as_json(ENGLISH)))
+            old = keys._with_stored_values(key, stored["steps"], opened)
+            marked = mark(old, key.answers(ENGLISH))
+            assert marked.score == 1, exercise.id
+            assert feedback_page(opened.heading(students[0]), [SheetItem("x", old, Rules())], [marked], [])
+    assert len(seen) > 10
