@@ -22,7 +22,8 @@ def xlsx(rows):
 
 
 def text_cell(text):
-    return f'<table:table-cell office:value-type="string"><text:p>{escape(str(text))}</text:p></table:table-cell>'
+    paragraph = f"<text:p>{escape(str(text))}</text:p>"
+    return f'<table:table-cell office:value-type="string">{paragraph}</table:table-cell>'
 
 
 def ods(rows):

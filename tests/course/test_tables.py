@@ -60,7 +60,8 @@ def test_an_ods_file_with_formats_comments_and_repeats():
         f"<table:table-row>{text_cell('student_id')}{text_cell('until')}{padding}</table:table-row>"
         f'<table:table-row table:number-rows-repeated="3">{padding}</table:table-row>'
         '<table:table-row><table:table-cell office:value-type="float" office:value="417">'
-        "<office:annotation><text:p>a remark</text:p></office:annotation><text:p>00417</text:p></table:table-cell>"
+        "<office:annotation><text:p>a remark</text:p></office:annotation>"
+        "<text:p>00417</text:p></table:table-cell>"
         '<table:table-cell office:value-type="date" office:date-value="2027-03-05T12:00:00">'
         "<text:p>05.03.27</text:p></table:table-cell></table:table-row>"
         '<table:table-row><table:table-cell office:value-type="float" office:value="1234" '
