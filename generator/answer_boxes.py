@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from ..engine.arithmetic import Fraction
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import nested
 from ..templates.notation import Notation
@@ -86,5 +85,4 @@ def key_entry(question: Question, write: Notation) -> KeyEntry:
         answer = [write.maths(cell) for cell in cells]
     if not precision:
         return KeyEntry(answer, "")
-    tolerance = Fraction(int(2 * precision.tolerance), 2 * 10**precision.decimals)
-    return KeyEntry(answer, "±" + language.number(tolerance, precision.decimals + 1))
+    return KeyEntry(answer, "±" + language.number(precision.margin, precision.decimals + 1))

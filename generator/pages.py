@@ -66,9 +66,7 @@ class Question:
         if not self.precision:
             return None
         decimals = self.precision.decimals
-        tolerance = language.number(
-            Fraction(int(2 * self.precision.tolerance), 2 * 10**decimals), decimals + 1
-        )
+        tolerance = language.number(self.precision.margin, decimals + 1)
         return _("**Round to @n decimals** (±@tolerance)", n=decimals, tolerance=tolerance)
 
 

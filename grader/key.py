@@ -84,7 +84,7 @@ class Key:
                 "kind": step.kind.json_name(step.shape),
                 "value": json_value(step),
                 "decimals": precision and precision.decimals,
-                "tolerance": precision and precision.tolerance / 10**precision.decimals,
+                "tolerance": precision and float(precision.margin),
                 "answer": answers.get(step.name),
             }
             for step, precision in zip(self.steps, self.precisions)

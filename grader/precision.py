@@ -9,7 +9,7 @@ half a unit, which leaves a factor of two for curvature.
 import math
 from dataclasses import dataclass
 
-from ..engine.arithmetic import Term, decimal_places
+from ..engine.arithmetic import Fraction, Term, decimal_places
 from ..exercises.authoring.kinds import Real
 from ..exercises.authoring.steps import Step
 
@@ -29,6 +29,11 @@ class Precision:
     @property
     def unit(self) -> float:
         return 10.0**-self.decimals
+
+    @property
+    def margin(self) -> Fraction:
+        """The tolerance as an exact amount."""
+        return Fraction(int(2 * self.tolerance), 2 * 10**self.decimals)
 
 
 def drift_of(term: Term, spreads: list[float]) -> float:

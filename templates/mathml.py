@@ -28,7 +28,17 @@ def mathml_tree(source: str) -> Element:
         if _COMMAND.match(element.text):
             raise LatexProblem(f"unknown command {element.text} in ${source}$")
         _join_decimal_commas(element)
+        _group_base(element)
     return tree
+
+
+def _group_base(element: Element) -> None:
+    """The converter leaves a matrix and its brackets loose under a power, where one base belongs."""
+    scripts = {"msub": 1, "msup": 1, "msubsup": 2}.get(element.tag)
+    if scripts and len(element) > scripts + 1:
+        base = Element("mrow")
+        base.extend(element[:-scripts])
+        element[:-scripts] = [base]
 
 
 def _join_decimal_commas(parent: Element) -> None:

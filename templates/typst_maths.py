@@ -122,7 +122,7 @@ class _Writer:
 
     def _scripted(self, tag: str, children: list[Element]) -> str:
         places = {"msub": "b", "munder": "b", "msup": "t", "mover": "t"}.get(tag, "bt")
-        base, scripts = self._argument(*children[: -len(places)]), children[-len(places) :]
+        base, scripts = self._argument(children[0]), children[1:]
         sign = "".join(scripts[-1].itertext())
         if accent := {"mover": _ACCENTS, "munder": _UNDER_ACCENTS}.get(tag, {}).get(sign):
             return f"{accent}({base})"

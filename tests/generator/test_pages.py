@@ -7,6 +7,7 @@ from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.generator import pages
 from stepmark.grader.marking import Rules, mark
+from stepmark.templates.plain import plain_text
 from support import ENGLISH
 
 
@@ -26,3 +27,7 @@ def test_every_page_is_typeset_and_self_contained(id):
             assert not re.search(r"[\\$@\ue000-\ue0ff]|\bnan\b|Term\(|Fraction\(", "".join(body.itertext()))
             assert not re.search(r"src=|href=\"[^#]|url\([^#]|@import", page)
         assert not re.search(r"[\\$@\ue000-\ue0ff]", pages.solution_text(key, ENGLISH))
+
+
+def test_a_matrix_written_in_latex_can_be_transposed():
+    assert plain_text(ENGLISH).text(r"$\begin{bmatrix} 1 & 2 \end{bmatrix}^\top$") == "[1 2]ᵀ"
