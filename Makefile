@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARKS ?= classes scale exercises reading exporting printing server marking copying interruptions
 
 .PHONY: demo test lint bench translations
 
@@ -16,9 +17,7 @@ lint: .venv/.installed-lint
 	$(BIN)/lint-imports
 
 bench: .venv/.installed-bench
-	$(BIN)/python benchmarks/classes.py
-	$(BIN)/python benchmarks/reading.py
-	$(BIN)/python benchmarks/marking.py
+	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python benchmarks/$$name.py || exit; done
 
 translations: .venv/.installed
 	$(BIN)/python tools/translations.py
