@@ -48,7 +48,7 @@ def links(release: Path, students: tuple[str, ...], out: Path | None, **options:
     if not made:
         click.echo("Every student has a link already. To replace one, name the student.")
     elif out:
-        click.echo(f"Wrote {counted(len(made), 'link')} to {out}. They cannot be shown again.")
+        click.echo(f"Wrote {counted(len(made), 'link')} for {options['url']} to {out}, their only copy.")
     else:
         for each in made:
             click.echo(f"{each.student_id or 'instructor'}\t{each.link}")

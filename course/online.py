@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from ..exercises.errors import StepmarkError
 from .record.entries import Event, Submission, digest_of, now
-from .record.sittings import Draft, save_sitting, started_sittings
+from .record.sittings import Draft, Typed, save_sitting, started_sittings
 from .record.store import Record
 from .release import Release
 from .roster import Student
@@ -15,11 +15,13 @@ from .standing import PUBLISHED, Barrier, Standing, is_published, is_uncollected
 
 __all__ = [
     "Barred",
+    "Outdated",
     "TooLarge",
     "collect",
     "collect_overdue",
     "field_name",
     "hand_in",
+    "is_handed_in",
     "is_published",
     "may_open_solutions",
     "one_line",
@@ -31,12 +33,21 @@ __all__ = [
 
 MOST_DRAFT_CHARACTERS = 400_000
 MOMENT = timedelta(milliseconds=1)
+BLANK = Typed(text="", cells=[], at=0)
 
 
 class Barred(Exception):
     def __init__(self, barrier: Barrier) -> None:
         super().__init__(barrier)
         self.barrier: Barrier = barrier
+
+
+class Outdated(Exception):
+    """The page that hands in does not show some later edits, made in another tab or on another device."""
+
+    def __init__(self, newer: Draft) -> None:
+        super().__init__()
+        self.newer = newer
 
 
 class TooLarge(Exception):
@@ -91,22 +102,25 @@ def _save(stands: Standing, changes: Draft) -> Standing:
     return replace(stands, sitting=sitting)
 
 
+def _latest(changes: Draft, saved: Draft) -> Draft:
+    return {name: typed for name, typed in changes.items() if typed["at"] >= saved.get(name, BLANK)["at"]}
+
+
 def save_draft(record: Record, student: Student, changes: Draft, time: datetime) -> Standing:
     """The later edit of a step stands, in whichever order two tabs or devices send theirs."""
     with record.transaction(student.id) if changes else record.database.transaction(write=False):
         stands = standing(record, student.id, time)
-        saved = stands.sitting.draft
-        newer = {
-            name: typed
-            for name, typed in changes.items()
-            if name not in saved or typed["at"] >= saved[name]["at"]
-        }
-        return _save(stands, newer)
+        return _save(stands, _latest(changes, stands.sitting.draft))
 
 
 def _repeated(stands: Standing, text: str) -> Submission | None:
     latest = stands.submissions[-1] if stands.submissions else None
     return latest if latest and latest.source == "server" and latest.digest == digest_of(text) else None
+
+
+def is_handed_in(stands: Standing, student: Student) -> bool:
+    """Whether the saved work is what the latest submission holds."""
+    return bool(_repeated(stands, _answer_text(stands.record.release, student, stands.sitting.draft)))
 
 
 def _submit(stands: Standing, text: str) -> Submission:
@@ -121,20 +135,20 @@ def hand_in(record: Record, student: Student, answers: Draft, time: datetime) ->
     text = _answer_text(record.release, student, answers)
     with record.transaction(student.id):
         stands = standing(record, student.id, time)
-        if repeated := _repeated(stands, text):
-            if not stands.barrier:
-                _save(stands, _overruling(answers, stands.sitting.draft))
+        repeated = _repeated(stands, text)
+        if repeated and stands.barrier:
             return repeated
-        return _submit(_save(stands, _overruling(answers, stands.sitting.draft)), text)
-
-
-def _overruling(answers: Draft, saved: Draft) -> Draft:
-    """What is handed in becomes the draft, whatever another tab has saved."""
-    blank: Draft = {name: {"text": "", "cells": [], "at": 0} for name in saved}
-    return {
-        name: {**typed, "at": max(typed["at"], saved[name]["at"] + 1 if name in saved else 0)}
-        for name, typed in (blank | answers).items()
-    }
+        saved = stands.sitting.draft
+        shown = dict.fromkeys(saved, BLANK) | answers
+        newer = {
+            name: typed
+            for name, typed in saved.items()
+            if typed["at"] > shown[name]["at"] and typed["text"] != shown[name]["text"]
+        }
+        if newer and not stands.barrier:
+            raise Outdated(newer)
+        stands = _save(stands, _latest(shown, saved))
+        return repeated or _submit(stands, text)
 
 
 def collect(record: Record, student: Student, time: datetime) -> None:

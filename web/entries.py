@@ -10,7 +10,7 @@ from ..grader.reading import Conventions, Unreadable, read
 from ..templates.plain import plain_text
 from ..templates.text import Code, Text, _
 
-EMPTY_CELL = "?"  # as answers.js writes it
+NOT_ONE_VALUE = "?"  # answers.js puts it where a box is empty or overfull
 
 
 class Preview(TypedDict):
@@ -24,8 +24,11 @@ def preview(text: str, step: Step, conventions: Conventions) -> Preview:
 
     if not (text := one_line(text)):
         return {"state": "blank", "message": ""}
-    if step.shape and EMPTY_CELL in text:
-        return {"state": "unreadable", "message": say(_("Fill in every box of this step, or none."))}
+    if step.shape and NOT_ONE_VALUE in text:
+        return {
+            "state": "unreadable",
+            "message": say(_("Put one value in every box, or leave them all empty.")),
+        }
     # By way of an answer file, as it will be marked: there a # starts a comment.
     answer = read_answers(f"answer = {text}", {"item": ["answer"]}).answers["item"]["answer"]
     expected = _("Expected @what.", what=step.kind.expectation(step.shape))

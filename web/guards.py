@@ -1,25 +1,24 @@
 """What holds for every request: where it may come from, its size and rate, and what its page may load."""
 
 import math
+import threading
 import time
+from collections import Counter
 
 from flask import Flask, Response, current_app, g, request
-from limits import parse
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from ..templates.text import _
 from .pages import Refused
 from .site import site
 
 MOST_REQUEST_BYTES = 500_000
-# Per process. With a link a person has their own allowance, so those behind one address share none.
+# Per minute and process. A link has its own allowance, so people behind one address share none.
 RATES = {
-    "person": parse("600/minute"),
-    "login": parse("30/minute"),
-    "hand-in": parse("30/minute"),
-    "address": parse("12000/minute"),
-    "wrong link": parse("600/minute"),
+    "person": 600,
+    "login": 30,
+    "hand-in": 30,
+    "address": 12000,
+    "wrong link": 600,
 }
 HEADERS = {
     # Styles may be inline, as they are in sheets, feedback and figures.
@@ -33,13 +32,28 @@ HEADERS = {
 }
 
 
+class _Tally:
+    """Requests in the present minute. The `limits` package would start a thread for nearly every one."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._counts: Counter[object] = Counter()
+        self.resets = -math.inf
+
+    def add(self, sender: object) -> int:
+        with self._lock:
+            if time.monotonic() >= self.resets:
+                self._counts, self.resets = Counter(), time.monotonic() + 60
+            self._counts[sender] += 1
+            return self._counts[sender]
+
+
 def throttle(rate: str) -> None:
     """Counts the request against its sender: the holder of a link, or else an address."""
-    holder, limiter = g.get("holder"), current_app.extensions["stepmark.limiter"]
-    who = (g.served.release.id, holder.role, holder.student_id) if holder else (str(request.remote_addr),)
-    if not limiter.hit(RATES[rate], rate, *who):
-        reset = limiter.get_window_stats(RATES[rate], rate, *who).reset_time
-        g.retry_after = max(1, math.ceil(reset - time.time()))
+    holder, tally = g.get("holder"), current_app.extensions["stepmark.tally"]
+    sender = (g.served.release.id, holder) if holder else request.remote_addr
+    if tally.add((rate, sender)) > RATES[rate]:
+        g.retry_after = max(1, math.ceil(tally.resets - time.monotonic()))
         raise Refused(429, _("That is too many requests. Wait a minute, then try again."))
 
 
@@ -70,6 +84,6 @@ def _add_headers(response: Response) -> Response:
 
 def install(app: Flask) -> None:
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
-    app.extensions["stepmark.limiter"] = FixedWindowRateLimiter(MemoryStorage())
+    app.extensions["stepmark.tally"] = _Tally()
     app.before_request(_refuse_other_sites)
     app.after_request(_add_headers)

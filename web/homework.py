@@ -114,6 +114,14 @@ def _barred(error: online.Barred) -> Any:
     return refusal(Refused(409, BARRIERS[error.barrier], barrier=error.barrier))
 
 
+@blueprint.errorhandler(online.Outdated)
+def _outdated(error: online.Outdated) -> Any:
+    message = _(
+        "Nothing was handed in. Answers that you changed elsewhere are now shown here: check them first."
+    )
+    return refusal(Refused(409, message, answers=error.newer, readings=_previews(_texts(error.newer))))
+
+
 @blueprint.errorhandler(online.TooLarge)
 def _too_large(_error: online.TooLarge) -> Any:
     return refusal(Refused(413, _("Your answers are too long to be saved.")))
@@ -131,6 +139,7 @@ def sheet() -> str:
         items=g.served.items(g.student.id) if stands.shows_sheet else [],
         field_name=online.field_name,
         draft=draft,
+        has_changes=bool(draft) and not online.is_handed_in(stands, g.student),
         readings=_previews(_texts(draft)) if draft else {},
         state=_clock(stands)
         | {"sheet": stands.sitting.sheet, "edited": {name: typed["at"] for name, typed in draft.items()}},

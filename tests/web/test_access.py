@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 from browsing import client_of, work
 from flask import Blueprint
-from limits import parse
 
 from stepmark import api
 from stepmark.course.record.entries import now
@@ -127,7 +126,7 @@ def test_behind_https(classroom):
 
 def test_one_senders_rate_holds_up_no_neighbour(classroom, monkeypatch):
     for rate in ("person", "address", "wrong link"):
-        monkeypatch.setitem(guards.RATES, rate, parse("3/minute"))
+        monkeypatch.setitem(guards.RATES, rate, 3)
     room = classroom()
     hasty, visitor = room.client("00417"), room.client()
     assert [hasty.get(f"{room.root}/").status_code for _ in range(4)] == [200, 200, 200, 429]
@@ -136,6 +135,8 @@ def test_one_senders_rate_holds_up_no_neighbour(classroom, monkeypatch):
     assert [visitor.post(f"{room.root}/enter").status_code for _ in range(4)][2:] == [403, 429]
     neighbour = room.client("00418")
     assert neighbour.get(room.link("00418")).status_code == neighbour.get(f"{room.root}/").status_code == 200
+    room.app.extensions["stepmark.tally"].resets -= 60
+    assert hasty.get(f"{room.root}/").status_code == 200
 
 
 def test_a_view_must_state_its_audience(monkeypatch):

@@ -72,6 +72,20 @@ def test_homework_from_link_to_solutions(classroom, visit):
         assert_accessible(elsewhere)
 
 
+def test_a_forgotten_tab_cannot_hand_in_older_answers(classroom, visit):
+    room = classroom("", VECTORS)
+    forgotten, phone = (visit(room.app, room.link("00417")) for _ in range(2))
+    for page, text in ((forgotten, "1234"), (phone, "4321")):
+        inner(page).fill(text)
+        expect(page.locator("#saving")).to_have_text("Saved, but not handed in")
+    hand_in(forgotten)
+    expect(inner(forgotten)).to_have_value("4321")
+    assert not room.record.submissions()
+    hand_in(forgotten)
+    forgotten.wait_for_url("**/submissions/*")
+    assert ["inner = 4321" in each.text for each in room.record.submissions()] == [True]
+
+
 def test_a_grid_by_keyboard_and_paste(classroom, visit):
     room = classroom("", VECTORS)
     page = visit(room.app, room.link("00417"))
@@ -93,7 +107,7 @@ def test_a_grid_by_keyboard_and_paste(classroom, visit):
     ]:
         page.keyboard.press(key)
     assert [box.input_value() for box in boxes.all()] == ["1", "6", "3", "", "5", "4", "", "", ""]
-    expect(reading).to_have_text("Fill in every box of this step, or none.")
+    expect(reading).to_have_text("Put one value in every box, or leave them all empty.")
     pasted = [
         "1\t2\t0,5\r\n4\t5\t6\r\n7\t8\t-9\r\n",
         "[1 2 0.5; 4 5 6; 7 8 -9]",
@@ -130,7 +144,7 @@ def test_no_box_spills_into_another(classroom, visit):
             return None
 
     for shape, (_columns, cells), text in zip(shapes, grids, texts):
-        alone = [cells_of("0,5" if cell == ",5" else cell.strip(" []"), ()) for cell in cells]
+        alone = [cells_of({",5": "0,5"}.get(cell, cell.strip()), ()) for cell in cells]
         found = cells_of(text, shape)
         assert found or not set(cells) <= set(good), text
         assert found is None or [[cell] for cell in found] == alone, text

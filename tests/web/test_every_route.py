@@ -115,6 +115,16 @@ def test_nobody_sees_what_is_not_theirs(classroom, database, time):
         assert all(each in own_pages for each in own_key) and VERDICTS.search(own_pages)
 
 
+@pytest.mark.parametrize("settings", ["minutes = 20", 'opens = "2090-01-01 10:00+00:00"'])
+def test_no_route_shows_a_sheet_before_its_time(classroom, settings):
+    room = classroom(settings, EXERCISES)
+    api.publish(room.folder)
+    client = room.client("00417")
+    for rule, path, request in requests_of(room, ["1"]):
+        if "release" in rule.arguments and rule.endpoint not in ("homework.start", "access.log_out"):
+            assert not re.search("<math|Inner product", client.open(path, **request).text), path
+
+
 def test_no_route_obeys_another_site(classroom):
     room = classroom(DUE, EXERCISES)
     for who in ("00418", "instructor"):

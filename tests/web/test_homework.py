@@ -71,10 +71,12 @@ def test_the_later_edit_of_a_step_stands(classroom, database):
     stale = client.post(f"{room.root}/draft", json=work({INNER: "4"}, at=10)).json
     assert stale["readings"] == {INNER: {"state": "read", "message": "Read as 0.5."}}
     page = room.client("00417").get(f"{room.root}/").text
-    assert "Read as 0.5." in page and "Read as 7." in page
-    submit(room, client, {INNER: "4"}, at=10)
+    assert "Read as 0.5." in page and "Read as 7." in page and ">Saved, but not handed in<" in page
+    stale = submit(room, client, {INNER: "4"}, at=10)
+    assert stale.status_code == 409 and len(stale.json["answers"]) == 2 and not room.record.submissions()
+    submit(room, client, {INNER: "4", "vectors/distance": ""}, at=30)
     page = client.get(f"{room.root}/").text
-    assert "Read as 4." in page and "Read as 7." not in page
+    assert "Read as 4." in page and "Read as 7." not in page and ">Saved, but" not in page
 
 
 def test_deadlines_and_extensions(classroom, database):
@@ -191,9 +193,7 @@ def test_text_is_marked_as_it_was_previewed_and_stays_text(classroom):
     def check(text):
         client = room.client("00417")
         texts = {INNER: f"2{text}", "vectors/distance": "5"}
-        reading = client.post(f"{room.root}/draft", json=work(texts, at=2**50 + next(edits))).json[
-            "readings"
-        ][INNER]
+        reading = client.post(f"{room.root}/draft", json=work(texts)).json["readings"][INNER]
         reply = submit(room, client, texts)
         assert (reply.status_code == 422) == (reading["state"] == "unreadable")
         assert "<b>" not in client.get(reply.json.get("page", f"{room.root}/")).text
@@ -205,7 +205,6 @@ def test_text_is_marked_as_it_was_previewed_and_stays_text(classroom):
             )
             assert read_header(room.record.submissions()[-1].text)["student"] == ["00417"]
 
-    edits = iter(range(0, 10**6, 10))
     check()
 
 

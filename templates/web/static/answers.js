@@ -2,7 +2,7 @@
 // An offline sheet includes this file through Jinja, so it must hold none of Jinja's brackets.
 "use strict";
 const Stepmark = (() => {
-  const EMPTY_CELL = "?";
+  const NOT_ONE_VALUE = "?";
   const NO_MEMBERS = "none";
 
   // A step's text, as an answer file would hold it. `layout` is "single", "array" or "set".
@@ -18,10 +18,13 @@ const Stepmark = (() => {
     return "[" + rows.join("; ") + "]";
   }
 
-  // No box may spill into its neighbour, whatever it holds. A comma between digits is a decimal mark.
+  // No box may spill into its neighbour, so what would is made unreadable. A comma before a digit is a decimal mark.
   function cellText(cell) {
-    const text = cell.replace(/^([-+−]?),(?=\d)/, (_all, sign) => sign + "0,");
-    return !text ? EMPTY_CELL : /[;&]|(^|\D),|,(\D|$)/.test(text) ? "(" + text + ")" : text;
+    const text = cell.replace(/^([-+−]?),(?=\d)/, (_all, sign) => sign + "0,").replace(/(\d)[,;]$/, "$1");
+    let depth = 0;
+    for (const sign of text) if (depth >= 0) depth += "([{⟨".includes(sign) - ")]}⟩".includes(sign);
+    if (!text || depth) return text + NOT_ONE_VALUE;
+    return text.replace(/[;&]|\\\\|(^|\D),|,(?!\d)/g, "$1" + NOT_ONE_VALUE);
   }
 
   // Rows of cells from a spreadsheet, NumPy, MATLAB or plain text.

@@ -14,7 +14,7 @@
   const { sheet, edited, ...loadedClock } = JSON.parse(form.dataset.state);
   const entries = new Map(Stepmark.entries(form).map((entry) => [entry.field, entry]));
   const unsent = new Map();
-  let offset, ends, timer, isSending, firstEdit, savingProblem;
+  let offset, ends, timer, isSending, firstEdit, savingProblem, isEntryRefused;
 
   const serverTime = () => Date.now() + offset;
   const isTimeUp = () => Boolean(ends) && serverTime() >= ends;
@@ -93,6 +93,8 @@
     unsent.set(entry.field, answerOf(entry));
     stored("setItem", entry.field, JSON.stringify(answerOf(entry)));
     say(saving, texts.saving);
+    if (isEntryRefused) say(problem, "");
+    isEntryRefused = false;
     firstEdit ??= Date.now();
     saveIn(Math.min(SAVE_AFTER, firstEdit + SAVE_WITHIN - Date.now()));
   }
@@ -117,6 +119,12 @@
     }
     button.disabled = false;
     say(problem, reply.message ?? texts.unconfirmed);
+    isEntryRefused = Boolean(reply.readings);
+    for (const [field, newer] of Object.entries(reply.answers ?? {})) {
+      entries.get(field).fill(newer.cells);
+      edited[field] = newer.at;
+      forget(field);
+    }
     for (const [field, reading] of Object.entries(reply.readings ?? {})) entries.get(field).show(reading);
     (form.querySelector("[data-state=unreadable] :is(input, select)") ?? button).focus();
   }

@@ -2,6 +2,8 @@
 "use strict";
 {
   const markScrolling = () => {
+    const paragraphs = [...document.querySelectorAll("main :is(p, li, h3):has(> math)")];
+    for (const box of paragraphs.filter((each) => each.scrollWidth > each.clientWidth + 1)) box.classList.add("scroll");
     for (const box of document.querySelectorAll(".scroll, .display, .line")) {
       if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
       else box.removeAttribute("tabindex");
