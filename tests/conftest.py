@@ -51,3 +51,20 @@ def release(course):
     api.generate("week.toml", "roster.csv", "release", secret_file="secret.txt")
     (course / "in").mkdir()
     return course / "release"
+
+
+def _failed_if_skipped_in_ci(report):
+    """There everything is installed, so a skip would hide a check that no longer runs."""
+    if os.environ.get("CI") == "true" and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"With CI=true no test may skip. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _failed_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failed_if_skipped_in_ci((yield))
