@@ -3,6 +3,7 @@
 from ..course.amending.extensions import extend, import_extensions, remove_extension
 from ..course.amending.overrides import import_overrides, override, remove_override
 from ..course.amending.work import accept, history, withdraw
+from ..course.appeals import answer_appeal, appeals
 from ..course.ci.github import github_report
 from ..course.ci.junit import junit_xml
 from ..course.ci.outcomes import outcomes
@@ -14,6 +15,7 @@ from ..course.gradebooks.delivery import deliver
 from ..course.gradebooks.exporting import gradebook
 from ..course.gradescope import export_gradescope
 from ..course.grading import current_results, grade, regrade
+from ..course.practice.terminal import practice
 from ..course.printing import print_release
 from ..course.record.moving import move_record
 from ..course.release import key
@@ -31,6 +33,8 @@ __all__ = [
     "InputError",
     "StepmarkError",
     "accept",
+    "answer_appeal",
+    "appeals",
     "catalogue",
     "check",
     "current_results",
@@ -56,6 +60,7 @@ __all__ = [
     "move_record",
     "outcomes",
     "override",
+    "practice",
     "print_release",
     "proofread",
     "publish",

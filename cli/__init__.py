@@ -4,7 +4,20 @@ import os
 
 import click
 
-from . import authoring, ci, classes, exercises, exporting, gradebooks, grading, printing, records, serving
+from . import (
+    appeals,
+    authoring,
+    ci,
+    classes,
+    exercises,
+    exporting,
+    gradebooks,
+    grading,
+    practising,
+    printing,
+    records,
+    serving,
+)
 from .shared import ReportingGroup
 
 # The matrices here are tiny, and starting a pool of BLAS threads would only slow every start.
@@ -20,6 +33,19 @@ def main() -> None:
     """
 
 
-for module in (authoring, ci, gradebooks, classes, exercises, exporting, grading, records, printing, serving):
+for module in (
+    appeals,
+    practising,
+    authoring,
+    ci,
+    gradebooks,
+    classes,
+    exercises,
+    exporting,
+    grading,
+    records,
+    printing,
+    serving,
+):
     for command in module.COMMANDS:
         main.add_command(command)

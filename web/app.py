@@ -11,13 +11,16 @@ from ..course.record.database import RecordUnavailable
 from ..exercises.errors import StepmarkError
 from ..templates.environment import PAGES
 from ..templates.text import _
-from . import access, guards, homework
+from . import access, appeals, guards, homework, instructor, practice
 from .pages import Refused, refusal
 from .site import Site, log
 
 BLUEPRINTS: list[Blueprint] = [
     access.blueprint,
     homework.blueprint,
+    appeals.blueprint,
+    instructor.blueprint,
+    practice.blueprint,
 ]
 
 

@@ -25,7 +25,9 @@ class Appeal:
 
 def appeals_in(record: Record, student_id: str | None = None) -> list[Appeal]:
     """Oldest first."""
-    query = select(*(appeals.c[name] for name in Appeal.__slots__)).where(appeals.c.release == record.release.id)
+    query = select(*(appeals.c[name] for name in Appeal.__slots__)).where(
+        appeals.c.release == record.release.id
+    )
     if student_id is not None:
         query = query.where(appeals.c.student_id == student_id)
     with record.database.transaction(write=False) as connection:

@@ -15,8 +15,8 @@ VARIED = ["vectors", "concept-quiz", "schema", "activation-derivative"]
 # Quicker than typing, for the whole catalogue.
 FILL_ALL = """(texts) => Stepmark.entries().forEach((entry) => {
   const text = texts[entry.field], { layout } = entry.element.dataset;
-  const cells = layout === "single" ? [text] : text.replaceAll(", ", " ").match(/[^\\s;[\\]{}]+/g) ?? ["none"];
-  entry.fill(cells);
+  const cells = text.replaceAll(", ", " ").match(/[^\\s;[\\]{}]+/g) ?? ["none"];
+  entry.fill(layout === "single" ? [text] : cells);
 })"""
 
 

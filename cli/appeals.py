@@ -1,0 +1,55 @@
+"""Commands on the appeals that students raise in the browser."""
+
+from pathlib import Path
+
+import click
+
+from .grading import say
+from .records import release_argument
+from .shared import counted, json_option, print_json
+
+
+@click.command()
+@release_argument
+@click.argument("student", required=False)
+@click.option("--all", "answered", is_flag=True, help="Also those that have been answered.")
+@json_option
+def appeals(release: Path, student: str | None, answered: bool, as_json: bool) -> None:
+    """List the appeals that wait for a reply."""
+    from dataclasses import asdict
+
+    from ..course import appeals as appealing
+    from ..course.deadlines import written_time
+    from ..course.release import open_release
+
+    found = appealing.appeals(release, student, answered=answered)
+    if as_json:
+        times = [(each.raised.isoformat(), each.answered and each.answered.isoformat()) for each in found]
+        print_json([asdict(each) | dict(zip(("raised", "answered"), at)) for each, at in zip(found, times)])
+        return
+    zone = open_release(release)[0].assignment.zone
+    for each in found:
+        raised = written_time(each.raised.replace(second=0), zone)
+        say(f"{each.id}  {each.student_id}  {each.item} {each.step}  {raised}")
+        for line in each.text.splitlines():
+            say(f"    > {line}")
+        if each.answered:
+            say(f"    {'New mark' if each.is_upheld else 'Mark kept'}: {each.reply}")
+    click.echo(f"{counted(sum(not each.answered for each in found), 'appeal')} waiting.")
+
+
+@click.command()
+@release_argument
+@click.argument("appeal")
+@click.option("--reply", required=True, help="The student sees it.")
+@click.option("--score", help="The step's new mark: points, or a share such as 100%. Default: it stands.")
+def answer(release: Path, appeal: str, reply: str, score: str | None) -> None:
+    """Answer an appeal."""
+    from ..course.appeals import answer_appeal
+
+    done = answer_appeal(release, appeal, reply, score)
+    outcome = "has its new mark" if done.is_upheld else "keeps its mark"
+    say(f"{done.student_id}: {done.item} {done.step} {outcome}.")
+
+
+COMMANDS = [appeals, answer]

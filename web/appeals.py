@@ -1,0 +1,64 @@
+"""A student's appeals."""
+
+from flask import Blueprint, g, redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from ..course.appeals import LONGEST_APPEAL, NotAppealable, raise_appeal
+from ..course.marks.assessing import Assessment, assess_student
+from ..course.practice.attempts import VERDICTS
+from ..course.record.appeals import appeals_in
+from ..course.standing import standing
+from ..templates.text import Text, _
+from .access import audience
+from .guards import throttle
+from .pages import Refused, page
+from .site import site
+
+blueprint = Blueprint("appeals", __name__, url_prefix="/r/<release>/appeals")
+
+
+def _assessment() -> Assessment:
+    """Replies may tell the key, so they too are kept back whenever feedback is."""
+    if not standing(g.served.record, g.student.id, site().now()).shows_feedback:
+        raise Refused(403, _("Results are not out yet."))
+    return assess_student(g.served.record, g.student)
+
+
+def _page(assessment: Assessment, problem: Text | None = None) -> str:
+    release = g.served.release
+    items = [each.item for each in assessment.items]
+    if assessment.outcome and not items:  # marked on paper
+        items = [item for item in g.served.items(g.student.id) if release.is_marked(item.name)]
+    return page(
+        "appeals.html.jinja",
+        appeals=appeals_in(g.served.record, g.student.id),
+        items=items,
+        marks={(each.item.name, step.name): step for each in assessment.items for step in each.marked.steps},
+        verdicts=VERDICTS,
+        longest=LONGEST_APPEAL,
+        problem=problem,
+        form=request.form,
+    )
+
+
+@blueprint.get("")
+@audience("student")
+def index() -> str:
+    return _page(_assessment())
+
+
+@blueprint.post("")
+@audience("student")
+def send() -> Response | tuple[str, int]:
+    throttle("hand-in")
+    assessment = _assessment()
+    if not assessment.outcome:
+        raise Refused(409, _("There is no marked work to appeal."))
+    item, _slash, step = request.form.get("part", "").rpartition("/")
+    try:
+        appeal = raise_appeal(
+            g.served.record, g.student, item, step, request.form.get("text", ""), site().now()
+        )
+    except NotAppealable as refused:
+        return _page(assessment, refused.message), 422
+    return redirect(url_for("appeals.index", _anchor=f"appeal-{appeal.id}"), 303)
