@@ -256,3 +256,16 @@ def test_no_appeal_is_upheld_with_a_mark_that_would_not_count(room):
     assert "has been replaced" in get(room, "instructor/appeals")
     with pytest.raises(api.InputError, match="replaced"):
         api.answer_appeal(room.folder, api.appeals(room.folder)[0].id, "Yes", "100%")
+
+
+@pytest.mark.parametrize("code", ["el", "pl"])
+def test_the_pages_are_in_the_assignments_language(classroom, code):
+    room = classroom(f'language = "{code}"\n{DUE}', VECTORS)
+    hand_in(room, "00417", room.key("00417"))
+    room.set_time(AFTER)
+    appeal(room, "?")
+    paths = ["", "appeals", "gradebook", "student?student=00417"]
+    for page in [get(room, "appeals", "00417"), *(get(room, f"instructor/{path}") for path in paths)]:
+        text = re.sub(r'(?s)<(\w+) lang="en">.*?</\1>|<[^>]*>', " ", page.partition("<body>")[2])
+        assert f'<html lang="{code}">' in page
+        assert not re.findall(r"(?i)\b(?:the|of|and|is|mark|appeal|students)\b", text)
