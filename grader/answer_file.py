@@ -12,7 +12,10 @@ from .reading import Unreadable
 MOST_PROBLEMS = 50
 HEADER = ("student", "release")
 
-_ASSIGNMENT = re.compile(r"([^\W\d][\w \-]{0,60}?)\s*(?::=|[=:＝])(.*)")
+_BULLET = r"(?:(?:\(?\w{1,2}\)|\d{1,2}\.|[-*•])\s+)?"
+_ASSIGNMENT = re.compile(rf"{_BULLET}([^\W\d][\w \-]{{0,60}}?)\s*(?::=|[=:＝≈])(.*)")
+_PROSE = re.compile(r"[-=_*~ ]{3,}$|(?!sqrt|exp|tanh|array)[^\W\d]{3}[^\d]*$")
+_CELL_NAME = re.compile(r"[^\W\d]_?\d{1,2}")
 _HEADING = re.compile(r"\[\s*([^\[\]]{1,100}?)\s*\]")
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d+\s*$).*")
 _BARE_NAME = re.compile(r"([^\W\d][\w\-]*)\s+(\S.*)")
@@ -81,6 +84,8 @@ class _Reader:
         if (heading := _HEADING.fullmatch(line)) and self._opens_section(number, heading[1]):
             self.value = None
         elif not self._starts_answer(number, line):
+            if self.value and "".join(self.value).strip() and _PROSE.match(line) and line[-1] not in ")]}":
+                self.value = None  # a greeting or a ruled line ends the answer above it
             if self.value is None:
                 self.file.report(number, _("This line belongs to no step and was not read."))
             else:
@@ -113,6 +118,8 @@ class _Reader:
         if item is None and name in HEADER:
             self.value = None
             return True
+        if not owners and self._is_cell_of_answer(name):
+            return False
         self.value = [match[2]]
         if item is not None:
             self.entries.append((item, self.steps[item][name], number, self.value))
@@ -129,6 +136,12 @@ class _Reader:
             names = _names(match[1], nearest(name, known) or "")
             self.file.report(number, _("There is no step @name. Did you mean @closest?", **names))
         return True
+
+    def _is_cell_of_answer(self, name: str) -> bool:
+        """`P1 = …` and `P2 = …` on the lines below an answer's own `=`."""
+        if not self.value or self.value[0].strip() or not _CELL_NAME.fullmatch(name):
+            return False
+        return nearest(name, self.steps.get(self.item or "", ()), cutoff=0.75) is None
 
     def finish(self) -> AnswerFile:
         for item, step, number, lines in self.entries:

@@ -12,7 +12,7 @@ from .key import UNWORKABLE, Key
 from .precision import LEAST_DECIMALS
 from .reading import Reading
 from .replay import CAREFUL, Habits, Replay, Replays, places_of
-from .slips import ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR, TRANSPOSED, Attempt
+from .slips import DECIMAL_POINT, ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR, TRANSPOSED, Attempt
 
 ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
 
@@ -151,21 +151,29 @@ class _Diagnosis:
     def _name_mistake(self, finding: Finding) -> None:
         assert finding.attempt
         rounds_coarsely = not self.charged.isdisjoint(ROUNDING)
-        if rounds_coarsely and self._is_coarse(finding):
+        if rounds_coarsely and any(each.is_coarse() for each in self._against_each_course(finding)):
             finding.mistakes = [ROUNDED_TOO_FAR]
+        elif DECIMAL_POINT in self.charged and self._against_key(finding).has_point_moved():
+            finding.mistakes, finding.is_repeat = [DECIMAL_POINT], True  # per cent throughout
         else:
             self._choose_explanation(finding, finding.attempt, rounds_coarsely)
-        is_rounding = len(finding.mistakes) == 1 and finding.mistakes[0] in ROUNDING
-        if (is_rounding and rounds_coarsely) or (
-            finding.mistakes == [TRANSPOSED] and TRANSPOSED in self.charged
-        ):
-            finding.is_repeat, finding.fits = True, [True] * len(finding.fits)
+        if len(finding.mistakes) == 1:
+            [mistake] = finding.mistakes
+            finding.is_repeat |= (
+                rounds_coarsely if mistake in ROUNDING else mistake == TRANSPOSED and mistake in self.charged
+            )
+        if finding.is_repeat:
+            finding.fits = [True] * len(finding.fits)
 
-    def _is_coarse(self, finding: Finding) -> bool:
+    def _against_key(self, finding: Finding) -> Attempt:
+        assert finding.attempt
+        return replace(finding.attempt, expected=self.key.steps[finding.position])
+
+    def _against_each_course(self, finding: Finding) -> list[Attempt]:
+        """The step beside each way in which this student may have come to it."""
         replays = [self.replays.under(habits) for habits in (CAREFUL, *self.habits)]
-        return any(
-            self._attempt(finding, each).is_coarse() for each in replays if each.reaches(finding.position)
-        )
+        reached = [self._attempt(finding, each) for each in replays if each.reaches(finding.position)]
+        return [*reached, self._against_key(finding)]
 
     def _writes_few_decimals(self) -> bool:
         """Too few decimals in every value tell coarse rounding from a mistake that lands nearby."""

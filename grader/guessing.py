@@ -9,8 +9,10 @@ from ..exercises.authoring.params import values_in
 from ..templates.text import Text, _
 from .diagnosis import Finding
 from .key import Key
+from .slips import Attempt
 
 STOCK_VALUES = (0.0, 1.0, -1.0, 0.5)
+NEGLIGIBLE = 1 / 30
 TRIVIAL = _("It earns nothing, because the earlier values that you chose leave nothing to work out here.")
 UNFOUNDED = _(
     "It earns nothing, because too little of the work around it comes from the numbers on your sheet."
@@ -36,13 +38,15 @@ class Guessing:
         before = [error for error in self.errors if error.position < finding.position]
         # A classmate's answers often have another shape, and so cannot be read.
         is_legible = not any(position < finding.position for position in self.unreadable)
-        if not before or (is_legible and len(before) == 1 and _is_slip(before[0])):
+        only_slips = all(map(_is_slip, before))
+        if not before or (is_legible and only_slips and (len(before) == 1 or not self._is_trivial(finding))):
             return None
         if any(map(self._is_invented, before)) and self._is_trivial(finding):
             return TRIVIAL
-        if sum(self._merit(each) for each in self.findings if each.position < finding.position) >= len(
-            before
-        ):
+        if not only_slips and self._is_emptied(finding):
+            return TRIVIAL
+        earlier = [each for each in self.findings if each.position < finding.position]
+        if sum(map(self._merit, earlier)) >= len(before):
             return None
         if is_legible and sum(error.fits.count(False) for error in self.errors) == 1:
             return None
@@ -88,24 +92,39 @@ class Guessing:
         if not attempt or attempt.kind.is_decision:
             return True
         copied = {cell for error in self.errors if error.position < finding.position for cell in error.typed}
-        cells, old = range(len(finding.typed)), attempt.expected.old
-        return (
-            all(self._needs_no_work(cell) or cell in copied for cell in finding.typed)
-            or (attempt.is_numeric and all(attempt.would_fit(at, 0) for at in cells))
-            or (
-                attempt.is_numeric
-                and old is not None
-                and all(attempt.would_fit(at, float(old[at])) for at in cells)
-            )
+        is_at_hand = all(self._needs_no_work(cell) or cell in copied for cell in finding.typed)
+        return is_at_hand or bool(_idle_answers(attempt))
+
+    def _is_emptied(self, finding: Finding) -> bool:
+        """An invented 0.0001 does the work of a zero: nothing is left of the change that was asked for."""
+        attempt, ours = finding.attempt, self.key.steps[finding.position]
+        if not attempt:
+            return False
+        return any(
+            _distance(attempt.expected.cells, idle) < NEGLIGIBLE * _distance(ours.cells, idle)
+            for idle in _idle_answers(attempt)
         )
 
 
+def _idle_answers(attempt: Attempt) -> list[list[float]]:
+    """Those of all zeros and the old value that would pass for the step."""
+    if not attempt.is_numeric:
+        return []
+    old = attempt.expected.old
+    answers = [[0.0] * len(attempt.typed), *([[float(cell) for cell in old]] if old else [])]
+    return [cells for cells in answers if all(attempt.would_fit(*each) for each in enumerate(cells))]
+
+
+def _distance(cells: list[Any], others: list[float]) -> float:
+    return max(abs(float(cell) - other) for cell, other in zip(cells, others))
+
+
 def _is_slip(error: Finding) -> bool:
-    """One named mistake, one digit, one decision, or one cell among right ones."""
+    """One named mistake, one digit, one factor or offset, one decision, or one cell among right ones."""
     attempt = error.attempt
     if not attempt or (attempt.is_numeric and not any(error.typed) and not error.mistakes):
         return False
-    if error.mistakes or attempt.is_one_digit_off():
+    if error.mistakes or attempt.is_one_digit_off() or attempt.is_off_throughout():
         return True
     if attempt.kind.is_decision:
         return len(attempt.wrong) == 1

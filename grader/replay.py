@@ -35,9 +35,13 @@ def places_of(typed: float) -> int:
 
 
 def looks_coarse(typed: float, value: float, decimals: int, reach: float) -> bool:
-    """Whether `typed` is `value`, known to within `reach`, rounded to fewer decimals than asked."""
+    """Whether `typed` is `value`, known to within `reach`, rounded or cut to fewer digits than asked."""
     places = max(places_of(typed), 0 if abs(value) >= 10 else 1)
-    return places < decimals and is_within(typed, value, places, 0.5 + reach * 10**places)
+    while places <= 0 and abs(value) >= 10 ** (2 - places) and typed % 10 ** (1 - places) == 0:
+        places -= 1  # 270 for 266: down to two significant figures
+    may_be_cut = places > 0 and abs(typed) <= abs(value)
+    units = (0.999 if may_be_cut else 0.5) + reach * 10.0**places
+    return places < decimals and abs(typed - value) * 10.0**places <= round(units, 6) + 1e-9
 
 
 class Replay:

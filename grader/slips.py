@@ -11,14 +11,17 @@ from .comparing import is_same, is_within, sampled, samples_agree
 from .precision import Precision
 from .replay import looks_coarse, places_of
 
+LEAST_FACTOR = 0.05  # anything tiny enough is some multiple of the right values
+
 TRANSPOSED = "transposed"
+DECIMAL_POINT = "decimal-point"
 ROUNDED_TOO_FAR = "rounded-too-far"
 ROUNDED_TOO_EARLY = "rounded-too-early"
 GENERIC_MISTAKES = {
     "sign": _("This is a sign error: the size is right."),
     TRANSPOSED: _("You gave the transpose: rows and columns are exchanged."),
     "swapped-digits": _("Two neighbouring digits are swapped."),
-    "decimal-point": _("The decimal point is in the wrong place."),
+    DECIMAL_POINT: _("The decimal point is in the wrong place."),
     ROUNDED_TOO_FAR: _("You rounded to fewer decimals than were asked for."),
     ROUNDED_TOO_EARLY: _("You rounded too early: this follows from earlier values cut to fewer decimals."),
 }
@@ -60,12 +63,12 @@ class Attempt:
 
     def is_coarse(self) -> bool:
         precision = self.precision
-        return precision is not None and all(
+        return self.is_numeric and all(
             looks_coarse(
                 self.typed[at],
                 float(self.expected.cells[at]),
-                precision.decimals,
-                self.tolerances[at] * precision.unit,
+                precision.decimals if precision else 0,
+                self.tolerances[at] * precision.unit if precision else 0,
             )
             for at in self.wrong
         )
@@ -84,9 +87,7 @@ class Attempt:
             return ROUNDED_TOO_FAR
         if len(self.wrong) == 1 and self.mended_by(self._with_digits_swapped, share=0.5):
             return "swapped-digits"
-        if self.precision and all(self._has_point_moved(at) for at in self.wrong):
-            return "decimal-point"
-        return None
+        return DECIMAL_POINT if self.has_point_moved() else None
 
     def _with_digits_swapped(self, value: float) -> Iterator[float]:
         decimals = self.precision.decimals if self.precision else 0
@@ -96,9 +97,28 @@ class Attempt:
                 swapped = digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]
                 yield int(swapped) / 10**decimals * (-1 if value < 0 else 1)
 
-    def _has_point_moved(self, at: int) -> bool:
-        value = float(self.expected.cells[at])
-        return any(abs(self.typed[at] * 10.0**shift - value) <= abs(value) / 200 for shift in (-2, -1, 1, 2))
+    def has_point_moved(self) -> bool:
+        share = 1 / 200 if self.precision else 1e-12
+        pairs = (
+            [(self.typed[at], float(self.expected.cells[at])) for at in self.wrong] if self.is_numeric else []
+        )
+        return bool(pairs) and all(
+            any(abs(typed * 10.0**shift - value) <= abs(value) * share for shift in (-2, -1, 1, 2))
+            for typed, value in pairs
+        )
+
+    def is_off_throughout(self) -> bool:
+        """Whether one factor or one offset turns the right cells into the typed ones."""
+        if not self.is_numeric or len(set(self.typed)) < 2:
+            return False
+        values = [float(cell) for cell in self.expected.cells]
+        top = max(range(len(values)), key=lambda at: abs(values[at]))
+        factor, offset = self.typed[top] / (values[top] or 1), self.typed[top] - values[top]
+        reach = max(self.tolerances) * self.precision.unit if self.precision else 1e-9
+        pairs = list(zip(self.typed, values))
+        is_scaled = all(abs(typed - value * factor) <= reach * abs(factor) + reach for typed, value in pairs)
+        is_shifted = all(abs(typed - value - offset) <= reach for typed, value in pairs)
+        return is_shifted or (is_scaled and abs(factor) >= LEAST_FACTOR)
 
     def is_one_digit_off(self) -> bool:
         """Whether one cell is wrong, and by one digit or one bit."""

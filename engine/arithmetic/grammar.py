@@ -48,6 +48,7 @@ _SIGNS = str.maketrans(
     | {"√": "sqrt", "≈": "=", "≃": "=", "≅": "=", "~": "=", "ᵀ": "^T", "⊤": "T"}
 )
 _SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_LOWERED = re.compile("[₀-₉]+")
 _VULGAR = re.compile(r"(?:(\d{1,15}) ?)?([¼-¾⅐-⅞])")
 _LATEX = re.compile(r"\\\\|\\(?:left|right|mathrm|operatorname|displaystyle|[,;:! ()\[\]{}%]|[a-z]+)|\{,\}")
 _LATEX_MEANS = (
@@ -56,8 +57,9 @@ _LATEX_MEANS = (
     | {"cdot": "*", "times": "*", "div": "/", "approx": "=", "dfrac": "frac", "tfrac": "frac", "top": "T"}
     | {"\\": "\\\\", "{": "{", "}": "}", "%": "%", ",}": ",", "begin": "\\begin", "end": "\\end"}
 )
-_SUBSCRIPT = re.compile(r"_\{(\w+)\}|_")
+_SUBSCRIPT = re.compile(r"(?<=[^\W\d])_(?:\{(\w+)\})?")
 _TOKEN = re.compile(r"((?:\d+(?:[.,]\d+|\.)?|[.,]\d+)(?:[eE][+-]?\d+)?)|([^\W\d]\w*)|(\*\*|\S)", re.ASCII)
+_WORD = re.compile(r"[^\W\d]\w*")
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
 
 
@@ -74,6 +76,7 @@ def normalise(text: str) -> str:
     """Unicode signs and LaTeX commands as the plain characters that the grammar knows."""
     if not text.isascii() or "$" in text or "~" in text:
         text = _SUPERSCRIPT.sub(lambda raised: f"^({raised[0]})", text.translate(_SIGNS))
+        text = _LOWERED.sub(r"_\g<0>", text)
         text = _VULGAR.sub(lambda mixed: f"({mixed[1]}+{mixed[2]})" if mixed[1] else f"({mixed[2]})", text)
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/")
     if "\\" in text or "{,}" in text:
@@ -103,6 +106,7 @@ def parse(text: str, variables: Iterable[str] = ()) -> Term:
 def _vocabulary(variables: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Any]]:
     known: dict[str, Any] = {name: name for name in (*TYPED_FUNCTIONS, "frac")} | SYMBOLS
     known |= {name.replace("_", ""): variable(name) for name in variables}
+    known |= {name.upper(): name for name in TYPED_FUNCTIONS}  # as spreadsheets write them
     if not any(name in known for name in ("E", "I")):  # phones capitalise the first letter
         known = {name.capitalize(): meaning for name, meaning in known.items()} | known
     # Longest first, so that "eta" is never split into e, t and a.
@@ -113,6 +117,9 @@ def _tokens(text: str, variables: tuple[str, ...]) -> list[Any]:
     """The tokens from last to first: Terms for numbers and names, strings for the rest."""
     names, known = _vocabulary(variables)
     tokens: list[Any] = []
+    for word in _WORD.findall(text):  # a Greek word is named as typed, not letter by letter
+        if not word.translate(_GREEK_NAMES).isascii():
+            raise SyntaxProblem("unknown-name", word)
     text = _SUBSCRIPT.sub(r"\1", text.translate(_GREEK_NAMES))
     position = 0
     while match := _TOKEN.search(text, position):
@@ -133,7 +140,7 @@ def _tokens(text: str, variables: tuple[str, ...]) -> list[Any]:
 
 
 def _whole_word(text: str, position: int) -> str:
-    return next(word[0] for word in re.finditer(r"[^\W\d]\w*", text) if word.end() > position)
+    return next(word[0] for word in _WORD.finditer(text) if word.end() > position)
 
 
 def _number(text: str) -> Term:
@@ -181,6 +188,9 @@ class _Parser:
             else:
                 return product
 
+    def variable_follows(self) -> bool:
+        return bool(self.tokens) and type(self.tokens[-1]) is Term and self.tokens[-1].op == "variable"
+
     def factor_follows(self) -> bool:
         if not self.tokens:
             return False
@@ -206,6 +216,9 @@ class _Parser:
         if self.next_is("^"):
             self.take()
             exponent = self.signed()
+            # e^-2u is written for e^(-2u), although x^2y is not for x^(2y).
+            while term is SYMBOLS["e"] and type(self.last) is Term and self.variable_follows():
+                exponent = exponent * self.raised()
             term = exp(exponent) if term is SYMBOLS["e"] else term**exponent
         if self.next_is("%"):
             self.take()

@@ -1,7 +1,6 @@
 """Reading a typed answer. The step's kind and shape choose how; its expected value never does."""
 
 import math
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +10,7 @@ from ...templates.text import _
 from .arrays import read_array, read_plain_array
 from .base import Conventions, Reading, Unreadable
 from .numbers import PLAIN_NUMBER, read_equalities
+from .remarks import without_remarks
 from .symbols import read_choices, read_digits, read_formula, read_members, spaced_decisions
 
 __all__ = ["MAX_CHARACTERS", "Conventions", "Reading", "Unreadable", "read"]
@@ -18,10 +18,6 @@ __all__ = ["MAX_CHARACTERS", "Conventions", "Reading", "Unreadable", "read"]
 MAX_CHARACTERS = 2000
 MAX_CHARACTERS_PER_CELL = 40  # where that allows more
 
-_NAME = r"[^\W\d][\w{}^'*]*(?:\([\w, ]*\))?"
-_LABEL = re.compile(rf"^{_NAME}\s*=")
-_CELL_LABEL = re.compile(rf"(?<=[\s,;(\[]){_NAME}\s*=")
-_NUMPY_TYPE = re.compile(r",\s*dtype=[\w.]+|np\.(?:float|int)\d+")
 _SYMBOL_READERS: dict[type, Callable[..., list[Any]]] = {
     kinds.Digits: read_digits,
     kinds.Choice: read_choices,
@@ -45,9 +41,7 @@ def read(text: str, kind: kinds.Kind, shape: kinds.Shape, conventions: Conventio
     if shape and (cells := read_plain_array(text, shape, whole)):
         return Reading(cells)
 
-    text = _LABEL.sub("", normalise(text).strip().rstrip(";, "))
-    if shape:
-        text = _CELL_LABEL.sub("", _NUMPY_TYPE.sub("", text))
+    text = without_remarks(normalise(text), has_cells=bool(shape))
     if kind.is_decision:
         text = spaced_decisions(text, kind, shape)
-    return read_equalities(text, lambda side: read_array(side, shape, whole, conventions), conventions)
+    return read_equalities(text, lambda side: read_array(side, shape, whole, conventions), whole, conventions)

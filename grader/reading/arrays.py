@@ -20,6 +20,7 @@ _ENVIRONMENT = re.compile(r"\\begin\{array\}\{\w*\}|\\(begin|end)\{\w+\}")
 _CONSTRUCTOR = re.compile(r"^(?:np\.|numpy\.)?(?:array|[mM]atrix|tensor|c)(?=\()")
 _TRANSPOSE = re.compile(r"(?<=[\])}])\s*(?:\.?'|[.^]?[Tt]|\^\{[Tt]\})$")
 _FACTOR = re.compile(r"([^\[\],;\n]*[^\[\]*,;\s])[ *]*(\[.*\])", re.DOTALL)
+_SIZE = re.compile(r"^(\d+) ?[xX*] ?(\d+)$")  # a matrix's size, as in 3×4
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
 _BRACKET = re.compile(r"[()\[\]{}⟨⟩]")
 _BOUNDARY = re.compile(
@@ -65,6 +66,8 @@ def read_array(text: str, shape: Shape, whole: bool, conventions: Conventions) -
     if scaled := _FACTOR.fullmatch(text):
         factor, text = exact(read_cell(scaled[1])), scaled[2]
     text = _unwrapped(text)
+    if whole and shape == (2,):
+        text = _SIZE.sub(r"\1 \2", text)
 
     if len(shape) == 1 or 1 in shape:
         reading = Reading(_row(";".join(_groups(text) or [text]), max(shape), read_cell))

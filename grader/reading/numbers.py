@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ...engine.arithmetic import decimal_places, exact, is_whole
+from ...engine.arithmetic import Fraction, decimal_places, exact, is_whole
 from ...engine.arithmetic.grammar import SyntaxProblem, parse
 from ...templates.text import _
 from .base import Ambiguous, Conventions, Reading, Unreadable, unreadable_syntax
@@ -17,6 +17,10 @@ PLAIN_NUMBER = {False: re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{0,30})?"), True: re.
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'_])[0-9]{3}(?:\1[0-9]{3}){0,8}")
 _EVALUATED = re.compile(r"[-+( ]*[\d.,]+ ?(?:/ ?\d+|[eE][-+]?\d+|\* ?10\^[({]?[-+]?\d+\}?|%)?[) ]*")
 _TIMES_TEN = re.compile(r"(?<=\d) ?[xX] ?(?=10\^)")
+_GREEK_EXPONENT = re.compile(r"(?<=\d)Ε(?=[-+]?\d)")
+# 0,1(6) recurs, as Polish schools write it. With a point, 0.5(3) may be a product, but 2.(6) cannot.
+_RECURRING = re.compile(r"([-+]?)(\d{1,15})(?:,(\d{0,15})|\.)\((\d{1,15})\)")
+_WITH_WORKING = re.compile(r"([-+]?[\d.,]+) +(\(.*\))")
 _FULL_STOP = re.compile(r"([.,]\d+|\))\.$")
 
 
@@ -27,9 +31,9 @@ def read_number(text: str, whole: bool, conventions: Conventions) -> Any:
         return int(text) if whole else float(text)
     if whole and (grouped := _GROUPED.fullmatch(text)):
         return _grouped_whole(text, grouped[1], conventions)
-    text = _FULL_STOP.sub(r"\1", _TIMES_TEN.sub("*", text))
+    text = _FULL_STOP.sub(r"\1", _GREEK_EXPONENT.sub("e", _TIMES_TEN.sub("*", text)))
     try:
-        value = parse(text).value
+        value = _value(text)
         if not abs(value) <= MAX_MAGNITUDE:
             raise SyntaxProblem("too-large")
     except SyntaxProblem as problem:
@@ -37,6 +41,18 @@ def read_number(text: str, whole: bool, conventions: Conventions) -> Any:
     if conventions.evaluated and not _EVALUATED.fullmatch(text):
         raise Unreadable(_("It is a calculation, and its result was asked for."))
     return int(value) if whole and is_whole(exact(value)) else float(value)
+
+
+def _value(text: str) -> Any:
+    if recurring := _RECURRING.fullmatch(text):
+        sign, units, fixed, period = recurring.groups("")
+        size = (int(units + fixed) + Fraction(int(period), 10 ** len(period) - 1)) / 10 ** len(fixed)
+        return -size if sign == "-" else size
+    if explained := _WITH_WORKING.fullmatch(text):  # in `41 (20+21)` the bracket says why, and is no factor
+        result, working = (parse(part).value for part in explained.groups())
+        if abs(float(result) - float(working)) <= min(_last_place(result), 0.01) / 2:
+            return result
+    return parse(text).value
 
 
 def _grouped_whole(text: str, mark: str, conventions: Conventions) -> int:
@@ -50,7 +66,9 @@ def _grouped_whole(text: str, mark: str, conventions: Conventions) -> int:
     return thousands
 
 
-def read_equalities(text: str, read_side: Callable[[str], Reading], conventions: Conventions) -> Reading:
+def read_equalities(
+    text: str, read_side: Callable[[str], Reading], whole: bool, conventions: Conventions
+) -> Reading:
     """The last side is the answer. Sides before it must agree with it, unless they are symbols."""
     if "=" not in text:
         return read_side(text)
@@ -67,9 +85,9 @@ def read_equalities(text: str, read_side: Callable[[str], Reading], conventions:
             if any(character.isalpha() for character in side):
                 continue
             raise
-        if not all(map(_agree, earlier.cells, answer.cells)):
+        if not all(_agree(*pair, whole) for pair in zip(earlier.cells, answer.cells)):
             raise Ambiguous(earlier.cells, answer.cells)
-        if all(map(_is_coarse_form, answer.cells, earlier.cells)):
+        if not whole and all(map(_is_coarse_form, answer.cells, earlier.cells)):
             answer = earlier
     return answer
 
@@ -78,9 +96,10 @@ def _last_place(value: float) -> float:
     return 10.0 ** -(decimal_places(exact(value)) or 0)
 
 
-def _agree(working: float, result: float) -> bool:
-    # Working is often written with rounded values and its result taken from the calculator.
-    return abs(working - result) <= max(min(_last_place(result), 0.1) / 2, 0.002, abs(result) / 1000)
+def _agree(working: float, result: float, whole: bool) -> bool:
+    """Working is often written with rounded values, and a whole result is rounded up or down."""
+    gap = abs(working - result)
+    return gap < 1 if whole else gap <= max(_last_place(result) / 2, 0.002, abs(result) / 30)
 
 
 def _is_coarse_form(result: float, working: float) -> bool:

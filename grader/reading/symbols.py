@@ -1,6 +1,7 @@
 """Reading bit strings, choices, sets and formulas."""
 
 import re
+from contextlib import suppress
 from string import ascii_uppercase, digits
 from typing import Any
 
@@ -15,11 +16,13 @@ _PUNCTUATION = re.compile(r"[\[\](){}'\"“”„‘`|]|\.$")
 _BASE_SUFFIX = re.compile(r"[₀-₉]+|_\{?\(?\d{1,2}\)?\}?(?!\w)|(?<=\))\d{1,2}$")
 _BASE_PREFIX = {2: "0B", 8: "0O", 16: "0X"}
 _LIST_MARK = re.compile(r"[,;\n]")
+_GREEK_LOOKALIKES = str.maketrans("ΑΒΕ", "ABE")
 # A Greek keyboard gives these for the first six options.
 _GREEK_LETTERS = str.maketrans("ΑΒΓΔΕΖ", "ABCDEF")
 _AND = re.compile(r"\b(?:and|και|oraz)\b|&|\+", re.IGNORECASE)
 _NO_MEMBERS = {"-", "∅", "ø", "emptyset", "varnothing", "set", "none", "κανένα", "καμία", "brak", "żaden"}
 _NAMED_POSITION = re.compile(r"(?:#|(?<![^\W\d_])[^\W\d_]++[ _.]{0,2})(?=\d)|(?<=\d)(?:st|nd|rd|th)\b")
+_REASON = re.compile(r"(?<=\d) \([^()]*\)$")
 _PAIR = re.compile(r"(\d{1,2})\s*(?:->|[-=:→.)])?\s*([A-Z])")
 
 
@@ -30,7 +33,7 @@ def _after_label(text: str) -> str:
 def spaced_decisions(text: str, kind: kinds.Kind, shape: kinds.Shape) -> str:
     """Rewrites `neuron 2`, `0110` and `+ - +` as plain whole numbers."""
     if type(kind) is kinds.Index:
-        return _NAMED_POSITION.sub("", text)
+        return _NAMED_POSITION.sub("", text if shape else _REASON.sub("", text))
     bare = re.sub(r"[\s,;\[\]()]", "", text)
     if len(shape) == 1 and len(bare) == shape[0] and (set(bare) <= set("01") or set(bare) <= set("+-")):
         return " ".join(sign + "1" if sign in "+-" else sign for sign in bare)
@@ -38,7 +41,8 @@ def spaced_decisions(text: str, kind: kinds.Kind, shape: kinds.Shape) -> str:
 
 
 def read_digits(text: str, kind: kinds.Digits, shape: kinds.Shape, conventions: Conventions) -> list[Any]:
-    text = normalise(_BASE_SUFFIX.sub("", _after_label(text))).upper()
+    text = _BASE_SUFFIX.sub("", re.sub(rf"(?<=\w) ?\({kind.base}\)$", "", _after_label(text)))
+    text = normalise(text).upper().translate(_GREEK_LOOKALIKES)
     text = re.sub(rf"\b{_BASE_PREFIX.get(kind.base, '(?!)')}", "", _PUNCTUATION.sub(" ", text))
     count = shape[0] if shape else 1
     if count == 1:
@@ -66,7 +70,8 @@ def _comparable(text: str) -> str:
 def _option_positions(text: str, options: tuple[kinds.Option, ...], conventions: Conventions) -> list[int]:
     """Letters, or one option written out with or without its letter."""
     letters = ascii_uppercase[: len(options)]
-    marked = normalise(_AND.sub(" ", text)).upper().translate(_GREEK_LETTERS)
+    joined = text if "I" in letters else text.replace(" i ", " ")  # Polish for "and"
+    marked = normalise(_AND.sub(" ", joined)).upper().translate(_GREEK_LETTERS)
     pairs = _PAIR.findall(marked)
     is_all_pairs = bool(pairs) and not re.search(r"\w", _PAIR.sub("", marked))
     if is_all_pairs and sorted(int(number) for number, _letter in pairs) == list(range(1, len(pairs) + 1)):
@@ -106,7 +111,11 @@ def read_members(text: str, kind: kinds.Members, shape: kinds.Shape, conventions
 
 
 def read_formula(text: str, kind: kinds.Symbolic, shape: kinds.Shape, conventions: Conventions) -> list[Any]:
+    *earlier, last = normalise(text).rstrip(".; ").split("=")
+    if earlier and last.strip() == "0":  # a derivative, already set to zero for the next step
+        with suppress(SyntaxProblem):
+            return [Formula(parse(earlier[-1], kind.domains))]
     try:
-        return [Formula(parse(_after_label(normalise(text)).rstrip(".;"), kind.domains))]
+        return [Formula(parse(last, kind.domains))]
     except SyntaxProblem as problem:
         raise unreadable_syntax(problem) from None

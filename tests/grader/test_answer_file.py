@@ -45,3 +45,13 @@ def test_a_step_given_twice_gets_neither_value():
     answers, problems = read("[vectors]\ninner = 38\ninner = 39\n")
     assert isinstance(answers["vectors"]["inner"], Unreadable)
     assert problems == [(3, "The step inner is given twice with different values, on lines 2 and 3.")]
+
+
+def test_stray_lines_spoil_no_answer():
+    answers, problems = read("(a) inner = 38\n-----\n2. outer ≈ [1]\nnearest = 2\n\nThank you!\nA Student")
+    assert answers == {"vectors": {"inner": "38", "outer": "[1]"}, "memory-matrix": {"nearest": "2"}}
+    assert [line for line, _message in problems] == [2, 6, 7]
+
+
+def test_labelled_cells_may_stand_on_lines_of_their_own():
+    assert read("[vectors]\nouter =\nP1 = 3\nP2 = 4")[0]["vectors"] == {"outer": "P1 = 3\nP2 = 4"}

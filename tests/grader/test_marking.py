@@ -160,3 +160,47 @@ def test_steps_before_an_unworkable_one_still_follow_through():
         work.number("third", "Third", "t", 1 / (second - 21))
 
     assert charged(mark(solve(chain, {"a": 3}), {"first": "7", "second": "21"})) == ["first"]
+
+
+def test_an_invented_trifle_pays_no_better_than_a_zero():
+    key = lecture("backprop-step")
+    lazy = {"delta_output": "0.000001 0.000002", "delta_hidden": "0 0", "b_output_new": "0.4 0.4"}
+    assert mark(key, lazy).score == 0
+
+
+@pytest.mark.parametrize(
+    ("id", "answers", "steps"),
+    [
+        ("synapse-count", {"per_layer": "400 120 30", "total": "550", "capacity": "1100"}, ["per_layer"]),
+        ("synapse-count", {"per_layer": "80 24 6", "total": "110", "capacity": "220"}, ["per_layer"]),
+        (
+            "grnn",
+            {"kernels": "0.16 0.64 0.64", "weighted_sum": "3.37", "total": "1.45", "prediction": "2.32"},
+            ["kernels"],
+        ),
+        (
+            "ga-generation",
+            {"probabilities": "10.09 26.09 13.57 23.39 26.87", "cumulative": "10.1 36.2 49.7 73.1 100"},
+            ["probabilities"],
+        ),
+    ],
+    ids=["ten times", "doubled", "truncated", "per cent"],
+)
+def test_one_habit_costs_one_step(id, answers, steps):
+    assert charged(mark(lecture(id), answers)) == steps
+
+
+def test_two_slips_cost_two_steps():
+    params = {"chromosome": "010010100100", "ranges": [[-2, 5], [1, 10]], "bits": [6, 6]}
+    answers = {"integers": "19 36", "resolution": "0.11111 0.14826", "values": "0.111 6.337"}
+    assert charged(api.check("ga-decode", answers, params=params)) == ["integers", "resolution"]
+
+
+def test_two_significant_figures_cost_one_step():
+    answers = {
+        "total_fitness": "270",
+        "probabilities": "0.25 0.29 0.083 0.064 0.31",
+        "cumulative": "0.25 0.55 0.63 0.69 1",
+    }
+    marked = api.check("ga-roulette", answers, params={"fitness": [67, 78, 22, 17, 82], "draws": [0.1]})
+    assert charged(marked) == ["total_fitness"]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stepmark.engine.arithmetic import Fraction, logistic, sqrt
+from stepmark.engine.arithmetic import Fraction, exp, logistic, sqrt
 from stepmark.exercises import exercise
 from stepmark.grader.key import solve
 from stepmark.grader.marking import Rules, mark
@@ -41,6 +41,9 @@ MATRIX = [[1, 2, 3], [4, 5, 6]]
 KEYS = {
     "quarter": real(0.25),
     "1.86": real(1.86),
+    "recurring": real(Fraction(8, 3)),
+    "decay": formula(lambda u: 2 * exp(-2 * u), "u"),
+    "size": whole([3, 4]),
     "edge": real(0.3, Precision(3, 1)),
     "-3": real(-3),
     "root": real(4 * sqrt(3)),
@@ -77,15 +80,38 @@ CORRECT = {
         *[".25", "0,25", "+0.250", "1/4", "¼", "2.5e-1", "2,5·10^-1", "25%", "≈ 0.25", "0.5^2", "0.5**2"],
         *[r"$\frac{1}{4}$", "2.5 x 10^-1", "2.5×10⁻¹", "e = 0.25", "0.25.", "０.２５", "[0.25]", "0{,}25"],
     ],
-    "1.86": ["1,860"],
+    "1.86": [
+        "1,860",
+        "1.86 MW",
+        "1,86 €/h",
+        "1.860 (3 d.p.)",
+        "1.86...",
+        "około 1,86",
+        "1,86Ε+00",
+        "1.86 (93/50)",
+    ],
+    "recurring": ["2,66(6)", "2.(6)", "2,(6)"],
+    "decay": ["2e^-2u", "2exp(-2u)", "2/e^(2u)", "g(u) = 2e^(-2u) = 0"],
+    "size": ["3x4", "3 × 4", "rows: 3, columns: 4"],
     "edge": ["0.299", "0.301"],
     "-3": ["−3", "- 3", "-3.0", "(-3)", "–3"],
-    "root": ["4√3", "4 sqrt(3)", "sqrt(48)", r"4\sqrt{3}", "6.928", "4√3 = 6.928", "4√3 ≈ 6.93", "48^(1/2)"],
+    "root": [
+        "4√3",
+        "4 sqrt(3)",
+        "sqrt(48)",
+        r"4\sqrt{3}",
+        "6.928",
+        "4√3 = 6.928",
+        "4√3 ≈ 6.93",
+        "48^(1/2)",
+        "sqrt(48) = 6.93",
+        "=SQRT(48)",
+    ],
     "logistic": ["1/(1+exp(0.1))", "1/(1+e^0.1)", "y = f(-0.1) = 0.475"],
     "0.7311": ["0.731"],
     "0.125": ["0.13", "0.12"],
     "count": ["1650", "1 650", "1,650", "1.650", "1\u202f650", "1650.0"],
-    "38": ["38.000", "5+12+21 = 38"],
+    "38": ["38.000", "5+12+21 = 38", "37.2 ≈ 38", "38 bits", "38 (17+21)", "38₁₀", "38(10)"],
     "123": [
         *["1 2 3", "1,2,3", "(1, 2, 3)", "[1;2;3]", "[1 2 3]'", "[1,2,3]^T", "[[1],[2],[3]]", "1\n2\n3"],
         *[
@@ -115,14 +141,14 @@ CORRECT = {
     "decimal matrix": ["0,5\t-1,5\n2\t0,25", "[0,5 -1,5; 2 0,25]", str(np.array([[5e-1, -1.5], [2, 0.25]]))],
     "bits": ["001101", "001 101", "(001101)", "0b001101", "[0,0,1,1,0,1]", "001101₂", '"001101"'],
     "strings": ["[0011, 1000]", "0011 1000", "00 11\n10 00", "['0011', '1000']"],
-    "hex": ["2f", "0x2F", "02F", "2F_16"],
-    "index": ["2", "neuron 2", "w2", "2.0", "2nd", "c = 2"],
+    "hex": ["2f", "0x2F", "02F", "2F_16", "2F(16)"],
+    "index": ["2", "neuron 2", "w2", "2.0", "2nd", "c = 2", "neuron 2 (0.24)", "neuron 2 wins"],
     "states": ["+1 -1 +1", "+ - +"],
     "truth": ["0110", "[0 1 1 0]"],
     "set": ["{1, 3}", "3 1", "1 and 3", "1,3"],
     "empty": ["{}", "∅", "none"],
     "choice": ["B", "b)", "false", "(B) False", "Β"],
-    "choices": ["A, C", "ca", "{A; C}", "a and c"],
+    "choices": ["A, C", "ca", "{A; C}", "a and c", "A i C"],
     "order": ["B C A", "bca", "B → C → A", "3-A, 1-B, 2-C"],
     "slope": [
         "y(1-y)",
@@ -174,6 +200,9 @@ def test_the_printed_answer_is_correct_with_either_decimal_mark(name):
         (KEYS["bits"], "1101", "unreadable", None, "length 6"),
         (KEYS["index"], "7", "wrong", None, ""),
         (KEYS["choices"], "A B C D", "wrong", None, ""),
+        (KEYS["38"], "38 apples", "unreadable", None, ""),
+        (KEYS["38"], "38 σχεδόν", "unreadable", None, "σχεδόν is unknown"),
+        (whole(380), "38*(10)", "correct", None, ""),
         (KEYS["empty"], "((((", "unreadable", None, ""),
         (KEYS["choices"], "A", "partial", None, ""),
         (KEYS["choice"], "1 B or A", "unreadable", None, ""),
