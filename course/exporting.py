@@ -16,7 +16,7 @@ from ..templates.language import language_for
 from .assignment import Assignment, Item
 from .assignment_file import read_assignment
 from .files import staging_folder
-from .generating import _read_secret
+from .generating import read_secret
 from .parallel import Progress, each_result
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def export(
     most = MOST_VARIANTS // len(wanted.exercise)
     if not 1 <= variants <= most:
         raise InputError(f"must be from 1 to {most:,} for this assignment", place="--variants")
-    secret = _read_secret(Path(secret_file)) if secret_file else secrets.token_hex(32)
+    secret = read_secret(Path(secret_file)) if secret_file else secrets.token_hex(32)
 
     # Variant by variant, so that every process gets its share of the slow exercises.
     tasks = [(item, number) for number in range(1, variants + 1) for item in wanted.exercise]

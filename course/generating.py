@@ -53,7 +53,7 @@ def generate(
             raise InputError(unknown("format", name, FORMATS), place="--format")
     wanted = read_assignment(Path(assignment))
     listed = read_roster(Path(roster), _code_page(encoding) or language_for(wanted.language).code_page)
-    secret = _read_secret(Path(secret_file)) if secret_file else None
+    secret = read_secret(Path(secret_file)) if secret_file else None
 
     notes = list(listed.notes)
     with held_release(out) if (out / MANIFEST).exists() else nullcontext() as existing:
@@ -137,14 +137,14 @@ def _code_page(encoding: str | None) -> str | None:
         ) from None
 
 
-def _read_secret(path: Path) -> str:
+def read_secret(path: Path) -> str:
     if secret := read_text(path).strip():
         return secret
     raise InputError("the secret is empty", path)
 
 
 def _existing_secret(release: Release, secret: str | None) -> str:
-    stored = _read_secret(release.folder / SECRET)
+    stored = read_secret(release.folder / SECRET)
     if secret not in (None, stored):
         raise InputError(
             "was generated with another secret, and its sheets are never replaced", release.folder
