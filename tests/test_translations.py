@@ -1,0 +1,68 @@
+"""Greek and Polish are complete, and change nothing but the words."""
+
+import re
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+import translations
+
+from stepmark import api
+from stepmark.exercises.catalogue import exercise_ids
+from stepmark.generator import pages
+from stepmark.grader.marking import Rules, mark
+from stepmark.templates.figures import Figure
+from stepmark.templates.language import language_for
+
+MESSAGES = [message for catalogue in translations.messages().values() for message in catalogue]
+each_language = pytest.mark.parametrize("code", ["el", "pl"])
+
+
+def fixed_parts(text):
+    """Placeholders, code and mathematics, less any words within the mathematics."""
+    maths = [re.sub(r"\\text\{.*?\}", "", each) for each in re.findall(r"\$+([^$]+)\$+", text)]
+    return (
+        Counter(re.findall(r"@[A-Za-z]\w*(?::(?:column|list|working))?", text)),
+        set(maths),
+        text.count("`"),
+    )
+
+
+@each_language
+def test_every_message_is_translated(code):
+    assert [message for message in MESSAGES if message not in language_for(code).messages] == []
+
+
+@each_language
+def test_translations_keep_their_placeholders_and_mathematics(code):
+    translated = language_for(code).messages
+    assert [text for message, text in translated.items() if fixed_parts(message) != fixed_parts(text)] == []
+
+
+@each_language
+@pytest.mark.parametrize("id", exercise_ids())
+def test_an_exercise_in_another_language(id, code):
+    language, key = language_for(code), api.solve(id, seed=2)
+    rules = Rules(language=language)
+    assert mark(key, key.answers(language), rules).score == 1
+
+    heading, items = pages.Heading("", language, ""), [pages.SheetItem("", key, rules)]
+    marked = mark(key, api.solve(id, seed=3).answers(language), rules)
+    for page in (
+        pages.sheet_page(heading, items),
+        pages.solution_page(heading, items),
+        pages.feedback_page(heading, items, [marked], []),
+    ):
+        page = re.sub(
+            r"<code.*?</code>", "", page[page.index("<main>") : page.index("</main>") + 7], flags=re.S
+        )
+        text = " ".join(ElementTree.fromstring(page).itertext())
+        assert not re.findall(r"\b(?:the|of|and|is|each|with|from|for)\b|\d\.\d", text), (
+            "unmarked text or a decimal point"
+        )
+    for block in (
+        *key.work.statement,
+        *(each for step in key.steps for each in step.preamble),
+        *key.work.remarks,
+    ):
+        assert not isinstance(block, Figure) or block.painted(language, key.scope).collisions() == []
