@@ -28,7 +28,7 @@ def test_every_exercise_can_be_solved_and_no_hint_is_the_worked_step(id):
     key = api.solve(id, seed=4)
     for step, decimals, given_hints in zip(key.steps, key.decimals, hints(key, PLAIN)):
         result = worked(step, decimals, PLAIN, key.scope)[-1]
-        assert not [line for hint in given_hints for line in hint if len(result) > 1 and line == result]
+        assert not [line for hint in given_hints for line in hint if len(result) > 1 and result[-1] in line]
     assert any(hints(key, html_text(language_for("el")))) or key.exercise.by_computer
     attempt = Attempt(key, PLAIN)
     for name, text in key.answers(ENGLISH).items():

@@ -64,7 +64,7 @@ def test_an_appeal_from_the_student_to_the_gradebook(visit, room):
     student = visit(room.app, room.link("00417"))
     student.get_by_role("link", name="See your results").click()
     student.get_by_role("link", name="Appeal the mark of a step").click()
-    student.get_by_label("Step", exact=True).select_option("vectors/outer")
+    student.get_by_label("Which step?").select_option("vectors/outer")
     student.get_by_label("Why should the mark change?").fill("It is on <b>paper</b>.")
     student.get_by_role("button", name="Send the appeal").click()
     student.get_by_text("Waiting for a reply").wait_for()
