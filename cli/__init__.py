@@ -33,19 +33,12 @@ def main() -> None:
     """
 
 
-for module in (
-    appeals,
-    practising,
-    authoring,
-    ci,
-    gradebooks,
-    classes,
-    exercises,
-    exporting,
-    grading,
-    records,
-    printing,
-    serving,
-):
-    for command in module.COMMANDS:
-        main.add_command(command)
+SECTIONS = {
+    "Setting work": (classes, printing, exporting),
+    "Grading": (grading, gradebooks, records, appeals),
+    "In the browser": (serving,),
+    "One exercise": (exercises, authoring),
+    "For students": (practising, ci),
+}
+for title, modules in SECTIONS.items():
+    main.add_section(title, [command for module in modules for command in module.COMMANDS])

@@ -29,6 +29,22 @@ class Refusal(click.ClickException):
 
 
 class ReportingGroup(click.Group):
+    """Lists its commands by purpose, and turns our errors into a message and exit status 2."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.sections: dict[str, list[click.Command]] = {}
+
+    def add_section(self, title: str, commands: list[click.Command]) -> None:
+        self.sections[title] = commands
+        for command in commands:
+            self.add_command(command)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in self.sections.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{each.name:<11}", each.get_short_help_str(90)) for each in commands])
+
     def invoke(self, ctx: click.Context) -> Any:
         # A redirected stream on Windows cannot hold mathematical signs otherwise.
         for stream in (sys.stdout, sys.stderr):

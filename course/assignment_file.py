@@ -1,7 +1,6 @@
 """Reading an assignment from its TOML file, with each error placed on its line."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,10 +11,10 @@ from pydantic import ValidationError
 from ..exercises.authoring.exercise import Exercise
 from ..exercises.errors import InputError, unknown
 from ..exercises.library import Library
+from ..exercises.textfiles import read_text, read_toml
 from ..generator.variants import draw_variant
 from .assignment import Assignment, Item, Showing
 from .deadlines import LateRules
-from .files import read_text
 from .item_settings import check_params, check_sizes, check_steps
 
 RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status", "late_penalty")  # in grades.csv
@@ -23,19 +22,6 @@ RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status", "late_pe
 _TABLES = {"late": LateRules, "show": Showing}
 
 Location = tuple[str | int, ...]
-
-
-def read_toml(path: Path) -> tuple[dict[str, Any], str]:
-    """The table and the text that it came from."""
-    text = "\n".join(read_text(path).replace("\xa0", " ").splitlines()) + "\n"
-    try:
-        return tomllib.loads(text), text
-    except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).rpartition(" (at ")
-        hint = ' Text needs straight quotes, as in id = "vectors", and decimals a point.'
-        raise InputError(f"not valid TOML: {cause}.{hint}", path, place.rstrip(")")) from None
-    except RecursionError:
-        raise InputError("not valid TOML: it is nested too deeply", path) from None
 
 
 def read_assignment(path: Path) -> Assignment:

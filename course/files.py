@@ -1,80 +1,18 @@
-"""Reading users' files, and writing ours so that an interrupted run leaves nothing half done."""
+"""Writing files so that an interrupted run leaves nothing half done."""
 
 import hashlib
-import json
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
-from ..exercises.errors import InputError, nearest
+from ..exercises.errors import InputError
 
-MOST_BYTES = 20_000_000
 LONGEST_FOLDER_NAME = 120
 _UNSAFE = re.compile(r"[^\w@+.\-]|^[.\-]|\.$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).")
-
-
-def missing(path: Path, what: str) -> InputError:
-    closest = nearest(path.name, [each.name for each in path.parent.glob("*")], cutoff=0.6)
-    return InputError(f"no such {what}" + (f"; did you mean '{closest}'?" if closest else ""), path)
-
-
-def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
-    if not path.exists():
-        raise missing(path, "file")
-    try:
-        with path.open("rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
-    if len(data) > most:
-        raise InputError(f"is larger than the limit of {most:,} bytes", path)
-    return data
-
-
-def decode(data: bytes, code_page: str) -> tuple[str, str]:
-    """The text and its encoding: Unicode where the bytes allow it, else the code page. Never a guess."""
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):  # nearly every file, and many times quicker than the library
-            return data.decode("utf-8-sig"), "utf_8"
-    from charset_normalizer import from_bytes
-
-    allowed = (
-        ["utf_8", "utf_16", code_page] if data[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf_8", code_page]
-    )
-    # Only whether the bytes decode matters here, so the library's scoring is cut to its least.
-    matches = from_bytes(
-        data, steps=1, chunk_size=16, threshold=float("inf"), cp_isolation=allowed, preemptive_behaviour=False
-    )
-    for encoding in allowed:
-        for match in matches:
-            if encoding in match.could_be_from_charset and "\0" not in str(match):
-                return str(match), encoding
-    raise InputError("is not a text file; save it as plain text in UTF-8")
-
-
-def read_text(path: Path, code_page: str = "cp1252") -> str:
-    try:
-        return decode(read_bytes(path), code_page)[0]
-    except InputError as error:
-        raise error.within(path) from None
-
-
-def read_json(path: Path, **options: Any) -> Any:
-    try:
-        return json.loads(read_text(path), **options)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"not valid JSON: {error.msg}", path, f"line {error.lineno}, column {error.colno}"
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError(
-            "not valid JSON: it is nested too deeply or holds an enormous number", path
-        ) from None
 
 
 def write_text(path: Path, text: str) -> None:

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from ..exercises.errors import InputError, unknown
 from ..exercises.library import OWN_FOLDERS
+from ..exercises.textfiles import read_text
 from ..generator.pages import SheetItem, answer_file, sheet_page, solution_page
 from ..generator.variants import personal_seed
 from ..templates.language import language_for
 from .assignment import Assignment, Item
 from .assignment_file import read_assignment
-from .files import move_missing, read_text, staging_folder, write_text
+from .files import move_missing, staging_folder, write_text
 from .parallel import Progress, each_result
 from .release import COURSE_COPY, LOCK, MANIFEST, SECRET, Release, held_release
 from .roster import Student, read_roster

@@ -10,11 +10,12 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ..exercises.errors import InputError
 from ..exercises.library import OWN_FOLDERS
+from ..exercises.textfiles import read_text
 from ..templates.language import language_for
 from .autograder import results
 from .autograder.bundling import files_under, library_files, requirements
 from .autograder.running import RELEASE
-from .files import read_text, staging_folder
+from .files import staging_folder
 from .release import COURSE_COPY, MANIFEST, Release, open_release
 from .roster import Student
 

@@ -14,12 +14,13 @@ from typing import Any, Literal
 from ..engine.arithmetic import Fraction
 from ..exercises.errors import InputError, unknown
 from ..exercises.library import OWN_FOLDERS, Library
+from ..exercises.textfiles import missing, read_json
 from ..generator.pages import Heading, SheetItem
 from ..grader.key import Key, json_value, solve_without_precision
 from ..grader.marking import Rules
 from ..templates.language import Language, language_for
 from .assignment import Assignment
-from .files import missing, read_json, safe_name
+from .files import safe_name
 from .roster import Student
 
 FORMAT_VERSION = 1

@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 from ..engine.arithmetic import Fraction
 from ..exercises.errors import InputError
-from .files import missing, safe_name
+from ..exercises.textfiles import missing
+from .files import safe_name
 from .record.entries import Override, Status
 from .release import Release
 from .roster import Student

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ..exercises.authoring.draws import Draw
 from ..exercises.errors import InputError
+from ..exercises.textfiles import read_bytes
 from ..generator.pages import answer_file
 from ..generator.students import attempt, typical_student
 from ..generator.variants import personal_seed
 from ..grader.key import UNWORKABLE
-from .files import read_bytes, safe_name, staging_folder, write_text
+from .files import safe_name, staging_folder, write_text
 from .parallel import Progress, each_result
 from .release import Release, open_release
 from .roster import Student

@@ -7,13 +7,14 @@ from typing import Any
 from ..exercises.authoring.draws import Difficulty, Settings
 from ..exercises.errors import InputError, unknown
 from ..exercises.library import Library
+from ..exercises.textfiles import read_json, read_text
 from ..generator.variants import draw_variant
 from ..grader import key as keys
 from ..grader.answer_file import read_answers
 from ..grader.marking import Answers, Marked, Rules, mark
 from ..templates.language import language_for
 from ..templates.plain import plain_text
-from .files import read_json, read_text, write_text
+from .files import write_text
 
 
 def list_exercises() -> list[dict[str, str]]:

@@ -13,9 +13,9 @@ from typing import TypeAlias
 
 from ..engine.arithmetic import Fraction, round_half_away
 from ..exercises.errors import InputError, nearest
+from ..exercises.textfiles import decode, read_bytes
 from ..templates.language import language_for
 from . import workbooks
-from .files import decode, read_bytes
 from .workbooks import Line
 
 HEADER_ROWS = 30  # how far down the header may be

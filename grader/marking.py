@@ -21,6 +21,14 @@ Verdict: TypeAlias = Literal["correct", "carried", "partial", "wrong", "unreadab
 Answers: TypeAlias = Mapping[str, str | Unreadable]
 
 NOTHING, EVERYTHING, HALF = Fraction(0), Fraction(1), Fraction(1, 2)
+VERDICTS = {
+    "correct": _("correct"),
+    "carried": _("carried"),
+    "partial": _("partly right"),
+    "wrong": _("wrong"),
+    "unreadable": _("unreadable"),
+    "blank": _("blank"),
+}
 MOST_TEXT_KEPT = 2000
 
 
@@ -51,6 +59,10 @@ class StepMark:
     notes: list[Text | str] = field(default_factory=list)
     followed: Step | None = None  # worked with the student's earlier values, where that differs from the key
     mistaken: Step | None = None  # worked as the named mistake has it
+
+    @property
+    def verdict_name(self) -> Text:
+        return VERDICTS[self.verdict]
 
 
 @dataclass(frozen=True)

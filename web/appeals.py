@@ -5,7 +5,6 @@ from werkzeug.wrappers import Response
 
 from ..course.appeals import LONGEST_APPEAL, NotAppealable, raise_appeal
 from ..course.marks.assessing import Assessment, assess_student
-from ..course.practice.attempts import VERDICTS
 from ..course.record.appeals import appeals_in
 from ..course.standing import standing
 from ..templates.text import Text, _
@@ -34,7 +33,6 @@ def _page(assessment: Assessment, problem: Text | None = None) -> str:
         appeals=appeals_in(g.served.record, g.student.id),
         items=items,
         marks={(each.item.name, step.name): step for each in assessment.items for step in each.marked.steps},
-        verdicts=VERDICTS,
         longest=LONGEST_APPEAL,
         problem=problem,
         form=request.form,

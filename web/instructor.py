@@ -17,7 +17,6 @@ from ..course.gradebooks.book import release_gradebook
 from ..course.gradebooks.exporting import gradebook_file
 from ..course.marks.assessing import Assessment, assess_student
 from ..course.oversight import Oversight
-from ..course.practice.attempts import VERDICTS
 from ..course.record.appeals import appeals_in
 from ..course.record.sittings import started_sittings
 from ..course.roster import Student
@@ -170,7 +169,6 @@ def appeals(problem: str | None = None) -> str:
         "instructor-appeals.html.jinja",
         appeals=appeals_in(g.served.record),
         steps_of=steps_of,
-        verdicts=VERDICTS,
         worked=worked,
         problem=problem,
         form=request.form,

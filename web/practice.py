@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
 from ..course.online import one_line
-from ..course.practice.attempts import LONGEST_ANSWER, VERDICTS, Attempt, Trail
+from ..course.practice.attempts import LONGEST_ANSWER, Attempt, Trail
 from ..course.practice.progress import Progress
 from ..exercises.authoring.draws import Difficulty
 from ..exercises.authoring.exercise import Exercise
@@ -154,7 +154,6 @@ def move(exercise: str) -> Response:
                 attempt=attempt,
                 mark=attempt.marks[step.name],
                 reading=preview(attempt.trail.checked.get(step.name, ""), step, conventions),
-                verdicts=VERDICTS,
                 worked=worked,
             ),
             "isSettled": attempt.is_settled(step.name),

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from itsdangerous import BadData, URLSafeSerializer
 
-from ..course.files import read_text
 from ..course.practice.guarding import Guard
 from ..course.release import SECRET
 from ..exercises.authoring.draws import Difficulty, Settings
 from ..exercises.authoring.exercise import Exercise
 from ..exercises.errors import StepmarkError
 from ..exercises.library import Library
+from ..exercises.textfiles import read_text
 from ..generator.variants import draw_variant, personal_seed
 from ..grader.key import Key
 from .derived import derived

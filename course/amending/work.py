@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...exercises.errors import InputError
+from ...exercises.textfiles import read_bytes
 from ...grader.answer_file import read_header
 from ..deadlines import in_zone
-from ..files import read_bytes
 from ..people import People
 from ..record.entries import WITHDRAWN, Event, Submission, digest_of, now, pack
 from ..release import Release, open_release

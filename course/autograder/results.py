@@ -14,14 +14,6 @@ from ..marks.assessing import Assessment
 from ..release import Release
 
 SCORE_DECIMALS = 4
-VERDICTS = {
-    "correct": _("correct"),
-    "carried": _("carried"),
-    "partial": _("partly right"),
-    "wrong": _("wrong"),
-    "unreadable": _("unreadable"),
-    "blank": _("blank"),
-}
 OUR_FAULT = [
     _("Marking failed, through no fault of yours."),
     _("This is not a zero. Please contact your instructor."),
@@ -99,7 +91,7 @@ def graded(release: Release, assessed: Assessment, reading: Outcome) -> dict[str
 
 def _step_feedback(marked: Marked, step: StepMark) -> Iterator[str]:
     key, write = marked.key, plain_text(marked.language)
-    yield f"{step.name} = {step.typed}  ({write.text(VERDICTS[step.verdict])})"
+    yield f"{step.name} = {step.typed}  ({write.text(step.verdict_name)})"
     yield " ".join(write.text(note, key.scope) for note in step.notes)
     if step.verdict == "correct":
         return

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from ...exercises.errors import InputError
+from ...exercises.textfiles import read_bytes, read_json
 from ...generator.pages import sheet_page
 from ...grader.answer_file import read_header
 from ...grader.marking import mark
 from ...templates.text import Code, Text, _, as_text
 from ..ci.outcomes import Outcome
 from ..ci.proofreading import proofread
-from ..files import read_bytes, read_json, write_text
+from ..files import write_text
 from ..marks.assessing import Case, assess
 from ..record.entries import Submission, digest_of, pack
 from ..release import Release, open_release

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ...exercises.authoring.steps import Step
 from ...exercises.errors import InputError
+from ...exercises.textfiles import read_bytes, read_text
 from ...grader.answer_file import read_answers, read_header
 from ...grader.feedback import read_as
 from ...grader.form import Form, read_form
 from ...grader.reading import Unreadable, read
 from ...templates.plain import plain_text
 from ...templates.text import Code, Text, _
-from ..files import read_bytes, read_text
 from ..submissions.sources import MOST_SUBMISSION_BYTES
 from ..submissions.texts import answer_text
 from .outcomes import FILE_CHECK, Check, Outcome, State, problem_checks

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ...exercises.errors import InputError, unknown
-from ..files import read_bytes
+from ...exercises.textfiles import read_bytes
 from ..grading import current_results
 from ..release import Release, open_release
 from ..results import Results, student_details

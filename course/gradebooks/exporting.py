@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, unknown
-from ..files import read_bytes
+from ...exercises.textfiles import read_bytes
 from ..grading import current_results
 from ..results import Results
 from ..saving import save

@@ -1,6 +1,5 @@
 """A term's gradebook: the weighted mean of several releases."""
 
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
@@ -9,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, unknown
-from ..files import read_text
+from ...exercises.textfiles import read_toml
 from ..results import Results
 from ..roster import Student
 from .book import Entry, Gradebook, caveats, note_on
@@ -40,11 +39,7 @@ class Term(_Table):
 
 def _read_term(path: Path) -> Term:
     try:
-        return Term.model_validate(
-            tomllib.loads("\n".join(read_text(path).replace("\xa0", " ").splitlines()))
-        )
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"is neither a release nor a term in valid TOML: {error}", path) from None
+        return Term.model_validate(read_toml(path)[0])
     except ValidationError as error:
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])

@@ -15,14 +15,6 @@ from .progress import Progress
 
 MOST_HINTS = 10
 LONGEST_ANSWER = 50_000
-VERDICTS = {
-    "correct": _("correct"),
-    "carried": _("carried"),
-    "partial": _("partly right"),
-    "wrong": _("wrong"),
-    "unreadable": _("unreadable"),
-    "blank": _("blank"),
-}
 
 
 class Trail(BaseModel):

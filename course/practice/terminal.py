@@ -11,6 +11,7 @@ from ...exercises.authoring.draws import Difficulty, Settings
 from ...exercises.authoring.exercise import Exercise
 from ...exercises.errors import InputError, unknown
 from ...exercises.library import Library
+from ...exercises.textfiles import read_text
 from ...generator.pages import Question
 from ...generator.variants import draw_variant
 from ...generator.working import Line, remarks, worked
@@ -20,9 +21,8 @@ from ...templates.language import Language, language_for
 from ...templates.notation import NO_SCOPE, Scope
 from ...templates.plain import plain_text
 from ...templates.text import Code, Text, _
-from ..files import read_text
 from ..saving import save
-from .attempts import VERDICTS, Attempt
+from .attempts import Attempt
 from .progress import Progress, Topic
 
 HINT, SHOW, SKIP, QUIT = "?", "!", ">", ":q"
@@ -180,6 +180,6 @@ class _Dialogue:
 
     def judge(self, attempt: Attempt, step: StepMark) -> None:
         read_as = f" · {self.text(_('read as'))} {step.read_as}" if step.read_as else ""
-        self.tell(self.text(VERDICTS[step.verdict]) + read_as, step.verdict)
+        self.tell(self.text(step.verdict_name) + read_as, step.verdict)
         if step.verdict != "correct":
             self.tell(" ".join(self.text(note, attempt.key.scope) for note in step.notes), "")

@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 from sqlalchemy import Connection, Table, delete, func, insert, select, update
 
 from ...exercises.errors import InputError, StepmarkError
-from ..files import read_text
+from ...exercises.textfiles import read_text
 from ..release import Release
 from . import schema
 from .database import Database, postgres_url

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from ...exercises.errors import InputError
-from ..files import missing, read_bytes
+from ...exercises.textfiles import missing, read_bytes
 
 MOST_SUBMISSION_BYTES = 2_000_000
 MOST_FILES = 100_000

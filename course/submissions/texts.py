@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from ...exercises.errors import InputError
-from ..files import decode
+from ...exercises.textfiles import decode
 from .sources import Upload
 
 SYNTHETIC = "# Synthetic answers, written by stepmark simulate."

@@ -1,7 +1,6 @@
 """Reading banks of concept questions from TOML files."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -13,6 +12,7 @@ from ...templates.notation import MARKER
 from ...templates.plain import plain_text
 from ...templates.text import _
 from ..errors import InputError, unknown
+from ..textfiles import read_toml
 from ._question import KINDS, Answer, Question
 
 MOST_BYTES = 1_000_000
@@ -50,9 +50,9 @@ def _texts(question: Question) -> Iterator[str]:
 
 
 def _read(path: Path, check_typesetting: bool) -> list[Question]:
-    lines = _lines(path)
+    table, text = read_toml(path, MOST_BYTES)
+    lines = text.splitlines()
     try:
-        table = _parsed("\n".join(lines))
         _check_keys(table, ("topic", "question"))
         topic = _name({"topic": path.stem} | table, "topic")
         entries = _tables(table, "question", "put each question under its own [[question]] line")
@@ -74,31 +74,6 @@ def _read(path: Path, check_typesetting: bool) -> list[Question]:
             raise error.within(path, f"{line}question {at + 1}") from None
         questions[question.id] = question
     return list(questions.values())
-
-
-def _lines(path: Path) -> list[str]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise InputError(f"is larger than the limit of {MOST_BYTES:,} bytes", path)
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        return data.decode(encoding).replace("\xa0", " ").splitlines()
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
-    except UnicodeDecodeError:
-        raise InputError("is not in Unicode; save it as plain text in UTF-8", path) from None
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        cause, _at, place = str(error).rpartition(" (at ")
-        hint = "Text needs straight quotes, and 'single' ones if it holds a backslash."
-        raise InputError(f"not valid TOML: {cause}. {hint}", place=place.rstrip(")")) from None
-    except (RecursionError, ValueError):
-        raise InputError("not valid TOML: it is nested too deeply or holds an enormous number") from None
 
 
 def _question(entry: dict[str, Any], topic: str, file: Path) -> Question:

@@ -1,0 +1,81 @@
+"""Reading the files that users give us, with errors that name the file, the place and the cause."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from .errors import InputError, nearest
+
+MOST_BYTES = 20_000_000
+
+
+def missing(path: Path, what: str) -> InputError:
+    closest = nearest(path.name, [each.name for each in path.parent.glob("*")], cutoff=0.6)
+    return InputError(f"no such {what}" + (f"; did you mean '{closest}'?" if closest else ""), path)
+
+
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    if not path.exists():
+        raise missing(path, "file")
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
+    if len(data) > most:
+        raise InputError(f"is larger than the limit of {most:,} bytes", path)
+    return data
+
+
+def decode(data: bytes, code_page: str) -> tuple[str, str]:
+    """The text and its encoding: Unicode where the bytes allow it, else the code page. Never a guess."""
+    allowed = (
+        ["utf_8", "utf_16", code_page] if data[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf_8", code_page]
+    )
+    # Only whether the bytes decode matters here, so the library's scoring is cut to its least.
+    matches = from_bytes(
+        data, steps=1, chunk_size=16, threshold=float("inf"), cp_isolation=allowed, preemptive_behaviour=False
+    )
+    for encoding in allowed:
+        for match in matches:
+            if encoding in match.could_be_from_charset and "\0" not in str(match):
+                return str(match), encoding
+    raise InputError("is not a text file; save it as plain text in UTF-8")
+
+
+def read_text(path: Path, code_page: str = "cp1252", most: int = MOST_BYTES) -> str:
+    try:
+        return decode(read_bytes(path, most), code_page)[0]
+    except InputError as error:
+        raise error.within(path) from None
+
+
+def read_json(path: Path, **options: Any) -> Any:
+    try:
+        return json.loads(read_text(path), **options)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"not valid JSON: {error.msg}", path, f"line {error.lineno}, column {error.colno}"
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            "not valid JSON: it is nested too deeply or holds an enormous number", path
+        ) from None
+
+
+def read_toml(path: Path, most: int = MOST_BYTES) -> tuple[dict[str, Any], str]:
+    """The table and the text that it came from."""
+    text = "\n".join(read_text(path, most=most).replace("\xa0", " ").splitlines()) + "\n"
+    try:
+        return tomllib.loads(text), text
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+        hint = " Decimals need a point, and text straight quotes ('single' ones around a backslash)."
+        raise InputError(f"not valid TOML: {cause}.{hint}", path, place.rstrip(")")) from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            "not valid TOML: it is nested too deeply or holds an enormous number", path
+        ) from None
