@@ -2,13 +2,9 @@
 
 import math
 import numbers
+from fractions import Fraction
 from functools import total_ordering
-from typing import TYPE_CHECKING, Any, TypeAlias
-
-if TYPE_CHECKING:
-    from fractions import Fraction
-else:
-    from quicktions import Fraction  # the standard class compiled: eight times as fast
+from typing import Any, TypeAlias
 
 Number: TypeAlias = "int | Fraction | Surd | float"
 RATIONAL = (int, Fraction)
@@ -25,7 +21,7 @@ class Surd:
 
     __slots__ = ("signed_square",)
 
-    def __init__(self, signed_square: "int | Fraction") -> None:
+    def __init__(self, signed_square: int | Fraction) -> None:
         self.signed_square = signed_square
 
     def simplified(self) -> tuple[Fraction, int]:
@@ -91,7 +87,7 @@ class Surd:
         return hash(float(self))
 
 
-def _signed_root(signed_square: "int | Fraction") -> Number:
+def _signed_root(signed_square: int | Fraction) -> Number:
     top, bottom = abs(signed_square.numerator), signed_square.denominator
     root = Fraction(math.isqrt(top), math.isqrt(bottom))
     if root * root != abs(signed_square):
@@ -125,10 +121,8 @@ def exact(value: Any) -> Number:
     """The number that was meant: the float 0.1 is one tenth."""
     if type(value) in (int, Fraction, Surd):
         return value
-    if isinstance(value, numbers.Integral):
+    if type(value) is not float and isinstance(value, numbers.Integral):
         return int(value)
-    if isinstance(value, numbers.Rational):
-        return Fraction(value)
     value = float(value)
     short = f"{value:.{TYPED_DIGITS}g}"
     return Fraction(short) if math.isfinite(value) and float(short) == value else value

@@ -1,4 +1,3 @@
-import fractions
 import math
 
 import numpy as np
@@ -16,7 +15,7 @@ small = st.integers(-30, 30).filter(bool)
 
 
 def test_typed_decimals_are_exact():
-    assert exact(0.1) * 3 == fractions.Fraction(3, 10)
+    assert exact(0.1) * 3 == Fraction(3, 10)
     assert vectors.inner([0.1, 0.2, -0.3], [1, 1, 1]) == 0
 
 
