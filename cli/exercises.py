@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .ci import fail_under_option
-from .shared import PATH, difficulty_option, json_option, language_option, print_json
+from .shared import PATH, complete_exercise, difficulty_option, json_option, language_option, print_json
 
 VERDICT_COLOURS = {"correct": "green", "carried": "blue", "partial": "yellow", "blank": None}
 
@@ -15,7 +15,9 @@ VERDICT_COLOURS = {"correct": "green", "carried": "blue", "partial": "yellow", "
 def variant_options(command: Callable[..., None]) -> Callable[..., None]:
     seed = click.option("--seed", type=click.IntRange(0), help="Draw the fair variant of this seed.")
     params = click.option("--params", type=PATH, metavar="F.json", help="Take these numbers as they are.")
-    return click.argument("id")(seed(params(difficulty_option(language_option(command)))))
+    return click.argument("id", shell_complete=complete_exercise)(
+        seed(params(difficulty_option(language_option(command))))
+    )
 
 
 def _require_one(seed: int | None, params: Path | None) -> None:

@@ -71,6 +71,12 @@ def cores(jobs: int | None) -> int:
     return jobs or all_cores()
 
 
+def complete_exercise(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from ..exercises.catalogue import exercise_ids
+
+    return [id for id in exercise_ids() if id.startswith(typed)]
+
+
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2))
 

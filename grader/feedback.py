@@ -50,7 +50,8 @@ def notes(key: Key, finding: Finding, reading: Reading, withheld: Text | None) -
             _("Your matrix is @columns×@rows, and it should be @rows×@columns.", rows=rows, columns=columns)
         )
     elif finding.is_error:
-        said.append(_where_wrong(step, finding))
+        if any(finding.fits) or not finding.mistakes:
+            said.append(_where_wrong(step, finding))
     elif not finding.is_repeat:
         said.append(_("This is right, given your earlier values."))
     if len(finding.mistakes) > 1:
