@@ -60,6 +60,7 @@ class _Diagnosis:
         self.replays = Replays(key, {position: reading.cells for position, reading in readings.items()})
         self.habits: list[Habits] = []  # those shown so far, each of which has been charged
         self.charged: set[str] = set()
+        self.has_erred = False
 
     def examine(self, position: int) -> Finding:
         reading, kind = self.readings[position], self.key.steps[position].kind
@@ -74,6 +75,7 @@ class _Diagnosis:
         elif finding.is_error:
             self._name_mistake(finding)
         self.charged.update(finding.mistakes)
+        self.has_erred |= finding.is_error
         return finding
 
     def _open_answer(self, position: int, kind: kinds.Open) -> Finding:
@@ -92,9 +94,8 @@ class _Diagnosis:
     def _follow_through(self, finding: Finding) -> None:
         position, kind = finding.position, self.key.steps[finding.position].kind
         shown = [CAREFUL, *reversed(self.habits)]
-        may_turn = (
-            kind.is_decision or type(kind) is kinds.Whole
-        )  # after a slip, rounding may settle a near tie
+        # After a slip, rounding may settle a near tie, or matter more than its slopes foretell.
+        may_turn = self.has_erred or kind.is_decision or type(kind) is kinds.Whole
         best = self.replays.under(CAREFUL)
         for habits in [*shown, *(replace(each, is_literal=True) for each in shown if may_turn)]:
             replay = self.replays.under(habits)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from ..engine.arithmetic import Fraction
@@ -41,9 +42,14 @@ class Rules:
 
     def step_points(self, key: Key) -> dict[int, Fraction]:
         """The points of each step that is asked, by its position."""
-        weights = {at: HALF if key.steps[at].kind.is_decision else EVERYTHING for at in key.asked}
-        total = sum(weights.values())
-        return {position: self.points * weight / total for position, weight in weights.items()}
+        halved = tuple(key.steps[at].kind.is_decision for at in key.asked)
+        return dict(zip(key.asked, _shared_out(self.points, halved)))
+
+
+@lru_cache(maxsize=1024)
+def _shared_out(points: Fraction, halved: tuple[bool, ...]) -> list[Fraction]:
+    weights = [HALF if is_halved else EVERYTHING for is_halved in halved]
+    return [points * weight / sum(weights) for weight in weights]
 
 
 @dataclass(slots=True)

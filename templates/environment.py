@@ -1,7 +1,7 @@
 """Rendering the Jinja templates. A template's name says its format, and so its notation."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +36,17 @@ def _environment(language: Language, is_html: bool) -> Environment:
     write = html_text(language) if is_html else plain_text(language)
     finished = partial(str.__new__, Markup) if is_html else str  # Markup() itself checks its argument slowly
 
+    @lru_cache(maxsize=4096)
+    def constant(message: str) -> str:
+        return finished(write.text(message))
+
     def translated(message: str, /, **values: Any) -> str:
-        return finished(write.text(Text(message, values)))
+        return finished(write.text(Text(message, values))) if values else constant(message)
 
     def typeset(value: Any, scope: Scope = NO_SCOPE) -> str:
         """An author's text, or any value that an exercise shows."""
+        if type(value) is Text and "@" not in value.message:
+            return constant(value.message)
         if type(value) is Figure:
             return finished(write.figure(value, scope))
         return finished(

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..engine.arithmetic import Fraction, decimal_places, round_half_away
+from ..engine.arithmetic import Fraction, decimal_places, exact
 from ..engine.arithmetic.exact import rounded_units
 
 LOCALES = Path(__file__).parent / "locales"
@@ -45,7 +45,7 @@ class Language:
         return self.fixed(value, decimals if places is None else places)
 
     def score(self, value: "Fraction | float") -> str:
-        return self.number(round_half_away(value, 2))
+        return self.fixed(exact(value), 2).rstrip("0").rstrip(self.decimal_mark)
 
 
 @cache

@@ -150,6 +150,9 @@ class Notation(ABC):
 
     def number(self, value: Any, scope: Scope = NO_SCOPE) -> str:
         """A given exactly as it is used; a computed value exactly if that is short, else rounded."""
+        whole = value.value if type(value) is Term else value
+        if type(whole) is int:
+            return self.signed(str(whole))
         decimals, is_computed = 4, False
         if type(value) is Term:
             is_computed = value.op not in ("given", "constant")

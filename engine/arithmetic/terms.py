@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .exact import RATIONAL, divide, exact, power
+from .exact import RATIONAL, Fraction, divide, exact, power
 
 # Where comparisons are noted while an exercise runs, so that near ties can be found.
 comparisons: ContextVar["list[tuple[Term, Term]] | None"] = ContextVar("comparisons", default=None)
@@ -51,7 +51,13 @@ def _operation(op: str, compute: Callable[[Any, Any], Any], swap: bool = False) 
             other = constant(other)
         if swap:
             self, other = other, self
-        return Term(compute(self.value, other.value), op, (self, other))
+        left, right = self.value, other.value
+        # A fraction finds its way to a float only after several slow checks.
+        if type(right) is float and type(left) is Fraction:
+            left = left.numerator / left.denominator
+        elif type(left) is float and type(right) is Fraction:
+            right = right.numerator / right.denominator
+        return Term(compute(left, right), op, (self, other))
 
     return apply
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from string import ascii_uppercase
 from typing import Any, ClassVar
 
@@ -58,6 +59,7 @@ class Kind:
         return _("a @rows×@columns matrix, such as @example", **_matrix_values(shape))
 
 
+@cache
 def _example(shape: Shape) -> Code:
     # Letters, since any digits could be taken for an answer.
     names = iter("abcdefghijklmnopqrstuvwxyz")

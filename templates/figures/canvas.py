@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from itertools import combinations
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -156,6 +156,7 @@ class Figure:
     paint: Callable[[Canvas], None]
     width: float
     height: float
+    _svgs: dict[Language, str] = field(default_factory=dict, compare=False)  # sheet and solution share one
 
     def painted(self, language: Language, scope: Scope) -> Canvas:
         canvas = Canvas(self.width, self.height, language, scope)
@@ -163,4 +164,7 @@ class Figure:
         return canvas
 
     def svg(self, language: Language, scope: Scope) -> str:
-        return self.painted(language, scope).svg(plain_text(language).text(self.alternative, scope))
+        if language not in self._svgs:
+            alternative = plain_text(language).text(self.alternative, scope)
+            self._svgs[language] = self.painted(language, scope).svg(alternative)
+        return self._svgs[language]
