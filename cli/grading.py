@@ -62,7 +62,10 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.option("--trial", is_flag=True, help="Keep these files and their marks apart from the class's record.")
 @_marking_options
 def grade(release: Path, submissions: Path, **options: Any) -> None:
-    """Record a folder, zip or file of answers, and mark the class."""
+    """Record a folder, zip or file of answers, and mark the class.
+
+    Work from the server is on record already: `stepmark regrade` marks it alone.
+    """
     from ..course import grading
 
     _run(lambda **given: grading.grade(release, submissions, **given), submissions, **options)

@@ -70,11 +70,12 @@ def revoke(release: Path, students: tuple[str, ...], **options: Any) -> None:
 @click.argument("release", type=PATH)
 @click.option("--undo", is_flag=True, help="Take them back.")
 def publish(release: Path, undo: bool) -> None:
-    """Let the server show results now."""
+    """Let the server show results, without waiting for the last deadline."""
     from ..web import admitting
 
     admitting.publish(release, undo=undo)
-    click.echo("Results are no longer published." if undo else "Results are published.")
+    published = "Results are published. A student sees theirs once they can hand in no more."
+    click.echo("Results are no longer published." if undo else published)
 
 
 COMMANDS = [serve, links, revoke, publish]

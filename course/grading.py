@@ -218,7 +218,7 @@ class _Run:
         untimed = [each.id for each in results.students if each.receipt and not each.submitted_at]
         if due and untimed:
             results.notes.append(
-                f"Work with no time is never late; see --times. It counts for {listed(untimed)}."
+                f"No hand-in time is known for {listed(untimed)}, so it is never late; see --times."
             )
 
     def _account_for_synthetic(self, results: Results) -> None:

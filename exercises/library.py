@@ -7,7 +7,7 @@ from types import ModuleType
 
 from .authoring.exercise import Exercise
 from .catalogue import exercise_ids, find_exercise
-from .errors import InputError, unknown
+from .errors import InputError, nearest, unknown
 from .own import exercises_in, exercises_of, load_fault
 
 ENTRY_POINTS = "stepmark.exercises"
@@ -31,7 +31,9 @@ class Library:
             return find_exercise(id)
         own = self._own()
         if id not in own:
-            raise InputError(unknown("exercise", id, [*exercise_ids(), *own]))
+            known = [*exercise_ids(), *own]
+            hint = "" if nearest(id, known, cutoff=0.6) else " Your own go in exercises/."
+            raise InputError(unknown("exercise", id, known) + hint)
         return own[id]
 
     def everything(self) -> dict[str, Exercise]:

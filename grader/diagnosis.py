@@ -108,7 +108,7 @@ class _Diagnosis:
             finding.is_error
             and kind.is_decision
             and any(self._is_too_close(position, each) for each in shown)
-        ):
+        ) or (finding.is_error and self.has_erred and self.replays.under(CAREFUL).is_swamped(position)):
             finding.fits = [True] * len(finding.fits)
         finding.attempt = self._attempt(finding, best)
         if best.habits.mistakes or best.habits.rounds_to is not None:

@@ -15,6 +15,7 @@ from .precision import Precision, drift_of, is_close_call, rounding_of
 
 # A whole number this far beyond the computed one is not worked on: it could be a loop's count.
 WILDEST_WHOLE = 10**6
+SWAMPING_UNITS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +90,14 @@ class Replay:
         """How many of the comparisons that led to a step could have gone the other way."""
         comparisons = self.work.comparisons[self.compared_by[position] : self.compared_by[position + 1]]
         return sum(is_close_call(left, right, self.spreads) for left, right in comparisons)
+
+    def is_swamped(self, position: int) -> bool:
+        """Whether rounding outweighs a step's whole size, as in a system that a slip made nearly singular."""
+        precision = self.key.precisions[position]
+        if not precision:
+            return False
+        size = max(abs(float(cell)) for cell in self.work.steps[position].cells) / precision.unit
+        return max(self.tolerances[position]) > max(size, SWAMPING_UNITS)
 
     def _note(self, position: int, fits: list[bool]) -> None:
         self.fits[position] = max(fits, self.fits.get(position, fits), key=sum)

@@ -103,7 +103,7 @@ def revoke_links(
 
 
 def publish(release: Path | str, *, undo: bool = False) -> None:
-    """Lets the server show results now, without waiting for the last deadline."""
+    """Lets the server show results without waiting for the last deadline."""
     from ..course import online
     from ..course.record.store import open_record
 

@@ -26,7 +26,10 @@ def proofread(answers: Path | str, sheet: Path | str | None = None) -> Outcome:
     The sheet defaults to the `sheet.html` beside the answers.
     """
     answers = Path(answers)
-    form = _form(Path(sheet) if sheet else answers.with_name("sheet.html"))
+    beside = answers.with_name("sheet.html")
+    if not sheet and answers.exists() and not beside.exists():
+        raise InputError("needs your sheet.html beside it, or named with --sheet", answers)
+    form = _form(Path(sheet) if sheet else beside)
     data = read_bytes(answers, MOST_SUBMISSION_BYTES)
     try:
         text = answer_text(data, form.conventions.language.code_page)

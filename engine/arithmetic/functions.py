@@ -36,6 +36,7 @@ def _function(
     on_cells = np.frompyfunc(apply, 1, 1)
     PARTIALS[name] = lambda result, x, _: (slope(result, x), 0.0)
     FUNCTIONS[name] = apply
+    setattr(Term, on_floats.__name__ if isinstance(on_floats, np.ufunc) else name, apply)  # for np.sqrt(term)
     return apply
 
 

@@ -61,3 +61,8 @@ def test_functions_treat_every_kind_of_number_alike():
     expected = [0, 1 / (1 + math.exp(0.5)), 0.5, 1 / (1 + math.exp(-2))]
     for values in (floats, floats.tolist(), arithmetic.given(floats)):
         assert [float(each) for each in arithmetic.logistic(values)] == pytest.approx(expected)
+
+
+def test_numpys_own_functions_keep_the_working():
+    x = arithmetic.given([3, 4])
+    assert (np.sqrt(x @ x).op, np.linalg.norm(x), np.log(x)[0].op) == ("sqrt", 5, "ln")

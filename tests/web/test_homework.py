@@ -1,4 +1,5 @@
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from browsing import work
@@ -229,3 +230,13 @@ def test_no_receipt_without_the_record(classroom, monkeypatch, caplog):
     monkeypatch.setattr(Record, "submit", fail)
     reply = submit(room, room.client("00417"), {INNER: "1"})
     assert reply.status_code == 503 and "private" not in reply.text and "the disk is full" in caplog.text
+
+
+def test_a_student_is_told_that_the_browser_would_replace_their_file(classroom):
+    room = classroom()
+    client = room.client("00417")
+    assert "replaces the whole answer file" not in client.get(f"{room.root}/", follow_redirects=True).text
+    Path("00417.txt").write_text("[vectors]\ninner = 1\n")
+    api.grade(room.record.release.folder, "00417.txt")
+    page = client.get(f"{room.root}/", follow_redirects=True).text
+    assert "replaces the whole answer file" in page and 'data-last="true"' in page
