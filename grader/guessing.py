@@ -12,7 +12,7 @@ from .key import Key
 from .slips import Attempt
 
 STOCK_VALUES = (0.0, 1.0, -1.0, 0.5)
-NEGLIGIBLE = 1 / 30
+NEGLIGIBLE = 1 / 50
 TRIVIAL = _("It earns nothing, because the earlier values that you chose leave nothing to work out here.")
 UNFOUNDED = _(
     "It earns nothing, because too little of the work around it comes from the numbers on your sheet."
@@ -43,9 +43,11 @@ class Guessing:
             return None
         if any(map(self._is_invented, before)) and self._is_trivial(finding):
             return TRIVIAL
-        if not only_slips and self._is_emptied(finding):
-            return TRIVIAL
         earlier = [each for each in self.findings if each.position < finding.position]
+        # Honest work can also come out near zero, and shows itself by the steps worked on the way there.
+        worked_since = sum(self._merit(each) for each in earlier if each.position > before[-1].position)
+        if not only_slips and worked_since < 2 and self._is_emptied(finding):
+            return TRIVIAL
         if sum(map(self._merit, earlier)) >= len(before):
             return None
         if is_legible and sum(error.fits.count(False) for error in self.errors) == 1:
