@@ -38,7 +38,7 @@ def one_step(record: Callable[[Work], object]) -> Key:
 
 
 def decimal(rng: random.Random) -> Case:
-    value = rng.uniform(-9, 9)
+    value = rng.choice([1, -1]) * rng.uniform(0.1, 9)  # a smaller one would be asked to more decimals
     return (
         one_step(lambda work: work.number("a", "", "a", value)),
         f"{value:.3f}",

@@ -1,5 +1,6 @@
 """Doing one job per student on every core, with the results in roster order."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -42,6 +43,7 @@ def _results(
         yield from map(job, tasks)
         return
     yield job(tasks[0])  # compiles the templates and formulas once, for the processes to inherit
+    gc.freeze()  # or each process's collector would touch, and so copy, all that it inherits
     pool = ProcessPoolExecutor(
         processes, multiprocessing.get_context("fork" if can_fork else "spawn"), _end_with_parent
     )
@@ -51,6 +53,7 @@ def _results(
         raise StepmarkError("a worker process was killed, and nothing was changed; try --jobs 1") from None
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
 
 
 def _end_with_parent() -> None:

@@ -22,7 +22,7 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
         raise missing(path, "file")
     try:
         with path.open("rb") as file:
-            data = file.read(most + 1)
+            data = file.read(min(path.stat().st_size or most, most) + 1)  # a pipe states no size
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
     if len(data) > most:

@@ -7,7 +7,7 @@ from ..engine.arithmetic import exact
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step, as_array
 from ..templates.text import Text, _
-from .comparing import is_same, is_within
+from .comparing import each_within, is_same, is_within
 from .key import UNWORKABLE, Key
 from .precision import LEAST_DECIMALS
 from .reading import Reading
@@ -41,10 +41,9 @@ class Finding:
 def matches_key(key: Key, position: int, typed: list[Any]) -> list[bool]:
     step, precision = key.steps[position], key.precisions[position]
     if precision:
-        decimals, units = precision.decimals, precision.tolerance
-        return [
-            is_within(theirs, float(cell.value), decimals, units) for theirs, cell in zip(typed, step.cells)
-        ]
+        return each_within(
+            typed, [float(cell.value) for cell in step.cells], precision.decimals, precision.tolerance
+        )
     return [is_same(step.kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
 
 

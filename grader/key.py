@@ -44,6 +44,7 @@ class Key:
     asked: list[int]  # the positions of the steps that the student answers
     objections: list[str] = field(default_factory=list)
     menus: dict[int, list[MenuOption]] = field(default_factory=dict)
+    first_changes: dict[str, tuple[int, Step] | None] = field(default_factory=dict)  # by mistake, once found
 
     @property
     def steps(self) -> list[Step]:
@@ -177,7 +178,12 @@ class _Changed(BaseException):
 
 def first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
     """The first step that a mistake changes in this variant, as that mistake computes it."""
+    if mistake not in key.first_changes:
+        key.first_changes[mistake] = _run_to_first_change(key, mistake)
+    return key.first_changes[mistake]
 
+
+def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
     def stop_if_changed(step: Step) -> list[Any]:
         position = len(work.steps) - 1
         if position >= key.work.mistakes[mistake].first_step:

@@ -85,8 +85,9 @@ class PrecisionPlan:
     def _settle(self, position: int) -> int | None:
         """Sets the step's precision, or returns the step that needs another decimal first."""
         step, decimals = self.steps[position], self.decimals[position]
+        is_rounded = any(self.spreads[: step.first_cell])
         for cell, term in enumerate(step.cells, start=step.first_cell):
-            self.drifts[cell] = drift = drift_of(term, self.spreads)
+            self.drifts[cell] = drift = drift_of(term, self.spreads) if is_rounded else 0.0
             self.spreads[cell] = drift + rounding_of(term, drift, decimals)
         worst = max(range(step.first_cell, step.first_cell + len(step.cells)), key=self.drifts.__getitem__)
         drift_units = self.drifts[worst] * 10**decimals

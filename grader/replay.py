@@ -63,6 +63,7 @@ class Replay:
         self.tolerances: dict[int, list[float]] = {}  # in units, per cell
         self.adopted: list[int] = []
         self.spreads: list[float] = []
+        self.is_rounded = False  # until some value is, nothing drifts and no slope is needed
         self.work = Work(self.habits.mistakes, self._hand_back)
         try:
             self.key.exercise.run(self.key.arguments, self.work)
@@ -121,7 +122,7 @@ class Replay:
         self, position: int, step: Step, typed: list[float] | None, precision: Precision
     ) -> list[Any]:
         decimals, unit = precision.decimals, precision.unit
-        drifts = [drift_of(term, self.spreads) for term in step.cells]
+        drifts = [drift_of(term, self.spreads) if self.is_rounded else 0.0 for term in step.cells]
         spreads = [drift + rounding_of(term, drift, decimals) for term, drift in zip(step.cells, drifts)]
         cells = list(step.cells)
         if typed:
@@ -145,6 +146,7 @@ class Replay:
             ]
             spreads = [0.0] * len(cells)
         self.spreads += spreads
+        self.is_rounded = self.is_rounded or any(spreads)
         return cells
 
     def _exact_cells(self, position: int, step: Step, typed: list[Any] | None, kind: kinds.Kind) -> list[Any]:

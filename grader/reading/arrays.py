@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import Any
 
 from ...engine.arithmetic import exact
@@ -43,11 +43,11 @@ def read_plain_array(text: str, shape: Shape, whole: bool) -> list[Any] | None:
     """The commonest spellings, read without parsing; None for any other."""
     if not _PLAIN[whole].fullmatch(text):
         return None
-    rows = [row.translate(_PLAIN_PUNCTUATION).split() for row in text.replace("],", ";").split(";")]
-    if len(rows) != (shape[0] if len(shape) == 2 else 1) or any(len(row) != shape[-1] for row in rows):
+    rows = [row.split() for row in text.replace("],", ";").translate(_PLAIN_PUNCTUATION).split(";")]
+    if list(map(len, rows)) != [shape[-1]] * (shape[0] if len(shape) == 2 else 1):
         return None
     try:
-        cells = [int(cell) if whole else float(cell) for row in rows for cell in row]
+        cells = list(map(int if whole else float, chain.from_iterable(rows)))
     except ValueError:
         return None
     return cells if max(map(abs, cells)) <= MAX_MAGNITUDE else None
