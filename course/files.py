@@ -47,12 +47,14 @@ def staging_folder(target: Path) -> Iterator[Path]:
             yield holder / "new"
     finally:
         _remove_staging(holder)
-        _clear_abandoned(home)  # again, since a killed run's workers hold on for a moment
+        _clear_abandoned(home)  # again, since a killed run's workers go on for a moment
 
 
 def _remove_staging(holder: Path) -> None:
-    shutil.rmtree(holder / "new", ignore_errors=True)  # first, so that a half-removed folder is still known
-    shutil.rmtree(holder, ignore_errors=True)
+    shutil.rmtree(holder / "new", ignore_errors=True)
+    # A killed run's workers may still be writing; what they leave must stay ignored and findable.
+    if not (holder / "new").exists():
+        shutil.rmtree(holder, ignore_errors=True)
 
 
 def _clear_abandoned(home: Path) -> None:

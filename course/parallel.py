@@ -57,7 +57,7 @@ def _results(
 
 
 def _end_with_parent() -> None:
-    """A killed run's workers would otherwise wait for ever, holding its locks."""
+    """A killed run's workers would otherwise wait for ever."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -3,6 +3,7 @@ import itertools
 import os
 import resource
 import runpy
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from classroom import full, grade, put
 
 from stepmark import api
 from stepmark.course import release as releases
+from stepmark.course.files import staging_folder
 from support import snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere results are replaced file by file")
@@ -111,3 +113,20 @@ def test_commands_on_one_release_take_turns(release, monkeypatch):
     with releases.held_release(release):
         assert in_a_process(lambda: None)(grade)
     assert not in_a_process(lambda: None)(grade)
+
+
+def test_staging_that_cannot_be_emptied_stays_ignored_until_it_can(tmp_path, monkeypatch):
+    remove = shutil.rmtree
+
+    def beside_a_writing_worker(folder, **options):
+        remove(folder, **options)
+        if folder.name == "new":
+            folder.mkdir()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "rmtree", beside_a_writing_worker)
+        with staging_folder(tmp_path / "release") as staging:
+            pass
+    assert (staging.parent / ".gitignore").read_text() == "*\n"
+    with staging_folder(tmp_path / "release"):
+        assert not staging.parent.exists()
