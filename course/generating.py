@@ -103,9 +103,13 @@ def _new_release(out: Path, assignment: Assignment, course: Path, secret: str) -
     )
 
 
-def _stage_private(release: Release, staging: Path, secret: str, students: list[Student]) -> None:
+def stage_folders(staging: Path) -> None:
     for folder in ("students", "private/keys", "private/solutions"):
         (staging / folder).mkdir(parents=True)
+
+
+def _stage_private(release: Release, staging: Path, secret: str, students: list[Student]) -> None:
+    stage_folders(staging)
     (staging / "private").chmod(0o700)
     write_text(staging / "private/.gitignore", "*\n")
     write_text(staging / LOCK, "")
@@ -227,5 +231,5 @@ def stage_student(release: Release, staging: Path, student: Student, items: list
         answer_file(heading, items),
     ]
     for path, text in zip(files_of(replace(release, folder=staging), student), texts):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(exist_ok=True)  # no parents: a killed run's worker must not rebuild its staging
         write_text(path, text)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..exercises.errors import InputError, unknown
 from .assignment import MOST_POINTS
 from .files import move_missing, safe_name, staging_folder, write_text
-from .generating import draw_items, files_of, read_secret, stage_student
+from .generating import draw_items, files_of, read_secret, stage_folders, stage_student
 from .people import People
 from .record.entries import Event, now
 from .release import MANIFEST, SECRET, Credit, Release, held_release
@@ -98,6 +98,7 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
             )
         revised = replace(opened, sheets=opened.sheets | {who.id: number + 1})
         with staging_folder(opened.folder / "private") as staging:
+            stage_folders(staging)
             stage_student(
                 revised, staging, who, draw_items(revised, read_secret(opened.folder / SECRET), who)
             )

@@ -14,6 +14,8 @@ from classroom import full, grade, put
 from stepmark import api
 from stepmark.course import release as releases
 from stepmark.course.files import staging_folder
+from stepmark.course.generating import stage_student
+from stepmark.course.release import open_release
 from support import snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere results are replaced file by file")
@@ -130,3 +132,10 @@ def test_staging_that_cannot_be_emptied_stays_ignored_until_it_can(tmp_path, mon
     assert (staging.parent / ".gitignore").read_text() == "*\n"
     with staging_folder(tmp_path / "release"):
         assert not staging.parent.exists()
+
+
+def test_a_worker_that_outlives_its_run_cannot_put_keys_back(release):
+    opened, [student, *_others] = open_release(release)
+    with pytest.raises(FileNotFoundError):
+        stage_student(opened, release / "cleared" / "new", student, opened.items(student))
+    assert not (release / "cleared").exists()
