@@ -103,16 +103,17 @@ class _Diagnosis:
             if best.explains(position):
                 break
         finding.fits = list(map(bool.__or__, finding.matches_key, best.fits[position]))
-        if (
-            finding.is_error
-            and kind.is_decision
-            and any(self._is_too_close(position, each) for each in shown)
-        ) or (finding.is_error and self.has_erred and self.replays.under(CAREFUL).is_swamped(position)):
+        if finding.is_error and self._is_left_to_rounding(position, shown):
             finding.fits = [True] * len(finding.fits)
         finding.attempt = self._attempt(finding, best)
         if best.habits.mistakes or best.habits.rounds_to is not None:
             finding.is_repeat = not finding.is_error
             finding.mistakes = self._repeated(best.habits, position) if finding.is_repeat else []
+
+    def _is_left_to_rounding(self, position: int, shown: list[Habits]) -> bool:
+        if self.key.steps[position].kind.is_decision:
+            return any(self._is_too_close(position, habits) for habits in shown)
+        return self.has_erred and self.replays.under(CAREFUL).is_swamped(position)
 
     def _is_too_close(self, position: int, habits: Habits) -> bool:
         """Whether the student's own values leave every differing decision too close to call."""
