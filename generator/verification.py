@@ -12,7 +12,6 @@ from ..grader.comparing import is_same
 from ..grader.key import UNWORKABLE, Key
 from ..grader.marking import Marked, Rules, mark
 from ..grader.reading import Conventions, read
-from ..templates.figures import Figure
 from ..templates.language import language_for
 from . import pages, trials
 from .students import Student, attempt
@@ -130,14 +129,8 @@ def try_seed(
 def _render(key: Key, marks: list[Marked]) -> None:
     """Raises what an author's LaTeX or figure would raise later, in front of a class."""
     heading, item = pages.Heading("", language_for(), ""), pages.SheetItem("", key, Rules())
-    for block in (
-        *key.work.statement,
-        *(each for step in key.steps for each in step.preamble),
-        *key.work.remarks,
-    ):
-        if isinstance(block, Figure) and (
-            collisions := block.painted(language_for(), key.scope).collisions()
-        ):
+    for figure in key.work.figures:
+        if collisions := figure.painted(language_for(), key.scope).collisions():
             raise key.exercise.fault(f"in a figure, {collisions[0]}")
     pages.sheet_page(heading, [item])
     pages.solution_page(heading, [item])

@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import BaseLoader, Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from .figures import Figure
@@ -16,6 +16,15 @@ from .plain import plain_text
 from .text import Table, Text
 
 PAGES = Path(__file__).parent / "pages"
+
+
+def new_environment(loader: BaseLoader, **options: Any) -> Environment:
+    """What the templates of every output format rely on."""
+    environment = Environment(
+        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options
+    )
+    environment.tests["table"] = lambda block: isinstance(block, Table)
+    return environment
 
 
 def _source(name: str) -> tuple[str, str, Callable[[], bool] | None] | None:
@@ -56,17 +65,9 @@ def _environment(language: Language, is_html: bool) -> Environment:
     def maths(source: str, scope: Scope = NO_SCOPE) -> str:
         return finished(write.maths(write.formula(source, scope))) if source else ""
 
-    environment = Environment(
-        loader=FunctionLoader(_source),
-        autoescape=is_html,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = new_environment(FunctionLoader(_source), autoescape=is_html, keep_trailing_newline=True)
     environment.globals.update({"_": translated, "write": write, "language": language})
     environment.filters.update({"typeset": typeset, "maths": maths, "score": language.score})
-    environment.tests["table"] = lambda block: isinstance(block, Table)
     return environment
 
 

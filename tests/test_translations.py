@@ -11,7 +11,6 @@ from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.generator import pages
 from stepmark.grader.marking import Rules, mark
-from stepmark.templates.figures import Figure
 from stepmark.templates.language import language_for
 
 MESSAGES = [message for catalogue in translations.messages().values() for message in catalogue]
@@ -60,9 +59,5 @@ def test_an_exercise_in_another_language(id, code):
         assert not re.findall(r"\b(?:the|of|and|is|each|with|from|for)\b|\d\.\d", text), (
             "unmarked text or a decimal point"
         )
-    for block in (
-        *key.work.statement,
-        *(each for step in key.steps for each in step.preamble),
-        *key.work.remarks,
-    ):
-        assert not isinstance(block, Figure) or block.painted(language, key.scope).collisions() == []
+    for figure in key.work.figures:
+        assert figure.painted(language, key.scope).collisions() == []

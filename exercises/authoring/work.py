@@ -42,6 +42,12 @@ class Work:
         self._making = making
         self._hand_back = hand_back
 
+    @property
+    def figures(self) -> list[Figure]:
+        """Those of the statement and of the worked solution."""
+        blocks = [*self.statement, *(each for step in self.steps for each in step.preamble), *self.remarks]
+        return [block for block in blocks if isinstance(block, Figure)]
+
     def say(self, text: Label) -> None:
         """Adds a paragraph to the statement. Its placeholders may name the exercise's parameters."""
         self._state(self.statement, text)

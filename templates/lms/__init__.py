@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from ..environment import new_environment
 from ..notation import NO_SCOPE, Scope
-from ..text import Table
 from .notations import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_html
 
 __all__ = ["LOOKS", "LmsNotation", "mathml_xhtml", "render", "tex_html", "with_figure_files", "xml_bytes"]
@@ -31,18 +31,10 @@ def _environment(write: LmsNotation) -> Environment:
     def maths(source: str, scope: Scope) -> Markup:
         return str.__new__(Markup, write.maths(write.formula(source, scope)))
 
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        auto_reload=False,
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = new_environment(FileSystemLoader(Path(__file__).parent), autoescape=True, auto_reload=False)
     looks = {name: Markup(write.look(name)) for name in LOOKS}
     environment.globals.update({"_": translated, "write": write, "look": looks})
     environment.filters.update({"typeset": typeset, "maths": maths})
-    environment.tests["table"] = lambda block: isinstance(block, Table)
     return environment
 
 

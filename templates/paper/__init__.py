@@ -4,13 +4,14 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from ..environment import new_environment
 from ..figures import Figure
 from ..language import Language
 from ..notation import NO_SCOPE, Scope
-from ..text import Table, Text
+from ..text import Text
 from ..typst import typst_text, words
 from ..typst_maths import literal
 
@@ -34,14 +35,8 @@ def _environment(language: Language) -> Environment:
         writer = {Figure: write.figure, str: write.text}.get(type(value), write.inline)
         return _source(writer(value, scope))
 
-    environment = Environment(
-        loader=FileSystemLoader(FOLDER),
-        autoescape=True,
-        finalize=_inert,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    environment = new_environment(
+        FileSystemLoader(FOLDER), autoescape=True, finalize=_inert, auto_reload=False
     )
     environment.globals.update(
         {
@@ -63,7 +58,6 @@ def _environment(language: Language) -> Environment:
             "score": language.score,
         }
     )
-    environment.tests["table"] = lambda block: isinstance(block, Table)
     return environment
 
 
