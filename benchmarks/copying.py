@@ -14,8 +14,8 @@ from pathlib import Path
 
 from timing import seconds, show
 
-from stepmark.course.assignment import Assignment
-from stepmark.course.assignment_file import read_assignment
+from stepmark.course.assignments.assignment import Assignment
+from stepmark.course.assignments.assignment_file import read_assignment
 from stepmark.course.insight.analysis import analyse
 from stepmark.course.insight.digest import digest
 from stepmark.course.parallel import each_result

@@ -7,7 +7,7 @@ from pathlib import Path
 from timing import command, seconds, show
 
 from stepmark import api
-from stepmark.course.exporting import TARGETS
+from stepmark.course.handouts.exporting import TARGETS
 
 ASSIGNMENT = Path(__file__).with_name("reference.toml")
 SHEETS = 300

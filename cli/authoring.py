@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @jobs_option
 def verify(targets: tuple[str, ...], seeds: int, first_seed: int, difficulty: Any, jobs: int | None) -> None:
     """Play synthetic students against exercises, and check how they are marked."""
-    from ..course import verifying
+    from ..course.authoring import verifying
     from ..exercises.errors import ExerciseFault
 
     has_failed = False

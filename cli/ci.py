@@ -58,7 +58,7 @@ def report_to_ci(
 def _write_reports(outcomes: Callable[[], Iterable["Outcome"]], junit: Path | None, github: bool) -> None:
     from ..course.ci.github import github_report
     from ..course.ci.junit import junit_xml
-    from ..course.saving import save
+    from ..course.files.saving import save
 
     if junit:
         save(junit, (piece.encode() for piece in junit_xml(outcomes())))

@@ -13,7 +13,7 @@ from .shared import PATH, cores, counted, jobs_option, json_option, print_json, 
 @click.option("--out", type=PATH, default="stepmark-demo", show_default=True, metavar="DIR")
 def demo(out: Path) -> None:
     """Run the whole job on a synthetic class."""
-    from ..course import starting
+    from ..course.demo import starting
 
     results = starting.demo(out)
     click.echo(f"Made sheets and answers for {counted(len(results.students), 'synthetic student')}.")
@@ -29,7 +29,7 @@ def demo(out: Path) -> None:
 @click.argument("folder", type=PATH, metavar="DIR")
 def init(folder: Path) -> None:
     """Make a course folder to start from."""
-    from ..course import starting
+    from ..course.demo import starting
 
     assignment, roster = starting.init(folder)
     click.echo(f"Wrote {assignment} and {roster}. Put your students in the roster, then in {folder} run:")
@@ -60,7 +60,7 @@ def generate(
     jobs: int | None,
 ) -> None:
     """Make a personal sheet for every student."""
-    from ..course import generating
+    from ..course.handouts import generating
 
     with progress_bar("Generating") as progress:
         generated = generating.generate(
@@ -111,7 +111,7 @@ def key(release: Path, student: str, as_json: bool) -> None:
 @jobs_option
 def simulate(release: Path, out: Path, seed: int, jobs: int | None) -> None:
     """Write answers as synthetic students would."""
-    from ..course import simulating
+    from ..course.demo import simulating
 
     with progress_bar("Simulating") as progress:
         files = simulating.simulate(release, out, seed=seed, jobs=cores(jobs), progress=progress)

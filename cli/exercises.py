@@ -29,7 +29,7 @@ def _require_one(seed: int | None, params: Path | None) -> None:
 @json_option
 def list_command(as_json: bool) -> None:
     """List the exercises."""
-    from ..course.single import list_exercises
+    from ..course.authoring.single import list_exercises
 
     exercises = list_exercises()
     if as_json:
@@ -46,7 +46,7 @@ def solve(
     id: str, seed: int | None, params: Path | None, difficulty: Any, language: str, as_json: bool
 ) -> None:
     """Print an exercise's worked solution."""
-    from ..course import single
+    from ..course.authoring import single
     from ..templates.language import language_for
 
     _require_one(seed, params)
@@ -77,7 +77,7 @@ def check(
     as_json: bool,
 ) -> None:
     """Mark answers to one exercise."""
-    from ..course import single
+    from ..course.authoring import single
 
     _require_one(seed, params)
     marked = single.check(id, answers, seed=seed, params=params, difficulty=difficulty, language=language)
@@ -106,7 +106,7 @@ def _print_step(step: dict[str, Any]) -> None:
 @language_option
 def catalogue(out: Path, language: str) -> None:
     """Write a page with a sample of every exercise."""
-    from ..course import single
+    from ..course.authoring import single
 
     click.echo(f"Wrote {single.catalogue(out, language=language)}.")
 

@@ -23,14 +23,14 @@ def export(
 ) -> None:
     """Make an LMS question bank from an assignment, or a Gradescope autograder from a release."""
     if target == "gradescope":
-        from ..course.gradescope import export_gradescope
+        from ..course.autograder.packing import export_gradescope
 
         if variants or secret_file:
             raise click.UsageError("a release has its numbers already: drop --variants and --secret-file")
         exported = export_gradescope(source, out)
         made = f"an autograder for {counted(exported.students, 'student')}"
     else:
-        from ..course import exporting
+        from ..course.handouts import exporting
 
         with progress_bar("Exporting") as progress:
             exported = exporting.export(

@@ -10,7 +10,7 @@ from .ci import ci_options, report_to_ci
 from .shared import PATH, cores, counted, jobs_option, progress_bar
 
 if TYPE_CHECKING:
-    from ..course.results import Results
+    from ..course.marks.results import Results
 
 MOST_PROBLEMS_SHOWN = 20
 
@@ -66,7 +66,7 @@ def grade(release: Path, submissions: Path, **options: Any) -> None:
 
     Work from the server is on record already: `stepmark regrade` marks it alone.
     """
-    from ..course import grading
+    from ..course.grading import run as grading
 
     _run(lambda **given: grading.grade(release, submissions, **given), submissions, **options)
 
@@ -77,7 +77,7 @@ def grade(release: Path, submissions: Path, **options: Any) -> None:
 @_marking_options
 def regrade(release: Path, **options: Any) -> None:
     """Mark the recorded work again, and show who moved."""
-    from ..course import grading
+    from ..course.grading import run as grading
 
     _run(lambda **given: grading.regrade(release, **given), None, **options)
 
@@ -108,7 +108,7 @@ def _print_moves(results: "Results", say_if_none: bool) -> None:
 
 
 def print_summary(results: "Results") -> None:
-    from ..course.deadlines import written_time
+    from ..course.assignments.deadlines import written_time
     from ..course.record.entries import now
     from ..templates.language import language_for
 

@@ -8,7 +8,7 @@ import click
 from .shared import PATH, counted, jobs_option, progress_bar
 
 if TYPE_CHECKING:
-    from ..course.printing import Printed
+    from ..course.handouts.printing import Printed
 
 paper_option = click.option(
     "--paper",
@@ -53,7 +53,7 @@ def print_release(
     jobs: int | None,
 ) -> None:
     """Put a class's sheets, solutions, keys or feedback in one PDF."""
-    from ..course import printing
+    from ..course.handouts import printing
 
     with progress_bar("Typesetting") as progress:
         printed = printing.print_release(
@@ -93,7 +93,7 @@ def exam(
     secret_file: Path | None,
 ) -> None:
     """Make anonymous variants for an exam hall, with their keys."""
-    from ..course import exams
+    from ..course.handouts import exams
 
     made = exams.exam(
         assignment, out, variants=variants, copies=copies, paper=paper, duplex=duplex, secret_file=secret_file

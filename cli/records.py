@@ -109,7 +109,7 @@ def override(
 def accept(release: Path, student: str, work: str, time: str | None, reason: str) -> None:
     """Make a corrected file, or an earlier submission, count."""
     from ..course.amending.work import accept
-    from ..course.deadlines import written_time
+    from ..course.assignments.deadlines import written_time
     from ..course.release import open_release
 
     chosen = accept(release, student, work, time=time, reason=reason)
@@ -142,7 +142,7 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
 def history(release: Path, student: str | None, receipt: str | None) -> None:
     """List the submissions and changes on record."""
     from ..course.amending.work import history
-    from ..course.deadlines import written_time
+    from ..course.assignments.deadlines import written_time
 
     past = history(release, student)
     if receipt:
@@ -169,7 +169,7 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
 @click.argument("points", type=float)
 def reweight(release: Path, item: str, points: float) -> None:
     """Give an item, or a whole pool, other points."""
-    from ..course import revising
+    from ..course.handouts import revising
 
     total = float(revising.reweight(release, item, points).max_score)
     _done(release, f"{item} is worth {points:g}, and the total is {total:g}.")
@@ -185,7 +185,7 @@ def reweight(release: Path, item: str, points: float) -> None:
 )
 def drop(release: Path, item: str, credit: Any) -> None:
     """Stop marking an item, or a whole pool."""
-    from ..course import revising
+    from ..course.handouts import revising
 
     _done(
         release,
@@ -199,7 +199,7 @@ def drop(release: Path, item: str, credit: Any) -> None:
 @click.option("--set-aside-work", is_flag=True, help="Even if their work and overrides then stop counting.")
 def redraw(release: Path, student: str, set_aside_work: bool) -> None:
     """Draw one student a new sheet."""
-    from ..course import revising
+    from ..course.handouts import revising
 
     folder = revising.redraw(release, student, set_aside_work=set_aside_work)
     say(f"Hand out {folder}. Answers to the old sheet no longer count.")

@@ -19,9 +19,9 @@ from ..generator.pages import Heading, SheetItem
 from ..grader.key import Key, json_value, solve_without_precision
 from ..grader.marking import Rules
 from ..templates.language import Language, language_for
-from .assignment import Assignment
-from .files import safe_name
-from .roster import Student
+from .assignments.assignment import Assignment
+from .files.writing import safe_name
+from .students.roster import Student
 
 FORMAT_VERSION = 1
 MANIFEST = Path("private/release.json")

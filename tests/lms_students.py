@@ -8,7 +8,7 @@ from pathlib import Path
 from lms_targets import READERS
 
 from stepmark import api
-from stepmark.course.assignment_file import read_assignment
+from stepmark.course.assignments.assignment_file import read_assignment
 from stepmark.exercises.authoring import kinds
 from stepmark.exercises.library import Library
 from stepmark.generator.variants import personal_seed

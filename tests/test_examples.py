@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from stepmark import api
-from stepmark.course.assignment_file import read_assignment
+from stepmark.course.assignments.assignment_file import read_assignment
 from stepmark.exercises.catalogue import exercise_ids
 from support import grades, key_as_answers
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..course.people import People
+from ..course.files.saving import save
+from ..course.files.tables import csv_bytes, xlsx_bytes
 from ..course.release import open_release
-from ..course.roster import Student
-from ..course.saving import save
-from ..course.tables import csv_bytes, xlsx_bytes
+from ..course.students.people import People
+from ..course.students.roster import Student
 from ..exercises.errors import InputError
 from .addresses import LOCAL_URL, public_origin
 
@@ -104,7 +104,7 @@ def revoke_links(
 
 def publish(release: Path | str, *, undo: bool = False) -> None:
     """Lets the server show results without waiting for the last deadline."""
-    from ..course import online
+    from ..course.online import work as online
     from ..course.record.store import open_record
 
     with open_record(open_release(Path(release))[0]) as record:

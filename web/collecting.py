@@ -2,7 +2,7 @@
 
 import threading
 
-from ..course.online import collect_overdue
+from ..course.online.work import collect_overdue
 from ..exercises.errors import StepmarkError
 from .site import Site, log
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from ..course.record.store import Record
-from ..course.roster import Student
+from ..course.students.roster import Student
 from .site import Served
 
 Derived = TypeVar("Derived")

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from ..course.online import one_line
+from ..course.online.work import one_line
 from ..exercises.authoring.steps import Step
 from ..grader.answer_file import read_answers
 from ..grader.feedback import read_as

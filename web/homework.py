@@ -9,10 +9,10 @@ from markupsafe import Markup
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
-from ..course import online
 from ..course.marks.assessing import assess_student
+from ..course.online import work as online
+from ..course.online.standing import Barrier, Standing, is_uncollected
 from ..course.record.sittings import Draft
-from ..course.standing import Barrier, Standing, is_uncollected
 from ..exercises.authoring.steps import Step
 from ..generator.pages import solution_page
 from ..grader.answer_file import read_answers

@@ -9,17 +9,17 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from ..course import online
 from ..course.amending import extensions, overrides
-from ..course.appeals import reply_to
-from ..course.files import safe_name
+from ..course.amending.appeals import reply_to
+from ..course.files.writing import safe_name
 from ..course.gradebooks.book import release_gradebook
 from ..course.gradebooks.exporting import gradebook_file
+from ..course.grading.oversight import Oversight
 from ..course.marks.assessing import Assessment, assess_student
-from ..course.oversight import Oversight
+from ..course.online import work as online
 from ..course.record.appeals import appeals_in
 from ..course.record.sittings import started_sittings
-from ..course.roster import Student
+from ..course.students.roster import Student
 from ..exercises.errors import InputError
 from ..generator.working import worked
 from ..templates.text import _

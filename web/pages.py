@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Response, g, jsonify, request, url_for
 
-from ..course.deadlines import written_time
+from ..course.assignments.deadlines import written_time
 from ..templates.environment import render
 from ..templates.language import LANGUAGES, Language, language_for
 from ..templates.plain import plain_text

@@ -7,7 +7,7 @@ from flask import Blueprint, abort, g, jsonify, redirect, request, url_for
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
-from ..course.online import one_line
+from ..course.online.work import one_line
 from ..course.practice.attempts import LONGEST_ANSWER, Attempt, Trail
 from ..course.practice.progress import Progress
 from ..exercises.authoring.draws import Difficulty

@@ -14,7 +14,7 @@ from ..course.record.entries import now
 from ..course.record.links import Links
 from ..course.record.store import URL_FILE, Record, open_record
 from ..course.release import MANIFEST, open_release
-from ..course.roster import Student
+from ..course.students.roster import Student
 from ..exercises.errors import InputError
 from .addresses import public_origin
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...exercises.errors import InputError
-from ..deadlines import in_zone, written_time
+from ..assignments.deadlines import in_zone, written_time
+from ..assignments.times import END_OF_DAY, is_day_first, read_local_time, read_time
+from ..files.tables import Row, read_table
 from ..record.entries import Event, Extension, now
 from ..release import Release
-from ..roster import PEOPLE_COLUMNS, Student
-from ..tables import Row, read_table
-from ..times import END_OF_DAY, is_day_first, read_local_time, read_time
+from ..students.roster import PEOPLE_COLUMNS, Student
 from .shared import REASON_TITLES, amending, each_row, tidy_reason
 
 if TYPE_CHECKING:

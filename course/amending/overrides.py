@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, nearest, unknown
+from ..files.tables import Row, header_key, number_text, read_table, tidy
 from ..marks.keys import any_version
 from ..record.entries import Event, Override, now
 from ..release import Release
-from ..roster import PEOPLE_COLUMNS, Student
-from ..tables import Row, header_key, number_text, read_table, tidy
+from ..students.roster import PEOPLE_COLUMNS, Student
 from .shared import REASON_TITLES, amending, each_row, tidy_reason
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from ...exercises.errors import InputError
-from ..people import People
+from ..files.tables import Row, Table
 from ..release import held_release
-from ..tables import Row, Table
+from ..students.people import People
 
 if TYPE_CHECKING:
     from ..record.store import Record

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from ...exercises.errors import InputError
 from ...exercises.textfiles import read_bytes
 from ...grader.answer_file import read_header
-from ..deadlines import in_zone
-from ..people import People
+from ..assignments.deadlines import in_zone
+from ..assignments.times import read_time
 from ..record.entries import WITHDRAWN, Event, Submission, digest_of, now, pack
 from ..release import Release, open_release
-from ..roster import Student
+from ..students.people import People
+from ..students.roster import Student
 from ..submissions.intake import NOBODY, receipt_for
 from ..submissions.sources import MOST_SUBMISSION_BYTES
 from ..submissions.texts import answer_text, is_synthetic
-from ..times import read_time
 from .shared import amending, tidy_reason
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""What runs inside Gradescope. `course.gradescope` packs it."""
+"""The Gradescope autograder: `packing` builds it, and the rest runs inside Gradescope."""

@@ -15,12 +15,12 @@ from ...grader.marking import mark
 from ...templates.text import Code, Text, _, as_text
 from ..ci.outcomes import Outcome
 from ..ci.proofreading import proofread
-from ..files import write_text
+from ..files.saving import save
+from ..files.writing import write_text
 from ..marks.assessing import Case, assess
 from ..record.entries import Submission, digest_of, pack
 from ..release import Release, open_release
-from ..roster import Student
-from ..saving import save
+from ..students.roster import Student
 from ..submissions import MOST_SUBMISSION_BYTES, answer_text
 from . import results
 

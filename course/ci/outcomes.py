@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from ..results import student_details
-from ..tables import number_text
+from ..files.tables import number_text
+from ..marks.results import student_details
 
 State = Literal["passed", "failed", "skipped", "error"]
 FILE_CHECK = "answer file"

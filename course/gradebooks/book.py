@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from ...engine.arithmetic import Fraction
-from ..deadlines import written_time
+from ..assignments.deadlines import written_time
+from ..marks.results import Results
 from ..record.entries import now
-from ..results import Results
-from ..roster import Student
+from ..students.roster import Student
 
 Missing: TypeAlias = Literal["blank", "zero"]
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from ...exercises.errors import InputError, unknown
-from ..roster import PEOPLE_COLUMNS, is_student
-from ..tables import Cell, csv_bytes, header_key, parse_table
+from ..files.tables import Cell, csv_bytes, header_key, parse_table
+from ..students.roster import PEOPLE_COLUMNS, is_student
 from .book import Download, Gradebook
 from .matching import identifiers, match_rows
 from .moodle import maximum, scaling_note

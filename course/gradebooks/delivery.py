@@ -10,12 +10,12 @@ from pathlib import Path
 
 from ...exercises.errors import InputError, unknown
 from ...exercises.textfiles import read_bytes
-from ..grading import current_results
+from ..files.saving import save
+from ..files.tables import Cell, csv_bytes, xlsx_bytes
+from ..grading.run import current_results
+from ..marks.results import Results, student_details
 from ..release import Release, open_release
-from ..results import Results, student_details
-from ..roster import Student, participant_number, row_name
-from ..saving import save
-from ..tables import Cell, csv_bytes, xlsx_bytes
+from ..students.roster import Student, participant_number, row_name
 from .book import Download, caveats, note_on, open_until
 from .exporting import check_out
 from .matching import match_rows

@@ -6,10 +6,10 @@ from pathlib import Path
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, unknown
 from ...exercises.textfiles import read_bytes
-from ..grading import current_results
-from ..results import Results
-from ..saving import save
-from ..tables import Cell, csv_bytes, xlsx_bytes
+from ..files.saving import save
+from ..files.tables import Cell, csv_bytes, xlsx_bytes
+from ..grading.run import current_results
+from ..marks.results import Results
 from .book import Download, Gradebook, Missing, release_gradebook
 from .canvas import canvas_gradebook, canvas_into_export
 from .moodle import moodle_gradebook, moodle_worksheet

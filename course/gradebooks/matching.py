@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...exercises.errors import InputError
-from ..people import People, only
-from ..roster import Identifier, Student, row_name
-from ..tables import Row
+from ..files.tables import Row
+from ..students.people import People, only
+from ..students.roster import Identifier, Student, row_name
 from .book import note_on
 
 # Not Moodle's participant number, which is another in each assignment.

@@ -4,8 +4,8 @@ import re
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError
-from ..roster import PEOPLE_COLUMNS, Identifier
-from ..tables import Cell, Table, Verbatim, csv_bytes, number_text, parse_table
+from ..files.tables import Cell, Table, Verbatim, csv_bytes, number_text, parse_table
+from ..students.roster import PEOPLE_COLUMNS, Identifier
 from .book import Download, Gradebook, note_on
 from .matching import identifiers, match_rows
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, unknown
 from ...exercises.textfiles import read_toml
-from ..results import Results
-from ..roster import Student
+from ..marks.results import Results
+from ..students.roster import Student
 from .book import Entry, Gradebook, caveats, note_on
 
 MOST_RELEASES = 100

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from ...generator.pages import Heading
 from ...templates.environment import render
 from ...templates.language import language_for
-from ..deadlines import written_time
+from ..assignments.deadlines import written_time
 from .analysis import analyse
 from .plots import histogram, item_map
 
 if TYPE_CHECKING:
+    from ..marks.results import Results
     from ..release import Release
-    from ..results import Results
 
 LEAST_CHANCE = 1e-12  # an estimate from one class says nothing finer
 

@@ -13,13 +13,13 @@ from ...templates.plain import plain_text
 from ...templates.text import Text, _
 from ..record.entries import Mark, Override, Submission
 from ..release import Release
-from ..results import StudentResult, SubmittedFile
-from ..roster import Student
+from ..students.roster import Student
 from . import keys, scoring
 from .choosing import Choice, Reading, choose
 from .explaining import outcome
 from .keys import KeyChoice, MarkedItem
 from .moves import basis_of
+from .results import StudentResult, SubmittedFile
 
 if TYPE_CHECKING:
     from ..record.store import Record

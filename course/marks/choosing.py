@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Generic, TypeVar
 
 from ..record.entries import Submission
-from ..results import FileStatus, SubmittedFile
+from .results import FileStatus, SubmittedFile
 
 Read = TypeVar("Read")
 

@@ -2,10 +2,10 @@
 
 from ...generator.pages import Outcome
 from ...templates.text import Code, Text, _
-from ..deadlines import written_time
+from ..assignments.deadlines import written_time
 from ..record.entries import Submission
 from ..release import Release
-from ..results import StudentResult
+from .results import StudentResult
 
 
 def outcome(

@@ -19,7 +19,7 @@ from ...grader.marking import Answers, Marked, mark
 from ...grader.reading import Conventions, read
 from ...templates.text import _
 from ..release import COURSE_COPY, KeyChanged, Release, changed_steps
-from ..roster import Student
+from ..students.roster import Student
 
 KeyChoice = Literal["old", "new", "better"]
 Stored = dict[str, Any]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...engine.arithmetic import Fraction
-from ..deadlines import written_time
+from ..assignments.deadlines import written_time
 from ..record.entries import Mark, Submission
 from ..release import Release
-from ..results import Change, Move, StudentResult
+from .results import Change, Move, StudentResult
 
 Basis = dict[str, Any]
 

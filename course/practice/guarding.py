@@ -11,9 +11,9 @@ from ...exercises.authoring.exercise import Exercise
 from ...exercises.authoring.params import params_json
 from ...exercises.catalogue import exercise_ids
 from ...grader.key import Key
+from ..online.standing import GRACE, is_published, standing
 from ..record.store import Record
-from ..roster import Student
-from ..standing import GRACE, is_published, standing
+from ..students.roster import Student
 
 
 def _variant(exercise_id: str, params: dict[str, Any]) -> str:

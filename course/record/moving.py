@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ...exercises.errors import InputError
-from ..files import staging_folder, write_text
+from ..files.writing import staging_folder, write_text
 from ..release import held_release
 
 ROWS_AT_ONCE = 500

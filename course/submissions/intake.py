@@ -7,9 +7,9 @@ from datetime import datetime
 
 from ...exercises.errors import InputError
 from ...grader.answer_file import read_header
-from ..people import People
 from ..record.entries import Submission, digest_of, pack
 from ..release import Release
+from ..students.people import People
 from .matching import Matcher, account_in
 from .sources import Source, Upload
 from .texts import is_synthetic, looks_answered, text_of

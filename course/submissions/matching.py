@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from ..people import People, folded, only
 from ..record.entries import Source
-from ..roster import Student
+from ..students.people import People, folded, only
+from ..students.roster import Student
 from .timetable import Timetable
 
 _MOODLE = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")

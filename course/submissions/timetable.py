@@ -5,11 +5,11 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from ...exercises.errors import InputError
-from ..deadlines import in_zone
-from ..people import People, folded
-from ..roster import PEOPLE_COLUMNS, Student, participant_number
-from ..tables import Row, read_table
-from ..times import is_day_first, read_local_time
+from ..assignments.deadlines import in_zone
+from ..assignments.times import is_day_first, read_local_time
+from ..files.tables import Row, read_table
+from ..students.people import People, folded
+from ..students.roster import PEOPLE_COLUMNS, Student, participant_number
 
 COLUMNS = PEOPLE_COLUMNS | {
     "time": (

@@ -4,7 +4,7 @@ import pytest
 from paper import flaws, page_size, page_texts
 
 from stepmark import api
-from stepmark.course import printing
+from stepmark.course.handouts import printing
 from support import key_as_answers, snapshot
 
 GENERATE = ["generate", "week.toml", "--roster", "roster.csv", "--out", "release", "--jobs", 1]

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stepmark import api
-from stepmark.course.deadlines import LateRules
+from stepmark.course.assignments.deadlines import LateRules
 from stepmark.course.marks.assessing import assess_student
+from stepmark.course.marks.results import student_details
 from stepmark.course.record.store import open_record
 from stepmark.course.release import open_release
-from stepmark.course.results import student_details
 from stepmark.engine.arithmetic import Fraction
 from support import grades, snapshot
 

@@ -22,8 +22,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stepmark import api
+from stepmark.course.assignments.times import read_time
 from stepmark.course.submissions import sources
-from stepmark.course.times import read_time
 from support import snapshot
 
 ROSTER = """ID number,Name,Email address,ID

@@ -12,8 +12,8 @@ from openpyxl import load_workbook
 
 from spreadsheets import ods, text_cell, xlsx
 from stepmark.api import InputError
-from stepmark.course import workbooks
-from stepmark.course.tables import csv_bytes, csv_text, parse_table, tidy, xlsx_bytes
+from stepmark.course.files import workbooks
+from stepmark.course.files.tables import csv_bytes, csv_text, parse_table, tidy, xlsx_bytes
 
 COLUMNS = {"id": ["student_id"], "until": ["until"]}
 HOSTILE = [

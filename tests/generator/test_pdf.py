@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from paper import flaws, page_size, page_texts
 
-from stepmark.course.assignment import Assignment
+from stepmark.course.assignments.assignment import Assignment
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.exercises.library import Library
 from stepmark.generator.answer_boxes import answer_boxes

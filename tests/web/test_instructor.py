@@ -13,8 +13,8 @@ import pytest
 from browsing import assert_accessible, work
 
 from stepmark import api
-from stepmark.course import oversight
-from stepmark.course.online import is_published, publish
+from stepmark.course.grading import oversight
+from stepmark.course.online.work import is_published, publish
 from support import grades
 
 DUE = 'due = "2090-03-01 12:00"\ntimezone = "Europe/Athens"\nlate = { penalty = 0.5 }'

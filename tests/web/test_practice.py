@@ -7,7 +7,7 @@ import pytest
 from browsing import assert_accessible, client_of, fill_in
 
 from stepmark import api
-from stepmark.course.online import publish
+from stepmark.course.online.work import publish
 from stepmark.course.practice.progress import Progress
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.grader.key import first_change

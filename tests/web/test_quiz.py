@@ -4,7 +4,7 @@ import pytest
 from browsing import work
 
 from stepmark import api
-from stepmark.course.online import collect_overdue
+from stepmark.course.online.work import collect_overdue
 
 QUIZ = 'minutes = 20\nopens = "2090-03-01 10:00"\ndue = "2090-03-01 10:30+00:00"\nlate = { penalty = 0.5 }'
 INNER = "vectors/inner"

@@ -11,7 +11,7 @@ from stepmark.api import InputError
 from stepmark.course.gradebooks.book import Entry, Gradebook
 from stepmark.course.gradebooks.delivery import Parcel, mail_merge, moodle_zip
 from stepmark.course.gradebooks.exporting import gradebook_file
-from stepmark.course.roster import Student
+from stepmark.course.students.roster import Student
 
 ONE = Student("00417", "=1+1", {"ID number": "00417", "Email address": "one@example.org"})
 TWO = Student("00418", "Synthetic Two", {"ID number": "00418", "Email address": "two@example.org"})

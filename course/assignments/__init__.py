@@ -1,0 +1,1 @@
+"""What the instructor sets: the exercises, their settings and the deadline."""

@@ -1,0 +1,124 @@
+"""An assignment: the exercises that are set, and how."""
+
+from collections.abc import Callable
+from datetime import date, datetime, time, tzinfo
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+
+from ...engine.arithmetic import Fraction
+from ...exercises.authoring.draws import Difficulty, Settings
+from ...exercises.authoring.exercise import Exercise
+from ...exercises.authoring.params import MAX_SIZE
+from ...exercises.errors import InputError
+from ...exercises.library import Library
+from ...generator.asking import ask
+from ...generator.pages import SheetItem
+from ...generator.variants import draw_variant
+from ...grader.marking import Rules
+from ...templates.language import language_for
+from .deadlines import LateRules, in_zone, zone_named
+from .item_settings import split_params
+from .times import END_OF_DAY, read_local_time
+
+MOST_ITEMS = 200
+MOST_POINTS = 10_000
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+
+
+def _iso_time(value: Any, day_alone: time = END_OF_DAY) -> str:
+    """TOML's own dates, or text."""
+    try:
+        return read_local_time(
+            value.isoformat() if isinstance(value, date) else str(value), day_alone
+        ).isoformat()
+    except InputError:
+        raise ValueError('write a time such as "2027-03-01 23:59"') from None
+
+
+class Item(_Table):
+    id: Annotated[str, StringConstraints(to_lower=True, strip_whitespace=True)]
+    name: str = Field(default_factory=lambda item: item.get("id", ""))
+    points: Annotated[float, Field(gt=0, le=MOST_POINTS, strict=False)] = 1.0
+    difficulty: Difficulty | None = None
+    params: dict[str, Any] = {}
+    sizes: dict[str, Size | Annotated[list[Size], Field(min_length=1)]] = {}
+    steps: Annotated[list[str], Field(min_length=1)] | None = None
+    multiple_choice: list[str] = []
+    pool: str | None = None
+
+
+When = Literal["submission", "deadline", "published", "never"]
+
+
+class Showing(_Table):
+    """From when the server shows each thing to a student."""
+
+    marks: When = "deadline"
+    feedback: When = "deadline"
+    solutions: When = "deadline"
+
+
+class Assignment(_Table):
+    title: Annotated[str, Field(min_length=1, max_length=200)]
+    language: Literal["en", "el", "pl"] = "en"
+    instructions: Annotated[str, Field(max_length=10_000)] = ""
+    template: str | None = None
+    difficulty: Difficulty = "normal"
+    conventions: dict[str, Any] = {}
+    carried: Annotated[float, Field(ge=0, le=1)] = 1.0
+    evaluated: bool = False
+    pools: dict[str, Annotated[int, Field(ge=1)]] = {}  # how many items of each a student gets
+    due: Annotated[str, BeforeValidator(_iso_time)] | None = None
+    timezone: str | None = None
+    late: LateRules = LateRules()
+    opens: Annotated[str, BeforeValidator(lambda value: _iso_time(value, time(0, 0)))] | None = None
+    attempts: Annotated[int, Field(ge=1, le=200)] | None = None
+    minutes: Annotated[int, Field(ge=1, le=60 * 24)] | None = None  # makes it a timed quiz
+    show: Showing = Showing()
+    exercise: Annotated[list[Item], Field(min_length=1, max_length=MOST_ITEMS)]
+
+    @property
+    def zone(self) -> tzinfo | None:
+        """The zone of any time that states none."""
+        if self.timezone:
+            return zone_named(self.timezone)
+        return datetime.fromisoformat(self.due).tzinfo if self.due else None
+
+    @property
+    def deadline(self) -> datetime | None:
+        return in_zone(datetime.fromisoformat(self.due), self.zone) if self.due else None
+
+    @property
+    def opening(self) -> datetime | None:
+        """The server hides the sheet until then."""
+        return in_zone(datetime.fromisoformat(self.opens), self.zone) if self.opens else None
+
+    def rules(self, item: Item) -> Rules:
+        points, carried = Fraction(str(item.points)), Fraction(str(self.carried))
+        return Rules(points, carried, self.evaluated, language_for(self.language))
+
+    def settings(self, item: Item, exercise: Exercise) -> Settings:
+        conventions = {name: value for name, value in self.conventions.items() if name in exercise.declared}
+        sizes = {name: size if isinstance(size, list) else [size] for name, size in item.sizes.items()}
+        return Settings(item.difficulty or self.difficulty, *split_params(conventions | item.params), sizes)
+
+    def chosen(self, rank: Callable[[Item], int]) -> list[Item]:
+        """One student's items, in the assignment's order: of each pool, those that `rank` puts first."""
+        left_out = [
+            item.name
+            for pool, count in self.pools.items()
+            for item in sorted((item for item in self.exercise if item.pool == pool), key=rank)[count:]
+        ]
+        return [item for item in self.exercise if item.name not in left_out]
+
+    def draw(self, item: Item, library: Library, seed: int) -> SheetItem:
+        exercise = library.find(item.id)
+        key = draw_variant(exercise, seed, self.settings(item, exercise))
+        return SheetItem(item.name, ask(key, item.steps, item.multiple_choice, seed), self.rules(item))

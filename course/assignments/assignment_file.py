@@ -1,0 +1,154 @@
+"""Reading an assignment from its TOML file, with each error placed on its line."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...exercises.authoring.exercise import Exercise
+from ...exercises.errors import InputError, unknown
+from ...exercises.library import Library
+from ...exercises.textfiles import read_text, read_toml
+from ...generator.variants import draw_variant
+from .assignment import Assignment, Item, Showing
+from .deadlines import LateRules
+from .item_settings import check_params, check_sizes, check_steps
+
+RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status", "late_penalty")  # in grades.csv
+
+_TABLES = {"late": LateRules, "show": Showing}
+
+Location = tuple[str | int, ...]
+
+
+def read_assignment(path: Path) -> Assignment:
+    table, text = read_toml(path)
+
+    def refused(location: Location, cause: str) -> InputError:
+        return InputError(cause, path, _place(text, location))
+
+    try:
+        assignment = Assignment.model_validate({"title": path.stem} | table)
+    except ValidationError as error:
+        # A misspelt key also shows up as a missing one, and the misspelling is the cause.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raise refused(first["loc"], _cause(first)) from None
+
+    for location, check in _checks(assignment, path.parent):
+        try:
+            check()
+        except InputError as error:
+            raise error if error.file else error.within(path, _place(text, location)) from None
+    return assignment
+
+
+def _checks(assignment: Assignment, course: Path) -> Iterator[tuple[Location, Callable[[], object]]]:
+    """What the types alone cannot tell, each check with the key to blame."""
+    library, taken, declared = Library(course), set(), set()
+    for position, item in enumerate(assignment.exercise):
+        at = ("exercise", position)
+        yield (*at, "id"), partial(library.find, item.id)
+        yield (*at, "name"), partial(_require_none, _name_problem(item.name, taken))
+        yield (*at, "pool"), partial(_require_none, _pool_problem(assignment, item))
+        exercise = library.find(item.id)
+        declared |= set(exercise.declared)
+        yield ("conventions",), partial(_check_params, assignment, Item(id=item.id), exercise)
+        yield (*at, "params"), partial(_check_params, assignment, item, exercise)
+        settings = assignment.settings(item, exercise)
+        yield (*at, "sizes"), partial(check_sizes, exercise, settings)
+        if item.params or item.sizes:
+            yield (*at, "params" if item.params else "sizes"), partial(draw_variant, exercise, 0, settings)
+        yield (*at, "steps"), partial(check_steps, exercise, settings, item.steps or [])
+        yield (
+            (*at, "multiple_choice"),
+            partial(check_steps, exercise, settings, item.multiple_choice, numeric=True),
+        )
+    for name in assignment.conventions.keys() - declared:
+        # A course keeps one table of conventions, whichever exercises a week sets.
+        known = {each for exercise in library.everything().values() for each in exercise.declared}
+        yield (
+            ("conventions",),
+            partial(_require_none, None if name in known else unknown("convention", name, known)),
+        )
+    for pool, count in assignment.pools.items():
+        size = sum(item.pool == pool for item in assignment.exercise)
+        problem = f"the pool '{pool}' has {size} items, so {count} cannot be picked" if size < count else None
+        yield ("pools",), partial(_require_none, problem)
+    yield ("timezone",), lambda: assignment.zone
+    yield ("due",), lambda: assignment.deadline
+    yield ("opens",), lambda: assignment.opening
+    if (opening := assignment.opening) and (deadline := assignment.deadline) and opening >= deadline:
+        yield ("opens",), partial(_require_none, "opens must be before due")
+    if assignment.late != LateRules() and not assignment.due:
+        yield (
+            ("late",),
+            partial(_require_none, 'rules for late work need a deadline, such as due = "2027-03-01 23:59"'),
+        )
+    if assignment.template:
+        yield ("template",), partial(read_text, course / assignment.template)
+
+
+def _check_params(assignment: Assignment, item: Item, exercise: Exercise) -> None:
+    check_params(exercise, assignment.settings(item, exercise))
+
+
+def _require_none(problem: str | None) -> None:
+    if problem:
+        raise InputError(problem)
+
+
+def _pool_problem(assignment: Assignment, item: Item) -> str | None:
+    if item.pool is None:
+        return None
+    if item.pool not in assignment.pools:
+        return f"{unknown('pool', item.pool, assignment.pools)} List each under [pools], as {item.pool} = 1"
+    if any(other.pool == item.pool and other.points != item.points for other in assignment.exercise):
+        return f"the items of the pool '{item.pool}' must have equal points, or students' totals would differ"
+    return None
+
+
+def _name_problem(name: str, taken: set[str]) -> str | None:
+    folded = re.sub(r"[ _\-]+", "_", name.casefold())
+    if not re.fullmatch(r"\w[\w .\-]{0,59}(?<! )", name) or re.fullmatch(r"[\d .\-]+", name):
+        return (
+            f"the name '{name}' must hold a letter, and only letters, digits, spaces and . _ - (60 at most)"
+        )
+    if folded in RESERVED_NAMES:
+        return f"the name '{name}' is a column of grades.csv; choose another"
+    if folded in taken:
+        return f"'{name}' appears twice; give each its own name, such as name = \"{name}-2\""
+    taken.add(folded)
+    return None
+
+
+def _cause(error: Any) -> str:
+    key = str(error["loc"][2 if len(error["loc"]) > 2 else -1])
+    if error["type"] == "extra_forbidden":
+        table = Assignment if len(error["loc"]) == 1 else _TABLES.get(error["loc"][0], Item)
+        if table is not Assignment and key in Assignment.model_fields:
+            return f"'{key}' belongs at the top of the file, above the first line in square brackets"
+        return unknown("key", key, table.model_fields)
+    if error["loc"] == ("exercise",) and error["type"] != "too_long":
+        return 'list each exercise under its own [[exercise]] line, with id = "…"'
+    if error["type"] == "missing":
+        return f"'{key}' is missing"
+    message = error["msg"].removeprefix("Value error, ")
+    return f"{key} = {error['input']!r:.60}: {message[0].lower()}{message[1:]}"
+
+
+def _place(text: str, location: Location) -> str | None:
+    """The line of a key, found by searching, since tomllib keeps no positions."""
+    lines = text.splitlines()
+    headings = [at for at, line in enumerate(lines) if re.match(r"\s*\[\[\s*exercise\s*\]\]", line)]
+    start, end, within, keys = 0, len(lines), None, location
+    if len(location) > 1 and isinstance(location[1], int):
+        within, keys = f"exercise {location[1] + 1}", location[2:]
+        if location[1] >= len(headings):
+            return within
+        start, end = [*headings, len(lines)][location[1] : location[1] + 2]
+    pattern = re.compile(rf"[\s\[\"']*(?:exercise\.)?{re.escape(str(keys[0]))}\b" if keys else "")
+    line = next((at for at in range(start, end) if pattern.match(lines[at])), start if within else None)
+    return ", ".join(filter(None, (None if line is None else f"line {line + 1}", within))) or None

@@ -1,0 +1,74 @@
+"""Deadlines, and what missing one costs."""
+
+import math
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Annotated
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ...engine.arithmetic import Fraction
+from ...exercises.errors import InputError, unknown
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Hours = Annotated[float, Field(ge=0, le=24 * 366)]
+
+
+class LateRules(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+    penalty: Share = 0.0  # the share of the score that is lost for each period begun
+    period_hours: Annotated[Hours, Field(ge=0.01)] = 24.0
+    most: Share = 1.0
+    grace_minutes: Annotated[int, Field(ge=0, le=60 * 24 * 366)] = 0
+    closes_after_hours: Hours | None = None
+
+    def lateness(self, time: datetime | None, deadline: datetime | None) -> timedelta | None:
+        """None for work that is on time, or whose time is not known."""
+        if time is None or deadline is None:
+            return None
+        late = _overrun(time, deadline)
+        return late if late > timedelta(minutes=self.grace_minutes) else None
+
+    def is_closed(self, time: datetime | None, deadline: datetime | None) -> bool:
+        late = self.lateness(time, deadline)
+        return bool(
+            late and self.closes_after_hours is not None and late > timedelta(hours=self.closes_after_hours)
+        )
+
+    def share_lost(self, time: datetime | None, deadline: datetime | None) -> Fraction:
+        if not (late := self.lateness(time, deadline)):
+            return Fraction(0)
+        if self.is_closed(time, deadline):
+            return Fraction(1)
+        periods = math.ceil(late / timedelta(hours=self.period_hours))
+        return min(periods * Fraction(str(self.penalty)), Fraction(str(self.most)))
+
+
+def _overrun(time: datetime, deadline: datetime) -> timedelta:
+    """All of the minute 23:59 meets a deadline of 23:59. In UTC, since local clocks jump."""
+    time = time.replace(microsecond=0, second=time.second if deadline.second else 0)
+    return time.astimezone(UTC) - deadline.astimezone(UTC)
+
+
+def zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError(unknown("time zone", name, available_timezones())) from None
+
+
+def in_zone(time: datetime, zone: tzinfo | None) -> datetime:
+    if time.tzinfo:
+        return time
+    if zone is None:
+        raise InputError(
+            f"the time {time:%Y-%m-%d %H:%M} has no time zone; add an offset such as +02:00,"
+            ' or put timezone = "Europe/Athens" or the like in the assignment'
+        )
+    return time.replace(tzinfo=zone)
+
+
+def written_time(time: datetime, zone: tzinfo | None) -> str:
+    """In a form that reads the same in every language, and that commands accept."""
+    return time.astimezone(zone or UTC).isoformat(" ", "seconds" if time.second else "minutes")

@@ -1,0 +1,1 @@
+"""Solving, checking and verifying exercises, outside any release."""

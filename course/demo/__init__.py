@@ -1,0 +1,1 @@
+"""Trying Stepmark out: a starter course and its synthetic students."""

@@ -1,0 +1,1 @@
+"""Reading tables, and writing files so that an interrupted run leaves nothing half done."""

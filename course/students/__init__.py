@@ -1,0 +1,1 @@
+"""Who is in the class, and who a name or an id means."""
