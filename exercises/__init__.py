@@ -8,6 +8,7 @@ from .authoring.draws import Draw
 from .authoring.exercise import Exercise, Params, exercise
 from .authoring.kinds import Option
 from .authoring.params import bitstring, expression, numbers, option, several, wholes
+from .authoring.showing import numbered, results_only
 from .authoring.work import Work
 
 __all__ = [
@@ -29,8 +30,10 @@ __all__ = [
     "exercise",
     "expression",
     "given",
+    "numbered",
     "numbers",
     "option",
+    "results_only",
     "several",
     "wholes",
 ]

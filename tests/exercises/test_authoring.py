@@ -1,7 +1,8 @@
 import pytest
 
 from stepmark import api
-from stepmark.exercises import exercise, numbers
+from stepmark.engine.arithmetic import Term
+from stepmark.exercises import exercise, numbered, numbers, results_only
 from stepmark.exercises.authoring.draws import Draw
 from stepmark.generator.pages import solution_text
 from stepmark.generator.variants import draw_variant
@@ -97,3 +98,14 @@ def test_draws_are_the_same_on_every_machine():
 def test_bad_parameters_are_refused_with_the_cause(params, message):
     with pytest.raises(api.InputError, match=message):
         api.solve("vectors", params=params)
+
+
+def test_rows_are_numbered_from_one_and_uneven_columns_are_a_fault():
+    assert numbered("ab", [5, 6]) == [(1, "a", 5), (2, "b", 6)]
+    with pytest.raises(ValueError, match="shorter"):
+        numbered("ab", [5])
+
+
+def test_a_hidden_working_keeps_its_value_and_its_sensitivity():
+    hidden = results_only(3 * Term(2, "cell", (), 0) + 1)
+    assert (hidden.op, hidden.value, hidden.slopes()) == ("aside", 7, {0: 3})
