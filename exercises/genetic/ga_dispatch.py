@@ -3,7 +3,7 @@ import numpy as np
 from ...engine.encoding import decoded_value, resolution, split_genes
 from ...engine.numerals import from_base
 from ...engine.objectives import fuel_cost
-from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, given, numbers
+from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, given, numbered, numbers
 
 
 def draw(draw: Draw) -> Params:
@@ -44,7 +44,7 @@ def ga_dispatch(
     )
     work.table(
         [_("Generator"), r"$P_{\min}$ (MW)", r"$P_{\max}$ (MW)", "$a$", "$b$", "$c$", _(r"Price $k$ (€/m³)")],
-        zip(range(1, count + 1), low, high, a, b, c, prices),
+        numbered(low, high, a, b, c, prices),
     )
     work.say(
         _(

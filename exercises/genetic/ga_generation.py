@@ -17,6 +17,7 @@ from .. import (
     exercise,
     expression,
     given,
+    numbered,
     numbers,
     option,
     wholes,
@@ -122,7 +123,7 @@ def ga_generation(
     work.say(_("From left to right, a chromosome has genes for these whole numbers: @genes.", genes=layout))
     work.table(
         ["$i$", _("Chromosome $v_i$"), _("Selection draw $r_i$"), _("Crossover draw $c_i$")],
-        zip(range(1, count + 1), map(Code, population), selection_draws, crossover_draws),
+        numbered(map(Code, population), selection_draws, crossover_draws),
     )
     work.say(_("**Selection.** The roulette draw $r_i$ fills place $i$ of the new population."))
     work.say(

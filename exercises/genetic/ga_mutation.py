@@ -1,7 +1,21 @@
 from ...engine.encoding import decoded_value
 from ...engine.numerals import from_base
 from ...engine.variation import drawn_below
-from .. import Array, Code, Draw, Fraction, Params, Value, Work, _, bitstring, exercise, given, numbers
+from .. import (
+    Array,
+    Code,
+    Draw,
+    Fraction,
+    Params,
+    Value,
+    Work,
+    _,
+    bitstring,
+    exercise,
+    given,
+    numbered,
+    numbers,
+)
 from ._gene_coding import resolution_step, state_coding
 from ._operators import Strip, common_length, mutated, strips_figure
 
@@ -40,7 +54,7 @@ def ga_mutation(
     work.say(_("Mutate these chromosomes with $P_m = @pm$. The table has a random draw for each bit."))
     work.table(
         ["$i$", "$v_i$", *(_("Bit @k", k=k + 1) for k in range(length))],
-        [[i + 1, Code(bits), *row] for i, (bits, row) in enumerate(zip(population, draws))],
+        numbered(map(Code, population), *draws.T),
     )
     work.say(
         _(

@@ -21,6 +21,7 @@ from .. import (
     _,
     bitstring,
     exercise,
+    numbered,
     numbers,
     wholes,
 )
@@ -98,7 +99,7 @@ def ga_optimise(
             "to centre $k$ of this table."
         )
     )
-    work.table(["$k$", "$x_1$", "$x_2$"], [[k + 1, *centre] for k, centre in enumerate(centres)])
+    work.table(["$k$", "$x_1$", "$x_2$"], numbered(*centres.T))
     work.say(_(r"Run a genetic algorithm, and give any chromosome for which $y \le @goal$.", goal=goal))
     work.say(
         _(

@@ -1,5 +1,5 @@
 from ...engine.schemata import member_count, nearest_member, order
-from .. import Code, Draw, Params, Work, _, bitstring, exercise, given
+from .. import Code, Draw, Params, Work, _, bitstring, exercise, given, numbered
 from ._schemata import (
     draw_population,
     draw_schema,
@@ -32,7 +32,7 @@ def schema(
     require_length(work, schema, [*(population or []), *([outsider] if outsider else [])])
     work.say(_("The schema $H$ is @pattern. It has $l = @l$ symbols.", pattern=Code(schema), l=len(schema)))
     if population:
-        work.table([_("Chromosome"), _("Bits")], enumerate(map(Code, population), start=1))
+        work.table([_("Chromosome"), _("Bits")], numbered(map(Code, population)))
     work.convention(
         _("The order counts the fixed positions. Every string that fits $H$ is a member, listed or not.")
     )

@@ -1,5 +1,5 @@
 from ...engine.schemata import crossover_survival, is_member, mutation_survival, order, selected_copies
-from .. import Array, Code, Draw, Params, Value, Work, _, bitstring, exercise, given, numbers
+from .. import Array, Code, Draw, Params, Value, Work, _, bitstring, exercise, given, numbered, numbers
 from ._schemata import (
     draw_population,
     draw_schema,
@@ -45,7 +45,7 @@ def schema_theorem(
             l=len(schema),
         )
     )
-    rows = zip(range(1, len(population) + 1), map(Code, population), fitness)
+    rows = numbered(map(Code, population), fitness)
     work.table([_("Chromosome"), _("Bits"), _("Fitness $f$")], rows)
     work.convention(_("In a schema, `*` stands for either bit; the other positions are fixed."))
     work.convention(

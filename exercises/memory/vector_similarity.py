@@ -1,6 +1,6 @@
 from ...engine.arithmetic import argmax, argmin
 from ...engine.vectors import inner, norm, squared_distance_of_units, squared_norm
-from .. import Array, Draw, Params, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Work, _, exercise, numbered, numbers
 
 SEARCHES = 200
 
@@ -22,7 +22,7 @@ def vector_similarity(
 ) -> None:
     work.require(any(x) and all(map(any, candidates)), "a zero vector cannot be normalised")
     work.say(_("Find which of these vectors is closest in direction to $x = @x$."))
-    work.table(["$k$", "$y_k$"], enumerate(candidates, start=1))
+    work.table(["$k$", "$y_k$"], numbered(candidates))
     work.convention(_(r"A hat marks a vector scaled to a Euclidean length of 1, such as $\hat{x}$."))
     work.convention(
         _(r"The most similar vector has the least $d_k = \|\hat{x} - \hat{y}_k\|$; on a tie, the first.")

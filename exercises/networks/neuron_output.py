@@ -1,6 +1,6 @@
 from ...engine.neurons import ACTIVATIONS
 from ...engine.vectors import inner
-from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers, option, several
+from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers, option, several
 from ._diagrams import neuron_figure
 from ._neurons import NAMES, STEP_LEVELS, activated, biased, definition, record_outputs, state_bias
 
@@ -53,10 +53,7 @@ def neuron_output(
     work.require(len(set(activations)) == len(activations), "activations names one of them twice")
     formula = _state_neuron(work, w, b, bias)
     work.say(_("Find its net input and its outputs for each of these inputs, in the order of the table."))
-    work.table(
-        [_("Input"), *(f"$x_{{{i + 1}}}$" for i in range(len(w)))],
-        [(k + 1, *x) for k, x in enumerate(inputs)],
-    )
+    work.table([_("Input"), *(f"$x_{{{i + 1}}}$" for i in range(len(w)))], numbered(*inputs.T))
     for activation in activations:
         work.convention(Text("@name: @rule.", {"name": NAMES[activation], "rule": definition(activation)}))
 

@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 from ...engine.architecture import capacity, synapses_per_layer
-from .. import Draw, Params, Work, _, exercise, given, wholes
+from .. import Draw, Params, Work, _, exercise, given, numbered, wholes
 from ._diagrams import outline_figure
 
 
@@ -33,7 +33,7 @@ def synapse_count(
         work.say(_("It is partly connected: each neuron receives only some outputs of the layer before it."))
         work.table(
             [_("Layer"), _("Neurons"), _("Inputs to each neuron")],
-            zip(range(1, len(layers)), layers[1:], fan_in),
+            numbered(layers[1:], fan_in),
         )
     outline_figure(work, layers, fan_in)
     work.convention(_("Biases are not synapses. A network can store two patterns for each synapse."))

@@ -8,8 +8,7 @@ import numpy as np
 from ...engine import hopfield
 from ...engine.arithmetic import plain
 from ...templates.figures import DARK, WHITE
-from .. import Array, Canvas, Draw, Text, Work, _, option
-from ._working import results_only
+from .. import Array, Canvas, Draw, Text, Work, _, numbered, option, results_only
 
 DIAGONAL = option("zero", "kept")
 AT_ZERO = option("keep", "plus", "minus")  # the state after a net input of 0
@@ -45,7 +44,7 @@ def _picture(rows: Sequence[tuple[str, Array]]) -> tuple[Any, int, int]:
 def state_memory(work: Work, patterns: Array, probe: Array) -> None:
     work.require({*patterns.flat, *probe} <= {1, -1}, "patterns and probe must hold only 1 and -1")
     work.say(_("A Hopfield network stores these patterns. Each vector is a column, listed here as a row."))
-    work.table(["$k$", _("Pattern $x_k$")], enumerate(patterns, start=1))
+    work.table(["$k$", _("Pattern $x_k$")], numbered(patterns))
     work.say(_("Recall starts from the damaged pattern $s(0) = @probe$."))
     rows = [*((f"x_{{{k}}}", x) for k, x in enumerate(patterns, start=1)), ("s(0)", probe)]
     work.figure(

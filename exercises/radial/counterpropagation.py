@@ -1,7 +1,7 @@
 from ...engine.arithmetic import argmax, argmin
 from ...engine.som import moved_towards
 from ...engine.vectors import squared_distance
-from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers
 
 
 def draw(draw: Draw) -> Params:
@@ -34,9 +34,7 @@ def counterpropagation(
     y_query: Array = numbers("outputs"),
 ) -> None:
     work.say(_("Each Kohonen neuron of a counterpropagation network has two vectors of weights:"))
-    work.table(
-        ["$j$", _("From the inputs, $v_j$"), _("To the outputs, $w_j$")], zip(range(1, 99), kohonen, outstar)
-    )
+    work.table(["$j$", _("From the inputs, $v_j$"), _("To the outputs, $w_j$")], numbered(kohonen, outstar))
     work.say(
         _(
             r"Train it once on the pair $x = @x$, $y = @y$, at the rates $\alpha = @alpha$ and"

@@ -3,8 +3,7 @@ from itertools import combinations
 from ...engine import backprop
 from ...engine.arithmetic import PI
 from ...engine.functional_link import expanded
-from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers, option
-from ._working import results_only
+from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers, option, results_only
 
 
 def term_names(n: int, expansion: str) -> list[str]:
@@ -49,7 +48,7 @@ def functional_link(
     )
     work.table(
         ["$j$", _("Term $z_j$"), _("Weight $w_j$")],
-        zip(range(1, 99), (Text(f"${name}$", {}) for name in names), weights),
+        numbered((Text(f"${name}$", {}) for name in names), weights),
     )
     work.say(
         _(

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...engine import gmdh
 from ...engine.arithmetic import exact_array, round_half_away
-from .. import Array, Draw, Params, Value, Work, _, exercise, given, numbers, wholes
+from .. import Array, Draw, Params, Value, Work, _, exercise, given, numbered, numbers, wholes
 
 
 def draw(draw: Draw) -> Params:
@@ -66,7 +66,7 @@ def gmdh_layer(
         [(at + 1, names[i], names[j], *coefficients[at]) for at, (i, j) in enumerate(pairs)],
     )
     work.say(_("The layer keeps its best @keep by mean squared error on these checking patterns:"))
-    work.table(["$k$", *names, _("Target $d_k$")], [(k + 1, *x, targets[k]) for k, x in enumerate(inputs)])
+    work.table(["$k$", *names, _("Target $d_k$")], numbered(*inputs.T, targets))
     work.say(
         _(
             "A larger network has @large_inputs inputs, and @large_keep neurons survive in each layer."

@@ -1,6 +1,6 @@
 from ...engine.rbf import kernel_regression
 from ...engine.vectors import squared_distance
-from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbers
+from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbered, numbers
 from . import _gaussian
 from ._gaussian import GAUSSIAN, floats, padded
 
@@ -45,7 +45,7 @@ def grnn(
     )
     work.table(
         ["$i$", _("Input and centre $c_i$"), _("Target $d_i$")],
-        zip(range(1, 99), inputs[:, 0] if is_flat else inputs, targets),
+        numbered(inputs[:, 0] if is_flat else inputs, targets),
     )
     work.say(_("Predict the output at $x = @at$.", at=query[0] if is_flat else query))
     if is_flat:

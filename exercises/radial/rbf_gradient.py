@@ -1,6 +1,6 @@
 from ...engine import rbf
 from ...engine.vectors import squared_distance
-from .. import Array, Draw, Params, Value, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
 from ._gaussian import GAUSSIAN, gaussian_units
 
 
@@ -35,7 +35,7 @@ def rbf_gradient(
         return rows[:, 0] if is_flat else rows
 
     work.say(_(r"The Gaussian units of an RBF network share the width $\sigma = @sigma$."))
-    work.table(["$i$", _("Centre $c_i$"), _("Weight $w_i$")], zip(range(1, 99), shown(centres), weights))
+    work.table(["$i$", _("Centre $c_i$"), _("Weight $w_i$")], numbered(shown(centres), weights))
     work.say(
         _(
             r"For the input $x = @at$ and the target $d = @target$, find the derivatives of the cost."

@@ -2,10 +2,22 @@ import numpy as np
 
 from ...engine.linear import solve
 from ...engine.rbf import squared_distances
-from .. import Array, Draw, Fraction, Params, Value, Work, _, exercise, numbers, wholes
+from .. import (
+    Array,
+    Draw,
+    Fraction,
+    Params,
+    Value,
+    Work,
+    _,
+    exercise,
+    numbered,
+    numbers,
+    results_only,
+    wholes,
+)
 from . import _gaussian
 from ._gaussian import GAUSSIAN, WIDTH_RULE, floats
-from ._working import results_only
 
 
 def draw(draw: Draw) -> Params:
@@ -51,7 +63,7 @@ def rbf_interpolation(
         work.say(
             _("An RBF network has @patterns training patterns, but Gaussian units centred on only these:")
         )
-    work.table(["$i$", _("Input and centre $c_i$"), _("Target $d_i$")], zip(range(1, 99), centres, targets))
+    work.table(["$i$", _("Input and centre $c_i$"), _("Target $d_i$")], numbered(centres, targets))
     work.say(
         _(
             "Find the weights that make its output equal the target at every centre."

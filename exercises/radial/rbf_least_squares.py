@@ -4,10 +4,9 @@ from ...engine import rbf
 from ...engine.arithmetic import exact_array
 from ...engine.kmeans import cluster_means, nearest_centres
 from ...engine.linear import solve
-from .. import Array, Draw, Params, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Work, _, exercise, numbered, numbers, results_only
 from . import _gaussian
 from ._gaussian import GAUSSIAN, WIDTH_RULE, floats
-from ._working import results_only
 
 
 def draw(draw: Draw) -> Params:
@@ -41,7 +40,7 @@ def rbf_least_squares(
 
     work.require(len(inputs) > len(start), "there must be more patterns than centres")
     work.say(_("Train an RBF network with @count Gaussian units on these patterns:", count=len(start)))
-    work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], zip(range(1, 99), shown(inputs), targets))
+    work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], numbered(shown(inputs), targets))
     work.say(
         _(
             "Place the centres by one round of k-means, starting from the rows of $C = @start$."

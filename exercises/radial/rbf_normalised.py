@@ -1,5 +1,5 @@
 from ...engine.vectors import squared_distance
-from .. import Array, Draw, Params, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Work, _, exercise, numbered, numbers
 from ._gaussian import GAUSSIAN, gaussian_units
 
 
@@ -26,7 +26,7 @@ def rbf_normalised(
     gaussian: str = GAUSSIAN,
 ) -> None:
     work.say(_("An RBF network has these Gaussian units:"))
-    work.table(["$i$", _("Centre $c_i$"), _(r"Width $\sigma_i$")], zip(range(1, 99), centres, widths))
+    work.table(["$i$", _("Centre $c_i$"), _(r"Width $\sigma_i$")], numbered(centres, widths))
     work.say(_("Its weights have a row per output and a column per unit: $$W = @weights$$"))
     work.say(_("Find its plain and its normalised outputs for the input $x = @x$."))
     units = gaussian_units(work, gaussian, own_widths=True)

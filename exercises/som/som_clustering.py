@@ -2,7 +2,7 @@ import numpy as np
 
 from ...engine.arithmetic import plain
 from ...engine.som import with_moved
-from .. import Array, Draw, Params, Value, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
 from . import _competition as competition
 from ._figures import illustrate_moves
 
@@ -45,7 +45,7 @@ def som_clustering(
             r" on these inputs, in order, and then find the cluster of each."
         )
     )
-    work.table(["$k$", _("Input $x_k$")], enumerate(inputs, start=1))
+    work.table(["$k$", _("Input $x_k$")], numbered(inputs))
     competition.state_winner_rule(work, winner_by)
     work.convention(_(r"Only the winner learns, before the next input: $w \leftarrow w + \alpha (x - w)$."))
     work.convention(_("An input's cluster is the number of the neuron that wins it at the final weights."))

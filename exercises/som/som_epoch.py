@@ -1,6 +1,6 @@
 from ...engine.som import moved_towards
 from ...templates.figures import layered_network
-from .. import Array, Draw, Params, Value, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
 from . import _competition as competition
 from ._figures import illustrate_moves
 
@@ -26,7 +26,7 @@ def som_epoch(
 ) -> None:
     work.say(_("A Kohonen layer starts from these weights, with a row per neuron: $$W = @weights$$"))
     work.say(_(r"Present each input once, in order, at the learning rate $\alpha = @alpha$."))
-    work.table(["$k$", _("Input $x_k$")], enumerate(inputs, start=1))
+    work.table(["$k$", _("Input $x_k$")], numbered(inputs))
     if inputs.shape[1] == 2:
         names = [["$x(1)$", "$x(2)$"], list(range(1, len(weights) + 1))]
         work.figure(

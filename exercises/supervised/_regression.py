@@ -3,7 +3,7 @@
 from ...engine.arithmetic import plain
 from ...engine.learning import normal_equations, with_bias_column
 from ...engine.linear import cramer_numerators, determinant
-from .. import Array, Draw, Params, Text, Work, _
+from .. import Array, Draw, Params, Text, Work, _, numbered
 from ._neuron import BIAS_INPUTS
 
 MOST_INPUTS = 4
@@ -32,7 +32,7 @@ def state_problem(work: Work, inputs: Array, targets: Array, bias: str) -> None:
     )
     work.table(
         ["$p$", *(f"$x_{i}$" for i in range(1, n + 1)), _("Target $d$")],
-        ([p, *x, target] for p, (x, target) in enumerate(zip(inputs, targets), start=1)),
+        numbered(*inputs.T, targets),
     )
     work.convention(
         _(r"The cost is $J = \frac{1}{2} \sum_p (d_p - y_p)^2$. List the weights in order, with $w_0$ first.")

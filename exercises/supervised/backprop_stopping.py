@@ -1,6 +1,6 @@
 from ...engine.arithmetic import Fraction, round_half_away
 from ...engine.backprop import cost, summed_change
-from .. import Array, Draw, Params, Value, Work, _, exercise, numbers
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
 from ._neuron import cost_of
 
 
@@ -36,7 +36,7 @@ def backprop_stopping(
     change_limit: Value = numbers(low=0),
 ) -> None:
     work.say(_("After an epoch of training, a network whose weights are frozen gives these outputs."))
-    work.table(["$p$", _("Target $d$"), _("Output $y$")], zip(range(1, len(targets) + 1), targets, outputs))
+    work.table(["$p$", _("Target $d$"), _("Output $y$")], numbered(targets, outputs))
     work.say(_("During that epoch its adjustable weights changed as follows."))
     work.table(
         ["$i$", *range(1, len(before) + 1)], [[_("Before, $w_i$"), *before], [_("After, $w_i'$"), *after]]

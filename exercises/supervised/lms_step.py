@@ -2,7 +2,7 @@ from ...engine.arithmetic import plain
 from ...engine.backprop import net_input, updated_biases
 from ...engine.learning import delta_step
 from ...engine.neurons import step_pm
-from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers, option
 from ._neuron import cost_of, error_of, input_in_update, state_bias
 
 
@@ -30,7 +30,7 @@ def lms_step(
 ) -> None:
     work.say(_("An ADALINE starts from the weights $w = @weights$ and the bias $b = @b$."))
     work.say(_(r"Present each pattern once, in order, at the learning rate $\eta = @eta$."))
-    work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], zip(range(1, len(inputs) + 1), inputs, targets))
+    work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], numbered(inputs, targets))
     sign, bias_input = state_bias(work, bias)
     work.convention(
         _(

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...engine.learning import delta_step
 from ...engine.neurons import step_pm
-from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbers, option, wholes
+from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbered, numbers, option, wholes
 from ._neuron import BIAS_INPUTS, error_of
 
 MOST_PRESENTATIONS = 64
@@ -57,7 +57,7 @@ def perceptron_training(
     work.prefer(len(set(map(tuple, inputs))) == count, "a pattern is repeated")
     work.say(_(r"A perceptron starts from the weights $w = @weights$ and learns at the rate $\eta = @eta$."))
     work.say(_("Train it on these patterns, in order. Number of epochs: @epochs."))
-    work.table(["$p$", _("Input $x$"), _("Target $d$")], zip(range(1, count + 1), inputs, targets))
+    work.table(["$p$", _("Input $x$"), _("Target $d$")], numbered(inputs, targets))
     has_bias = all(inputs[:, -1] == BIAS_INPUTS[bias])
     is_plane = len(weights) == 2 + has_bias
     if is_plane:
