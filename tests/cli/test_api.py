@@ -1,0 +1,27 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from stepmark import api
+
+
+def test_the_type_checker_sees_the_functions_that_run():
+    tree = ast.parse(Path(api.__file__).read_text(encoding="utf-8"))
+    imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
+    declared = {name.asname: f"stepmark.{node.module}" for node in imports for name in node.names}
+    assert declared == {name: getattr(api, name).__module__ for name in dir(api)}
+    with pytest.raises(AttributeError, match="no attribute 'grades'"):
+        _ = api.grades
+
+
+@pytest.mark.parametrize(
+    ("call", "unneeded"),
+    [("pass", {"numpy", "jinja2", "pydantic"}), ("api.solve('vectors', seed=1)", {"pydantic", "sqlalchemy"})],
+)
+def test_a_call_loads_only_what_it_needs(call, unneeded):
+    script = f"import sys\nfrom stepmark import api\n{call}\nprint(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "stepmark.api" in loaded and unneeded.isdisjoint(loaded)
