@@ -10,17 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from .arithmetic import Array, Value, exact_array, exactly, logistic
-from .neurons import logistic_slope
+from .learning import cost, updated_biases
+from .neurons import logistic_slope, net_input
 
 
 class Layer(NamedTuple):
     weights: Array
     biases: Array
-
-
-@exactly
-def net_input(weights: Array, x: Array, biases: Array, bias_input: int = -1) -> Array:
-    return weights @ x - biases if bias_input < 0 else weights @ x + biases
 
 
 @exactly
@@ -36,11 +32,6 @@ def hidden_deltas(slopes: Array, next_weights: Array, next_deltas: Array) -> Arr
 @exactly
 def updated_weights(weights: Array, eta: Value, deltas: Array, x: Array) -> Array:
     return weights + np.outer(eta * deltas, x)
-
-
-@exactly
-def updated_biases(biases: Array, eta: Value, deltas: Array, bias_input: int = -1) -> Array:
-    return biases - eta * deltas if bias_input < 0 else biases + eta * deltas
 
 
 def forward(layers: Sequence[Layer], x: Array, bias_input: int = -1) -> list[Array]:
@@ -63,12 +54,6 @@ def backprop_step(
         updated.append(Layer(new_weights, updated_biases(biases, eta, deltas, bias_input)))
         deltas = hidden_deltas(logistic_slope(inputs), weights, deltas)
     return updated[::-1]
-
-
-@exactly
-def cost(errors: Array) -> Value:
-    """½ Σ e². For a matrix, one value for each of its rows."""
-    return exact_array((errors**2).sum(axis=-1)) / 2
 
 
 @exactly

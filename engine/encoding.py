@@ -61,11 +61,8 @@ def nearest_integer(position: Value) -> Value:
     return floor(position + Fraction(1, 2))
 
 
-def decode(
-    chromosome: str, ranges: Sequence[Sequence[Value]], bits: Sequence[int], gray: bool = False
-) -> list[Value]:
-    genes = split_genes(chromosome, bits)
-    integers = [int(gray_to_binary(gene) if gray else gene, 2) for gene in genes]
+def decode(chromosome: str, ranges: Sequence[Sequence[Value]], bits: Sequence[int]) -> list[Value]:
+    integers = [int(gene, 2) for gene in split_genes(chromosome, bits)]
     return [
         decoded_value(low, integer, resolution(low, high, length))
         for (low, high), integer, length in zip(ranges, integers, bits, strict=True)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .arithmetic import Array
+from .learning import mean_squared_error
 
 MOST_STEPS = 150
 # How steep the hidden neurons start, in the order tried. Nothing is random, so a fit can be repeated.
@@ -20,10 +21,6 @@ def outputs(
 ) -> Array:
     w, b, v = network[:-1].reshape(3, -1)
     return activation(np.outer(xs, w) + bias_input * b) @ v + bias_input * network[-1]
-
-
-def mean_squared_error(ys: Array, targets: Array) -> float:
-    return float(np.mean((targets - ys) ** 2))
 
 
 def jacobian(network: Array, xs: Array, bias_input: int = -1) -> Array:
@@ -57,7 +54,7 @@ def _spread(xs: Array, targets: Array, hidden: int, steepness: float, bias_input
 def _descend(network: Array, xs: Array, targets: Array, goal: float, bias_input: int) -> tuple[float, Array]:
     """Levenberg–Marquardt: short gradient steps while the damping is large, Gauss–Newton once it is small."""
     damping, ys = 1.0, outputs(network, xs, bias_input)
-    error = mean_squared_error(ys, targets)
+    error = mean_squared_error(targets, ys)
     for _step in range(MOST_STEPS):
         if error <= goal:
             break
@@ -66,7 +63,7 @@ def _descend(network: Array, xs: Array, targets: Array, goal: float, bias_input:
         curvature += (damping + 1e-12 * curvature.trace()) * np.eye(len(network))  # never singular
         trial = network + np.linalg.solve(curvature, slopes.T @ (targets - ys))
         trial_ys = outputs(trial, xs, bias_input)
-        if (trial_error := mean_squared_error(trial_ys, targets)) < error:
+        if (trial_error := mean_squared_error(targets, trial_ys)) < error:
             network, ys, error, damping = trial, trial_ys, trial_error, damping / 3
         else:
             damping *= 4

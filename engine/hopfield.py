@@ -45,24 +45,13 @@ def contributions(
     return products
 
 
-def net_inputs(
-    weights: Array, state: Array, order: Sequence[int] | None = None, at_zero: int | None = None
-) -> Array:
-    return contributions(weights, state, order, at_zero).sum(axis=1)
-
-
 def next_states(nets: Array, state: Array, at_zero: int | None = None) -> list[int]:
     return [int(next_state(net, old, at_zero)) for net, old in zip(nets, state)]
 
 
-def recall(
-    weights: Array, probe: Array, order: Sequence[int] | None = None, at_zero: int | None = None
-) -> list[list[int]]:
-    """The states from the probe on, round by round, until one comes again: an attractor or a cycle."""
-    states = [[int(value) for value in probe]]
-    while states[-1] not in states[:-1]:
-        states.append(next_states(net_inputs(weights, states[-1], order, at_zero), states[-1], at_zero))
-    return states
+def is_stable(weights: Array, state: Array, at_zero: int | None = None) -> bool:
+    """Whether no neuron would change, which does not depend on the order of their turns."""
+    return next_states(contributions(weights, state).sum(axis=1), state, at_zero) == list(state)
 
 
 @exactly

@@ -1,9 +1,10 @@
-"""Gradient descent, and the delta rule of a single neuron. Inputs have a row per pattern."""
+"""Costs, gradient descent, and the delta rule of a single neuron. Inputs have a row per pattern."""
 
 import numpy as np
 
 from .arithmetic import Array, Value, exact_array, exactly
-from .neurons import Activation, linear, step_pm
+from .neurons import with_bias
+from .vectors import squared_distance, squared_norm
 
 
 @exactly
@@ -15,6 +16,11 @@ def descent_step(w: Value, eta: Value, gradient: Value) -> Value:
 def delta_step(weights: Array, eta: Value, delta: Value, x: Array) -> Array:
     """w + ηδx. For a step function or a linear neuron, δ is the error d − y."""
     return weights + eta * delta * x
+
+
+@exactly
+def updated_biases(biases: Value, eta: Value, deltas: Value, bias_input: int = -1) -> Value:
+    return with_bias(biases, eta * deltas, bias_input)
 
 
 @exactly
@@ -30,16 +36,11 @@ def normal_equations(design: Array, targets: Array) -> tuple[Array, Array]:
 
 
 @exactly
-def perceptron_epoch(weights: Array, inputs: Array, targets: Array, eta: Value) -> Array:
-    return _epoch(weights, inputs, targets, eta, step_pm)
+def cost(errors: Array) -> Value:
+    """½ Σ e². For a matrix, one value for each of its rows."""
+    return exact_array(squared_norm(errors)) / 2
 
 
 @exactly
-def lms_epoch(weights: Array, inputs: Array, targets: Array, eta: Value) -> Array:
-    return _epoch(weights, inputs, targets, eta, linear)
-
-
-def _epoch(weights: Array, inputs: Array, targets: Array, eta: Value, activation: Activation) -> Array:
-    for x, target in zip(inputs, targets):
-        weights = delta_step(weights, eta, target - activation(weights @ x), x)
-    return weights
+def mean_squared_error(targets: Array, outputs: Array) -> Value:
+    return squared_distance(targets, outputs) / len(targets)

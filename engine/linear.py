@@ -4,6 +4,7 @@ import numpy as np
 
 from .arithmetic import Array, Value, exact_array, exactly, plain
 from .arithmetic.exact import divide
+from .learning import normal_equations
 
 # A float pivot this small, as a share of its column, is what rounding left of a zero.
 _NEGLIGIBLE = 1e-12
@@ -52,7 +53,7 @@ def inverse(matrix: Array) -> Array:
 def least_squares(design: Array, targets: Array) -> Array:
     """The w that minimises ‖X w − d‖², which is (XᵀX)⁻¹Xᵀd. The design matrix X has a row per pattern."""
     if design.dtype.kind != "f":
-        return solve(design.T @ design, design.T @ targets)
+        return solve(*normal_equations(design, targets))
     weights, _residual, rank, _singular_values = np.linalg.lstsq(design, targets.astype(float), rcond=None)
     if rank < design.shape[1]:
         raise ZeroDivisionError(_SINGULAR)

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from .arithmetic import Array, Fraction, Value, exactly
-from .neurons import step_01
+from .neurons import net_input, step_01
 
 # Whole weights up to this size realise every threshold function of up to MOST_INPUTS inputs.
 MOST_INPUTS = 3
@@ -28,7 +28,7 @@ def as_table(outputs: Iterable[Value]) -> str:
 @exactly
 def net_inputs(rows: Array, weights: Array, threshold: Value) -> Array:
     """w·x − b for each row x."""
-    return np.array([weights @ row - threshold for row in rows])
+    return np.array([net_input(weights, row, threshold) for row in rows])
 
 
 def truth_table(weights: Array, threshold: Value) -> str:

@@ -26,6 +26,17 @@ def _cell_by_cell(on_number: Activation) -> Activation:
 
 
 @exactly
+def with_bias(value: Value, bias: Value, bias_input: int = -1) -> Value:
+    """The value plus the bias times its constant input, which is −1 or +1."""
+    return value - bias if bias_input < 0 else value + bias
+
+
+@exactly
+def net_input(weights: Array, x: Array, biases: Value, bias_input: int = -1) -> Value:
+    return with_bias(weights @ x, biases, bias_input)
+
+
+@exactly
 def linear(u: Value) -> Value:
     return u
 

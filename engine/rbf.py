@@ -7,10 +7,8 @@ number for all units, or one for each.
 from itertools import combinations
 from typing import NamedTuple
 
-import numpy as np
-
 from .arithmetic import Array, Value, exactly, exp, plain, sqrt
-from .vectors import squared_distance
+from .vectors import distance, squared_distance
 
 
 @exactly
@@ -31,15 +29,10 @@ def design_matrix(inputs: Array, centres: Array, sigma: Value, factor: int = 1) 
 
 
 @exactly
-def with_bias_column(design: Array) -> Array:
-    return np.column_stack([np.ones(len(design), dtype=design.dtype), design])
-
-
-@exactly
 def largest_distance(centres: Array) -> Value:
     # Plain values choose the pair, since a near tie between pairs does not affect the result.
     one, other = max(combinations(centres, 2), key=lambda pair: plain(squared_distance(*pair)))
-    return abs(other[0] - one[0]) if len(one) == 1 else sqrt(squared_distance(other, one))
+    return abs(other[0] - one[0]) if len(one) == 1 else distance(other, one)
 
 
 @exactly
@@ -76,8 +69,3 @@ def gradients(
         shares[:, None] * (x - centres) / sigma**2,
         shares @ squared_distance(x, centres) / sigma**3,
     )
-
-
-@exactly
-def descended(value: Value, eta: Value, gradient: Value) -> Value:
-    return value - eta * gradient

@@ -7,6 +7,7 @@ import numpy as np
 from . import rbf
 from .arithmetic import Array
 from .kmeans import kmeans
+from .learning import descent_step, with_bias_column
 from .linear import least_squares
 
 
@@ -38,7 +39,7 @@ def fit(inputs: Array, targets: Array, start: Array, sigma: float | None = None,
         sigma = float(rbf.shared_width(largest, len(inputs)))
     if sigma <= 0:
         raise ValueError("the width must be positive: give one, or two different centres")
-    design = rbf.with_bias_column(rbf.design_matrix(inputs, centres, sigma, factor))
+    design = with_bias_column(rbf.design_matrix(inputs, centres, sigma, factor))
     weights = least_squares(design, _floats(targets))
     return Network(centres, sigma, weights[1:], weights[0], factor)
 
@@ -50,9 +51,9 @@ def gradient_step(network: Network, x: Array, target: float, eta: float) -> Netw
     error = target - network.bias - activations @ weights
     slopes = rbf.gradients(x, error, activations, weights, centres, network.sigma, network.factor)
     return network._replace(
-        centres=rbf.descended(centres, eta, slopes.centres),
-        sigma=rbf.descended(network.sigma, eta, slopes.sigma),
-        weights=rbf.descended(weights, eta, slopes.weights),
+        centres=descent_step(centres, eta, slopes.centres),
+        sigma=descent_step(network.sigma, eta, slopes.sigma),
+        weights=descent_step(weights, eta, slopes.weights),
         bias=network.bias + eta * error,
     )
 

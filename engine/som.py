@@ -16,24 +16,9 @@ def winner(weights: Array, x: Array) -> int:
     return argmin(squared_distance(x, weights))
 
 
-def clusters(weights: Array, inputs: Array) -> list[int]:
-    """The winner for each input."""
-    return [winner(weights, x) for x in inputs]
-
-
 @exactly
 def moved_towards(w: Array, x: Array, alpha: Value) -> Array:
     return w + alpha * (x - w)
-
-
-@exactly
-def epoch(weights: Array, inputs: Array, alpha: Value) -> Array:
-    """The weights after every input has moved its winner, in order."""
-    weights = weights.copy()
-    for x in inputs:
-        best = winner(weights, x)
-        weights[best] = moved_towards(weights[best], x, alpha)
-    return weights
 
 
 def neighbours(centre: int, count: int, columns: int, radius: float, diagonals: bool = False) -> list[int]:

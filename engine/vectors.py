@@ -35,10 +35,6 @@ def distance(x: Array, y: Array) -> Value:
     return sqrt(squared_distance(x, y))
 
 
-def cosine(x: Array, y: Array) -> Value:
-    return inner(x, y) / (norm(x) * norm(y))
-
-
 @exactly
 def squared_distance_of_units(product: Value) -> Value:
     """‖x − y‖² for unit vectors, from their inner product."""

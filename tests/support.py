@@ -32,3 +32,9 @@ def by_name(marked):
 
 def verdicts(marked):
     return {step.name: step.verdict for step in marked.steps}
+
+
+def solved(id, **options):
+    """An exercise's parameters, and its key by step name."""
+    key = api.solve(id, **options).as_json(ENGLISH)
+    return key["params"], {step["name"]: step["value"] for step in key["steps"]}

@@ -1,7 +1,17 @@
-"""What the exercises on encoding real variables share."""
+"""What the exercises that read or write genes share."""
 
-from ...engine.encoding import resolution
-from .. import Array, Text, Work, _, given
+from ...engine.encoding import decoded_value, resolution
+from ...engine.numerals import from_base
+from .. import Array, Code, Draw, Text, Work, _, given
+
+CODINGS = {
+    "binary": _("Each gene is a binary number, with its most significant bit on the left."),
+    "gray": _("Each gene is in reflected Gray code, with its most significant bit on the left."),
+}
+
+
+def draw_coding(draw: Draw) -> str:
+    return draw.choice(draw.level(["binary"], ["binary", "binary", "gray"], ["gray"]))
 
 
 def variable_names(count: int) -> list[Text]:
@@ -13,10 +23,7 @@ def require_ranges(work: Work, low: Array, high: Array) -> None:
 
 
 def state_coding(work: Work, coding: str) -> None:
-    if coding == "gray":
-        work.convention(_("Each gene is in reflected Gray code, with its most significant bit on the left."))
-    else:
-        work.convention(_("Each gene is a binary number, with its most significant bit on the left."))
+    work.convention(CODINGS[coding])
     work.convention(
         _("A gene's integers are spread evenly over its range: the least gives $a$, the greatest $b$.")
     )
@@ -24,8 +31,30 @@ def state_coding(work: Work, coding: str) -> None:
     work.convention(_("List values in the order of the table."))
 
 
-def resolution_step(work: Work, low: Array, high: Array, bits: list[int]) -> Array:
-    steps = resolution(low, high, given(bits))
+def ignores_gray(work: Work) -> bool:
+    return work.mistake("gray-ignored", _("You read the Gray code as plain binary."))
+
+
+def explain_genes(work: Work, genes: list[str]) -> None:
+    work.explain(_("The genes are @genes.", genes=[Code(gene) for gene in genes]))
+
+
+def integers_step(work: Work, label: Text, genes: list[str]) -> Array:
+    return work.whole("integers", label, "m", [from_base(gene, given(2)) for gene in genes])
+
+
+def resolutions(work: Work, low: Array, high: Array, bits: int | list[int]) -> Array:
     if work.mistake("levels-for-intervals", _("You divided by $2^l$; there are $2^l - 1$ intervals.")):
-        steps = (high - low) / 2 ** given(bits)
+        return (high - low) / 2 ** given(bits)
+    return resolution(low, high, given(bits))
+
+
+def resolution_step(work: Work, low: Array, high: Array, bits: list[int]) -> Array:
+    steps = resolutions(work, low, high, bits)
     return work.number("resolution", _("Resolution of each variable"), r"r = \frac{b - a}{2^l - 1}", steps)
+
+
+def decoded_values(work: Work, low: Array, integers: Array, steps: Array) -> Array:
+    if work.mistake("offset-lost", _("You did not add the lower end of the range.")):
+        return integers * steps
+    return decoded_value(low, integers, steps)

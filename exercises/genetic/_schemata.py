@@ -1,6 +1,7 @@
 """What the two exercises on schemata share."""
 
 from ...engine.schemata import FREE, defining_length, fixed_positions, is_member, nearest_member
+from ...engine.variation import flipped
 from .. import Code, Draw, Value, Work, _, given
 
 
@@ -19,8 +20,7 @@ def draw_population(draw: Draw, schema: str, size: int, members: int) -> list[st
     population = [nearest_member(schema, draw.bits(len(schema))) for _chromosome in range(size)]
     if fixed := fixed_positions(schema):
         for which in range(members, size):
-            at, bits = draw.choice(fixed) - 1, population[which]
-            population[which] = bits[:at] + "10"[int(bits[at])] + bits[at + 1 :]
+            population[which] = flipped(population[which], [draw.choice(fixed) - 1])
     return draw.sample(population)
 
 

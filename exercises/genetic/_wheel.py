@@ -1,76 +1,14 @@
-"""Roulette selection, as the steps and the figure that several exercises share."""
+"""A picture of a roulette wheel."""
 
 import math
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
-from ...engine.selection import cumulative_probabilities, roulette, selection_probabilities
 from ...templates.figures import DARK, PALE, WHITE, Point
-from .. import Array, Canvas, Draw, Fraction, Value, Work, _
+from .. import Array, Canvas, Value
 
 WHEEL_SIZE = (340, 250)
 RADIUS = 85
-
-
-def draw_spins(draw: Draw, count: int) -> Array:
-    return [Fraction(hundredths, 100) for hundredths in draw.sample(range(1, 100), count)]
-
-
-def state_roulette(work: Work) -> None:
-    work.convention(
-        _(
-            r"A draw $r$ selects the individual $i$ for which $q_{i-1} < r \le q_i$, where $q_i$ is the "
-            "cumulative probability and $q_0 = 0$."
-        )
-    )
-
-
-def proportional_probabilities(work: Work, fitness: Array, total: Value) -> Array:
-    if work.mistake("mean-for-total", _("You divided by the mean fitness instead of the total.")):
-        total = total / len(fitness)
-    return work.number(
-        "probabilities",
-        _("Selection probability of each individual, in order"),
-        r"p_i = \frac{f_i}{F}",
-        selection_probabilities(fitness, total),
-    )
-
-
-def spin(work: Work, probabilities: Array, draws: Array) -> list[int]:
-    """Asks for the cumulative probabilities and for the individual that each draw selects."""
-    cumulative = work.number(
-        "cumulative",
-        _("Cumulative probability of each individual, in order"),
-        r"q_i = p_1 + \dots + p_i",
-        cumulative_probabilities(probabilities),
-    )
-    uses_p = work.mistake(
-        "p-for-q", _("You compared the draws with the probabilities $p$, not with the cumulative $q$.")
-    )
-    selected = roulette(probabilities if uses_p else cumulative, draws)
-    if work.mistake(
-        "sector-before", _("You took the last $q$ below each draw; the first $q$ to reach it is selected.")
-    ):
-        selected = [max(i - 1, 0) for i in selected]
-    work.illustrate(
-        _("The roulette wheel, with an arrow where each draw falls."),
-        wheel(probabilities, draws),
-        *WHEEL_SIZE,
-    )
-    edges = [0, *cumulative]
-    for k, (r, i) in enumerate(zip(draws, selected), start=1):
-        work.explain(
-            _(
-                r"Draw @k selects individual @i, since $@low < @r \le @high$.",
-                k=k,
-                i=i + 1,
-                low=edges[i],
-                r=r,
-                high=edges[i + 1],
-            )
-        )
-    label = _("Number of the individual that each draw selects, in the order of the draws")
-    return work.index("selected", label, "s", selected, len(probabilities))
 
 
 def wheel(shares: Array, draws: Sequence[Value] = ()) -> Callable[[Canvas], None]:

@@ -1,7 +1,7 @@
 from ...engine.arithmetic import argmax, argmin, plain
 from ...engine.arithmetic.formulas import variable
 from ...engine.arithmetic.terms import constant
-from ...engine.extrema import coefficients_of, derivative, polynomial, real_zeros
+from ...engine.polynomials import coefficients_of, derivative, polynomial, real_zeros
 from .. import Array, Canvas, Draw, Formula, Fraction, Params, Plot, Work, _, exercise, numbers
 
 MOST_TERMS = 7

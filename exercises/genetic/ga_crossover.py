@@ -1,6 +1,7 @@
 from ...engine.variation import crossover, flipped
 from .. import Code, Draw, Params, Work, _, bitstring, exercise, wholes
-from ._operators import Strip, common_length, crossing, placed_cuts, state_cut, strips_figure
+from ._operators import common_length, placed_cuts, state_cut
+from ._strips import Strip, crossing, strips_figure
 
 LABELS = ("$A$", "$B$", "$A'$", "$B'$")
 

@@ -1,9 +1,19 @@
 import numpy as np
 
-from ...engine.encoding import decoded_value, gray_to_binary, split_genes
-from ...engine.numerals import from_base
-from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, given, numbers, option, wholes
-from ._gene_coding import require_ranges, resolution_step, state_coding, variable_names
+from ...engine.encoding import gray_to_binary, split_genes
+from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, numbers, option, wholes
+from ._gene_coding import (
+    CODINGS,
+    decoded_values,
+    draw_coding,
+    explain_genes,
+    ignores_gray,
+    integers_step,
+    require_ranges,
+    resolution_step,
+    state_coding,
+    variable_names,
+)
 
 
 def draw(draw: Draw) -> Params:
@@ -17,7 +27,7 @@ def draw(draw: Draw) -> Params:
         "chromosome": draw.bits(sum(bits)),
         "ranges": np.column_stack([lows, lows + draw.integers(2, 14, count)]),
         "bits": bits,
-        "coding": draw.choice(draw.level(["binary"], ["binary", "binary", "gray"], ["gray"])),
+        "coding": draw_coding(draw),
     }
 
 
@@ -27,7 +37,7 @@ def ga_decode(
     chromosome: str = bitstring(),
     ranges: Array = numbers("variables", 2),
     bits: list[int] = wholes("variables", low=1, high=40),
-    coding: str = option("binary", "gray"),
+    coding: str = option(*CODINGS),
 ) -> None:
     low, high = ranges.T
     work.require(len(chromosome) == sum(bits), f"the chromosome needs {sum(bits)} bits, the sum of 'bits'")
@@ -42,17 +52,15 @@ def ga_decode(
     state_coding(work, coding)
 
     genes = split_genes(chromosome, bits)
-    work.explain(_("The genes are @genes.", genes=[Code(gene) for gene in genes]))
-    if coding == "gray" and not work.mistake("gray-ignored", _("You read the Gray code as plain binary.")):
+    explain_genes(work, genes)
+    if coding == "gray" and not ignores_gray(work):
         genes = [gray_to_binary(gene) for gene in genes]
         work.explain(_("In binary they are @genes.", genes=[Code(gene) for gene in genes]))
     if work.mistake("bits-reversed", _("You read the bits from the wrong end.")):
         genes = [gene[::-1] for gene in genes]
-    integers = [from_base(gene, given(2)) for gene in genes]
-    integers = work.whole("integers", _("Integer held by each gene"), "m", integers)
+    integers = integers_step(work, _("Integer held by each gene"), genes)
 
     steps = resolution_step(work, low, high, bits)
 
-    no_offset = work.mistake("offset-lost", _("You did not add the lower end of the range."))
-    values = integers * steps if no_offset else decoded_value(low, integers, steps)
+    values = decoded_values(work, low, integers, steps)
     work.number("values", _("Value of each variable"), r"x = a + m \, r", values)

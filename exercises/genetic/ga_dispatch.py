@@ -1,9 +1,9 @@
 import numpy as np
 
-from ...engine.encoding import decoded_value, resolution, split_genes
-from ...engine.numerals import from_base
+from ...engine.encoding import split_genes
 from ...engine.objectives import fuel_cost
-from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, given, numbered, numbers
+from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, numbered, numbers
+from ._gene_coding import CODINGS, decoded_values, explain_genes, integers_step, resolutions
 
 
 def draw(draw: Draw) -> Params:
@@ -52,23 +52,20 @@ def ga_dispatch(
             "of the total cost in euros an hour."
         )
     )
-    work.convention(_("Each gene is a binary number, with its most significant bit on the left."))
+    work.convention(CODINGS["binary"])
     work.convention(_(r"A gene's integers are spread evenly from $P_{\min}$ to $P_{\max}$, both included."))
     work.convention(_("The resolution is the distance between two neighbouring values."))
 
     genes = split_genes(chromosome, [bits] * count)
-    work.explain(_("The genes are @genes.", genes=[Code(gene) for gene in genes]))
-    integers = [from_base(gene, given(2)) for gene in genes]
-    integers = work.whole("integers", _("Integer held by each gene"), "m", integers)
-    levels = work.mistake("levels-for-intervals", _("You divided by $2^l$; there are $2^l - 1$ intervals."))
+    explain_genes(work, genes)
+    integers = integers_step(work, _("Integer held by each gene"), genes)
     steps = work.number(
         "resolution",
         _("Resolution of each output, in MW"),
         r"r = \frac{P_{\max} - P_{\min}}{2^l - 1}",
-        (high - low) / 2 ** given(bits) if levels else resolution(low, high, given(bits)),
+        resolutions(work, low, high, bits),
     )
-    no_offset = work.mistake("offset-lost", _("You did not add the lower end of the range."))
-    outputs = integers * steps if no_offset else decoded_value(low, integers, steps)
+    outputs = decoded_values(work, low, integers, steps)
     outputs = work.number("outputs", _("Output of each generator, in MW"), r"P = P_{\min} + m \, r", outputs)
 
     if work.mistake("coefficients-swapped", _("You multiplied $P^2$ by $a$; its coefficient is $c$.")):

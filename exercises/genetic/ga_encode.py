@@ -5,7 +5,7 @@ import numpy as np
 from ...engine.arithmetic import floor
 from ...engine.encoding import binary_to_gray, decoded_value, nearest_integer, steps_above, to_bits
 from .. import Array, Code, Draw, Params, Work, _, exercise, numbers, option, wholes
-from ._gene_coding import require_ranges, resolution_step, state_coding, variable_names
+from ._gene_coding import CODINGS, draw_coding, require_ranges, resolution_step, state_coding, variable_names
 
 
 def draw(draw: Draw) -> Params:
@@ -20,7 +20,7 @@ def draw(draw: Draw) -> Params:
         "values": low + shares * (high - low),
         "ranges": np.column_stack([low, high]),
         "bits": draw.integers(*draw.level((4, 5), (4, 7), (5, 8)), count),
-        "coding": draw.choice(draw.level(["binary"], ["binary", "binary", "gray"], ["gray"])),
+        "coding": draw_coding(draw),
     }
 
 
@@ -30,7 +30,7 @@ def ga_encode(
     values: Array = numbers("variables"),
     ranges: Array = numbers("variables", 2),
     bits: list[int] = wholes("variables", low=1, high=40),
-    coding: str = option("binary", "gray"),
+    coding: str = option(*CODINGS),
 ) -> None:
     low, high = ranges.T
     require_ranges(work, low, high)

@@ -1,5 +1,3 @@
-from ...engine.encoding import decoded_value
-from ...engine.numerals import from_base
 from ...engine.variation import drawn_below
 from .. import (
     Array,
@@ -12,12 +10,12 @@ from .. import (
     _,
     bitstring,
     exercise,
-    given,
     numbered,
     numbers,
 )
-from ._gene_coding import resolution_step, state_coding
-from ._operators import Strip, common_length, mutated, strips_figure
+from ._gene_coding import decoded_values, integers_step, resolution_step, state_coding
+from ._operators import common_length, mutated
+from ._strips import Strip, strips_figure
 
 
 def draw(draw: Draw) -> Params:
@@ -81,9 +79,7 @@ def ga_mutation(
     strips = [Strip(f"$v_{{{i + 1}}}'$", bits, at) for i, (bits, at) in enumerate(zip(after, flips))]
     work.illustrate(*strips_figure(_("The mutated chromosomes, with the flipped bits shaded."), strips))
     after = work.bits("mutated", _("The chromosomes after mutation, in order"), "v'", after, old=population)
-    integers = [from_base(gene, given(2)) for gene in after]
-    integers = work.whole("integers", _("Integer held by each mutated chromosome"), "m", integers)
+    integers = integers_step(work, _("Integer held by each mutated chromosome"), after)
     step = resolution_step(work, interval[:1], interval[1:], [length])
-    no_offset = work.mistake("offset-lost", _("You did not add the lower end of the range."))
-    values = integers * step if no_offset else decoded_value(low, integers, step)
+    values = decoded_values(work, low, integers, step)
     work.number("values", _("New value of each variable"), r"x = a + m \, r", values)

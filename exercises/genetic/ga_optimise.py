@@ -25,6 +25,7 @@ from .. import (
     numbers,
     wholes,
 )
+from ._gene_coding import CODINGS
 
 RANGES = [[-10, 10], [-10, 10]]
 # Many runs end on the ring of local minima nearest to a centre, so no target asks for better.
@@ -108,7 +109,7 @@ def ga_optimise(
         )
     )
     work.convention(_("A chromosome has $l = @bits$ bits for $x_1$, followed by as many for $x_2$."))
-    work.convention(_("Each gene is a binary number, with its most significant bit on the left."))
+    work.convention(CODINGS["binary"])
     work.convention(_("A gene's integer $m$ stands for $x = -10 + 20 m/(2^l - 1)$. Angles are in radians."))
 
     def objection(chromosome: str) -> Text | None:

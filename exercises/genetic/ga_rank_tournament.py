@@ -1,7 +1,7 @@
 from ...engine.arithmetic.terms import constant
 from ...engine.selection import rank_probabilities, ranks, tournament_winner, worst_to_best
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, wholes
-from ._wheel import draw_spins, spin, state_roulette
+from ._roulette import draw_spins, spin, state_roulette
 
 
 def draw(draw: Draw) -> Params:

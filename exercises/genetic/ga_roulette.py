@@ -1,6 +1,7 @@
 from ...engine.fitness import mean_fitness
 from .. import Array, Draw, Params, Work, _, exercise, numbers
-from ._wheel import WHEEL_SIZE, draw_spins, proportional_probabilities, spin, state_roulette, wheel
+from ._roulette import draw_spins, proportional_probabilities, spin, state_roulette
+from ._wheel import WHEEL_SIZE, wheel
 
 
 def draw(draw: Draw) -> Params:

@@ -1,3 +1,4 @@
+from ...engine.fitness import mean_fitness
 from ...engine.schemata import crossover_survival, is_member, mutation_survival, order, selected_copies
 from .. import Array, Code, Draw, Params, Value, Work, _, bitstring, exercise, given, numbered, numbers
 from ._schemata import (
@@ -62,11 +63,9 @@ def schema_theorem(
     )
 
     members = instances_step(work, schema, population)
-    own = sum(fitness[members]) / len(members)
+    own = mean_fitness(fitness[members])
     own = work.number("schema_fitness", _("Mean fitness of the members of $H$"), "f_H", own)
-    mean = work.number(
-        "mean_fitness", _("Mean fitness of the population"), r"\bar{f}", sum(fitness) / len(fitness)
-    )
+    mean = work.number("mean_fitness", _("Mean fitness of the population"), r"\bar{f}", mean_fitness(fitness))
 
     explain_fixed_positions(work, schema)
     span, length = work.aside(r"\delta(H)", worked_defining_length(work, schema)), given(len(schema))

@@ -1,8 +1,9 @@
 import numpy as np
 
 from ...engine.memory import crosstalk
-from ...engine.vectors import inner, norm, squared_norm
+from ...engine.vectors import inner, squared_norm
 from .. import Array, Draw, Fraction, Params, Work, _, exercise, numbers, wholes
+from ._lengths import rooted
 from ._pairs import say_pairs
 
 # Unit vectors in hundredths, by their length. Longer keys are padded with zeros.
@@ -73,10 +74,9 @@ def memory_crosstalk(
         f"e = y - y_{{{cue}}}",
         wanted - response if flipped else response - wanted,
     )
-    no_root = work.mistake("no-square-root", _("You left out the square root."))
     work.number(
         "error_length",
         _("Euclidean length of the error"),
         r"\|e\| = \sqrt{\sum_i e_i^2}",
-        squared_norm(error) if no_root else norm(error),
+        rooted(work, squared_norm(error)),
     )

@@ -1,9 +1,10 @@
 import numpy as np
 
-from ...engine.arithmetic import argmax, argmin, sqrt
 from ...engine.memory import memory_matrix, recall
 from ...engine.vectors import squared_distance
 from .. import Array, Draw, Params, Work, _, exercise, numbers
+from ..shared.competition import nearest
+from ._lengths import rooted
 from ._pairs import say_pairs
 
 
@@ -52,10 +53,7 @@ def memory(
         "distances",
         _("Distance from that response to each stored pattern"),
         r"d_k = \|y - y_k\|",
-        squared if work.mistake("no-square-root", _("You left out the square root.")) else sqrt(squared),
+        rooted(work, squared),
     )
-    farthest = work.mistake(
-        "largest-distance", _("You chose the largest distance; the nearest has the least.")
-    )
-    nearest = argmax(distances) if farthest else argmin(distances)
-    work.index("nearest", _("Number of the nearest pattern"), r"k^* = \argmin_k d_k", nearest, len(patterns))
+    best = nearest(work, distances)
+    work.index("nearest", _("Number of the nearest pattern"), r"k^* = \argmin_k d_k", best, len(patterns))

@@ -1,6 +1,6 @@
-from ...engine.arithmetic import argmax, argmin
 from ...engine.vectors import inner, norm, squared_distance_of_units, squared_norm
 from .. import Array, Draw, Params, Work, _, exercise, numbered, numbers
+from ..shared.competition import nearest
 
 SEARCHES = 200
 
@@ -57,14 +57,11 @@ def vector_similarity(
         "squared_distances", _("Squared distances, from those inner products"), "d_k^2 = 2 - 2 c_k", squared
     )
 
-    farthest = work.mistake(
-        "largest-distance", _("You chose the largest distance; the nearest has the least.")
-    )
     work.index(
         "most_similar",
         _("Number of the most similar vector"),
         r"k^* = \argmin_k d_k^2",
-        argmax(squared) if farthest else argmin(squared),
+        nearest(work, squared),
         len(candidates),
     )
 

@@ -1,6 +1,6 @@
-from ...engine.arithmetic import sqrt
 from ...engine.vectors import inner, outer, squared_distance, squared_norm
 from .. import Array, Draw, Params, Work, _, exercise, numbers
+from ._lengths import rooted
 
 
 def draw(draw: Draw) -> Params:
@@ -20,16 +20,14 @@ def vectors(work: Work, x: Array = numbers("n"), y: Array = numbers("n")) -> Non
     )
     work.whole("outer", _("Outer product"), r"x y^\top = [x_i y_j]", outer(y, x) if swapped else outer(x, y))
 
-    squared = squared_distance(x, y)
-    no_root = work.mistake("no-square-root", _("You left out the square root."))
     work.number(
         "distance",
         _("Euclidean distance"),
         r"\|x - y\| = \sqrt{\sum_i (x_i - y_i)^2}",
-        squared if no_root else sqrt(squared),
+        rooted(work, squared_distance(x, y)),
     )
 
-    lengths = squared_norm(x) * squared_norm(y) if no_root else sqrt(squared_norm(x)) * sqrt(squared_norm(y))
+    lengths = rooted(work, squared_norm(x)) * rooted(work, squared_norm(y))
     work.number(
         "cosine",
         _("Cosine of the angle between them"),

@@ -5,8 +5,8 @@ from typing import Any
 from ...engine.logic import input_rows, net_inputs, with_hidden
 from ...templates.figures import DARK, Node, network
 from .. import Array, Canvas, Draw, Fraction, Params, Value, Work, _, given
+from ._activations import activated
 from ._diagrams import bias_note
-from ._neurons import activated
 
 STEP_RULE = _(
     r"A neuron gives 1 if its net input $w \cdot x - b$ is above 0, and otherwise 0; $b$ is its threshold."

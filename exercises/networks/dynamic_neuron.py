@@ -2,7 +2,7 @@ import numpy as np
 
 from ...engine.neurons import ACTIVATIONS, next_state
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option
-from ._neurons import activated, definition, record_outputs
+from ._activations import activated, definition, record_outputs
 
 
 def draw(draw: Draw) -> Params:

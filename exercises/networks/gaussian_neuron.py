@@ -1,8 +1,11 @@
 from ...engine.arithmetic import exp
-from ...engine.neurons import gaussian, gaussian_peak, gaussian_width
+from ...engine.neurons import gaussian, gaussian_peak, gaussian_width, with_bias
 from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbers, option
+from ..shared.neuron import (
+    BIAS_INPUTS,
+    state_bias,
+)
 from ._diagrams import neuron_figure
-from ._neurons import state_bias
 
 
 def draw(draw: Draw) -> Params:
@@ -10,7 +13,7 @@ def draw(draw: Draw) -> Params:
     size = draw.choice([each / 10 for each in range(4, 26) if each != 10])
     w = draw.setting("w", size * draw.level(1, *[draw.choice([1, 1, -1])] * 2))
     b = draw.setting("b", draw.decimals(-3, 3, nonzero=True))
-    sign = 1 if draw.setting("bias", "added") == "added" else -1
+    sign = BIAS_INPUTS[draw.setting("bias", "added")]
     peak, width = (float(-sign * b / w), float(1 / abs(w))) if w else (0, 1)
     tenths = range(round(10 * (peak - 1.7 * width)) - count, round(10 * (peak + 1.7 * width)) + 1)
     return {
@@ -36,7 +39,7 @@ def gaussian_neuron(
     )
     work.say(_("Describe the bell that $y$ traces as $x$ varies, and how it moves when the bias changes."))
     sign = state_bias(work, bias)
-    neuron_figure(work, [w], (int(f"{sign}1"), b), "$y = f(u)$")
+    neuron_figure(work, [w], (BIAS_INPUTS[bias], b), "$y = f(u)$")
     work.convention(_("The width is the distance along $x$ from the peak to where $y$ has fallen to $1/e$."))
     offset, new_offset = (b, b_new) if sign == "+" else (-b, -b_new)
     minus = "-" if sign == "+" else ""
@@ -56,7 +59,7 @@ def gaussian_neuron(
     )
     work.number("width", _("Width of the bell"), "s = 1 / |w|", abs(w) if widened else gaussian_width(w))
 
-    u = w * inputs + b if sign == "+" else w * inputs - b
+    u = with_bias(w * inputs, b, BIAS_INPUTS[bias])
     u = work.number("u", _("Net inputs at $x = @inputs:list$"), f"u = w x {sign} b", u)
     unsquared = work.mistake("exponent-not-squared", _("You did not square the net input."))
     work.number("y", _("Outputs at those inputs"), "y = e^{-u^2}", exp(-u) if unsquared else gaussian(u))

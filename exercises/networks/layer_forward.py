@@ -1,6 +1,7 @@
 from ...engine.neurons import ACTIVATIONS
 from .. import Array, Draw, Params, Work, _, exercise, numbers, option, wholes
-from ._neurons import activated, biased, definition, record_outputs, state_bias
+from ..shared.neuron import BIAS, biased, state_bias
+from ._activations import activated, definition, record_outputs
 
 
 def draw(draw: Draw) -> Params:
@@ -22,7 +23,7 @@ def layer_forward(
     weights: Array = numbers("neurons", "inputs"),
     b: Array = numbers("neurons"),
     activation: str = option(*ACTIVATIONS),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
     other_layer: list[int] | None = wholes(2, low=1, default=None),
 ) -> None:
     work.say(
@@ -44,7 +45,7 @@ def layer_forward(
         "s = W x",
         (weights.T if is_transposed else weights) @ x,
     )
-    u = work.number("u", _("Net inputs"), f"u = s {sign} b", biased(work, sums, b, sign))
+    u = work.number("u", _("Net inputs"), f"u = s {sign} b", biased(work, sums, b, bias))
     work.prefer(all(abs(float(each)) < 4 for each in u), "a net input saturates the activation")
     record_outputs(work, "y", _("Outputs"), "y = f(u)", activation, activated(work, activation, u))
 

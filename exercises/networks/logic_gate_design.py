@@ -1,5 +1,4 @@
 from functools import partial
-from itertools import combinations
 
 from ...engine.logic import (
     MOST_INPUTS,
@@ -10,16 +9,13 @@ from ...engine.logic import (
     proper_gates,
     truth_table,
 )
-from ...templates.figures import LIGHT, WHITE
-from ...templates.figures.canvas import INK
-from .. import Array, Canvas, Code, Draw, Params, Plot, Text, Work, _, bitstring, exercise
+from .. import Array, Code, Draw, Params, Text, Work, _, bitstring, exercise
+from ._gate_figures import PANEL, paint_boundary, paint_corners
 from ._gates import STEP_RULE
 
 ON_BOUNDARY = _("Your boundary passes through an input that should give 1; a net input of exactly 0 gives 0.")
 BIAS_SIGN = _("You gave the bias the wrong sign.")
 INPUTS_BY_LENGTH = {2**n: n for n in range(1, MOST_INPUTS + 1)}
-PANEL = 200  # pixels for each gate of the figure
-EDGES = ((85, 0), (0, -85), (48, -36))  # where each input moves a corner
 
 
 def draw(draw: Draw) -> Params:
@@ -47,27 +43,6 @@ def _objection(table: str, answer: Array) -> Text | None:
     )
 
 
-def _paint_corners(tables: list[str], first: int, canvas: Canvas) -> None:
-    for place, table in enumerate(tables):
-        rows = input_rows(INPUTS_BY_LENGTH[len(table)])
-        corners = [(PANEL * place + 34 + dx, 145 + dy) for dx, dy in rows @ EDGES[: len(rows[0])]]
-        for one, other in combinations(range(len(rows)), 2):
-            if (one ^ other).bit_count() == 1:
-                canvas.line(corners[one], corners[other], colour=LIGHT)
-        for (x, y), row, output in zip(corners, rows, table):
-            canvas.circle((x, y), 5, INK if output == "1" else WHITE)
-            canvas.label((x - 4, y - 12), as_table(row), "end", 10)
-        canvas.label((PANEL * place + 85, 170), _("Gate @number", number=first + place))
-
-
-def _paint_boundary(table: str, canvas: Canvas) -> None:
-    weights, threshold = gate_designs(2)[table]
-    plot = Plot(canvas, (-0.5, 1.5), (-0.5, 1.5), "$x_1$", "$x_2$")
-    plot.boundary(weights[0], weights[1], threshold)
-    for (x1, x2), output in zip(input_rows(2), table):
-        plot.point(x1, x2, "dot" if output == "1" else "ring")
-
-
 @exercise("logic-gate-design", _("Designing logic gates"), topic="networks", draw=draw)
 def logic_gate_design(work: Work, tables: list[str] = bitstring("gates")) -> None:
     work.say(_("For each gate, find weights and a threshold with which one neuron gives its truth table."))
@@ -87,7 +62,7 @@ def logic_gate_design(work: Work, tables: list[str] = bitstring("gates")) -> Non
         shown = tables[start : start + per_row]
         work.figure(
             _("Each gate's inputs as the corners of a square or cube, filled where the output is 1."),
-            partial(_paint_corners, shown, start + 1),
+            partial(paint_corners, shown, start + 1),
             PANEL * len(shown),
             182,
         )
@@ -117,7 +92,7 @@ def logic_gate_design(work: Work, tables: list[str] = bitstring("gates")) -> Non
         if n == 2:
             work.illustrate(
                 _("The four inputs, and the line that parts those that give 1 from the rest."),
-                partial(_paint_boundary, table),
+                partial(paint_boundary, table),
                 240,
                 200,
             )

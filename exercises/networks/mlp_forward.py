@@ -2,8 +2,9 @@ from itertools import pairwise
 
 from ...engine.neurons import ACTIVATIONS
 from .. import Array, Draw, Params, Text, Work, _, exercise, numbers, option, several
+from ..shared.neuron import BIAS, biased, state_bias
+from ._activations import STEP_LEVELS, activated, definition, record_outputs
 from ._diagrams import layers_figure
-from ._neurons import STEP_LEVELS, activated, biased, definition, record_outputs, state_bias
 
 
 def draw(draw: Draw) -> Params:
@@ -35,7 +36,7 @@ def mlp_forward(
     biases: list[Array] = several("layers", numbers(None)),
     hidden_activation: str = option("logistic", *(name for name in ACTIVATIONS if name != "logistic")),
     output_activation: str = option(*ACTIVATIONS),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
 ) -> None:
     sizes = [len(x), *map(len, biases)]
     work.require(
@@ -59,7 +60,7 @@ def mlp_forward(
             f"u_{layer}",
             _("Net inputs of layer @layer", layer=layer),
             f"u_{{{layer}}} = W_{{{layer}}} {source} {sign} b_{{{layer}}}",
-            biased(work, matrix @ signal, b, sign),
+            biased(work, matrix @ signal, b, bias),
         )
         if layer == len(weights):
             y = activated(work, output_activation, u)

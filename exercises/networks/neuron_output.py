@@ -1,8 +1,13 @@
 from ...engine.neurons import ACTIVATIONS
 from ...engine.vectors import inner
 from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers, option, several
+from ..shared.neuron import (
+    BIAS_INPUTS,
+    biased,
+    state_bias,
+)
+from ._activations import NAMES, STEP_LEVELS, activated, definition, record_outputs
 from ._diagrams import neuron_figure
-from ._neurons import NAMES, STEP_LEVELS, activated, biased, definition, record_outputs, state_bias
 
 
 def draw(draw: Draw) -> Params:
@@ -37,7 +42,7 @@ def _state_neuron(work: Work, w: Array, b: Value, bias: str) -> str:
         neuron_figure(work, w, None, "$f(u - b)$")
         return r"u = w \cdot x"
     sign = state_bias(work, bias)
-    neuron_figure(work, w, (int(f"{sign}1"), b), "$f(u)$")
+    neuron_figure(work, w, (BIAS_INPUTS[bias], b), "$f(u)$")
     return rf"u = w \cdot x {sign} b"
 
 
@@ -60,10 +65,10 @@ def neuron_output(
     u = inner(inputs, w)
     is_shifted = bias == "in_activation"
     if not is_shifted:
-        u = biased(work, u, b, "+" if bias == "added" else "-")
+        u = biased(work, u, b, "added" if bias == "added" else "subtracted")
     u = work.number("u", _("Net input for each input"), formula, u)
     if is_shifted and not work.mistake("bias-omitted", _("You left out the bias.")):
-        u = work.aside("u - b", biased(work, u, b, "-"))
+        u = work.aside("u - b", biased(work, u, b, "subtracted"))
     work.prefer(min(map(float, u)) < 0 < max(map(float, u)), "the net inputs all have one sign")
     work.prefer(any(0 < float(each) < 1 for each in u), "no net input lies on the slope of a ramp")
 

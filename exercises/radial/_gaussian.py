@@ -1,14 +1,10 @@
-"""What the exercises on Gaussian units share: the convention, its typical mistakes and their plots."""
+"""What the exercises on Gaussian units share: the conventions, and their typical mistakes."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from ...engine import rbf
 from ...engine.arithmetic import sqrt
-from ...templates.figures import DARK, LIGHT
-from .. import Array, Canvas, Plot, Value, Work, _, given, option
+from .. import Array, Value, Work, _, given, option
 
 GAUSSIAN = option("sigma-squared", "two-sigma-squared")  # what divides the squared distance
 WIDTH_RULE = option("patterns", "centres")  # what is counted under the root of σ = D/√(2P)
@@ -23,6 +19,10 @@ class Units(NamedTuple):
 
     def activations(self, squared: Array, sigma: Value) -> Array:
         return rbf.gaussian(sqrt(squared) if self.is_unsquared else squared, sigma, self.factor)
+
+    def on_a_line(self, xs: Array, centres: Array, sigma: Value) -> Array:
+        """The activations at many values of one input, as floats for a curve."""
+        return rbf.design_matrix(xs[:, None], centres.astype(float), float(sigma), self.factor)
 
 
 def gaussian_units(work: Work, gaussian: str, own_widths: bool = False) -> Units:
@@ -80,50 +80,13 @@ def width_step(work: Work, centres: Array, patterns: int, width_rule: str) -> Va
     return work.number("sigma", _("Width"), rf"\sigma = D / \sqrt{{2{letter}}}", width)
 
 
-def floats(values: Any) -> Array:
-    return np.array(values, dtype=float)
+def shown(points: Array) -> Array:
+    """A point, or a row per point, as the sheet has it: with one input, each is a plain number."""
+    return points.T[0] if points.shape[-1] == 1 else points
 
 
-def padded(values: Any) -> tuple[float, float]:
-    low, high = floats(values).min(), floats(values).max()
-    margin = 0.12 * (high - low) or 1
-    return low - margin, high + margin
-
-
-def plot_patterns(
-    canvas: Canvas, xs: Array, targets: Array, queries: Array, curve: Callable[[Array], Array] | None = None
-) -> None:
-    """Patterns with one input as dots, queries as dashed lines, and the network's curve if one is given."""
-    x_range = padded([*xs, *queries])
-    heights = [0, *targets, *(curve(np.linspace(*x_range, 200)) if curve else ())]
-    plot = Plot(canvas, x_range, padded(heights))
-    for query in queries:
-        canvas.line(*(plot.at(query, y) for y in plot.y_range), dashed=True, colour=LIGHT if curve else DARK)
-    if curve:
-        plot.curve(curve)
-        for query, y in zip(queries, curve(floats(queries))):
-            plot.point(query, y, "ring")
-    for x, target in zip(xs, targets):
-        plot.point(x, target)
-
-
-def show_patterns(work: Work, xs: Array, targets: Array, queries: Array) -> None:
-    work.figure(
-        _("The patterns as dots, with a dashed line at each input whose output is to be predicted."),
-        lambda canvas: plot_patterns(canvas, xs, targets, queries),
-        height=190,
+def normalised(work: Work, weighted: Value, total: Value, units: int) -> Value:
+    by_count = work.mistake(
+        "divided-by-count", _("You divided by the number of units, not by the sum of their activations.")
     )
-
-
-def show_fit(work: Work, xs: Array, targets: Array, queries: Array, curve: Callable[[Array], Array]) -> None:
-    work.explain(_("The curve is the network's output. Dots are patterns, and rings are predictions."))
-    work.illustrate(
-        _("The network's output as a curve, with the patterns and the predictions."),
-        lambda canvas: plot_patterns(canvas, xs, targets, queries, curve),
-        height=220,
-    )
-
-
-def on_a_line(units: Units, xs: Array, centres: Array, sigma: Value) -> Array:
-    """The activations at many values of one input, as floats for a curve."""
-    return rbf.design_matrix(xs[:, None], floats(centres), float(sigma), units.factor)
+    return weighted / (units if by_count else total)

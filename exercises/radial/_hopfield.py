@@ -1,4 +1,4 @@
-"""What the Hopfield exercises share: their conventions, rounds of recall and pictures of states."""
+"""What the Hopfield exercises share: their conventions and rounds of recall."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,13 +7,12 @@ import numpy as np
 
 from ...engine import hopfield
 from ...engine.arithmetic import plain
-from ...templates.figures import DARK, WHITE
-from .. import Array, Canvas, Draw, Text, Work, _, numbered, option, results_only
+from .. import Array, Draw, Text, Work, _, numbered, option, results_only
+from ._states_figure import states_figure
 
 DIAGONAL = option("zero", "kept")
 AT_ZERO = option("keep", "plus", "minus")  # the state after a net input of 0
 _STATE_AT_ZERO = {"keep": None, "plus": 1, "minus": -1}
-CELL, ROW, LABEL_WIDTH = 22, 30, 50
 
 
 def draw_memory(draw: Draw, count: int, n: int, flips: int) -> dict[str, Any]:
@@ -24,23 +23,6 @@ def draw_memory(draw: Draw, count: int, n: int, flips: int) -> dict[str, Any]:
     return {"patterns": patterns, "probe": probe}
 
 
-def _picture(rows: Sequence[tuple[str, Array]]) -> tuple[Any, int, int]:
-    """The paint function, width and height of named states, as rows of cells."""
-
-    def paint(canvas: Canvas) -> None:
-        for neuron in range(len(rows[0][1])):
-            canvas.label((LABEL_WIDTH + CELL * (neuron + 0.5), 9), neuron + 1, size=10)
-        for row, (name, state) in enumerate(rows):
-            top = 20 + ROW * row
-            canvas.label((LABEL_WIDTH - 10, top + CELL / 2), f"${name}$", "end")
-            for neuron, value in enumerate(state):
-                canvas.rectangle(
-                    (LABEL_WIDTH + CELL * neuron, top), CELL, CELL, DARK if value == 1 else WHITE
-                )
-
-    return paint, 2 * LABEL_WIDTH + CELL * len(rows[0][1]), 18 + ROW * len(rows)
-
-
 def state_memory(work: Work, patterns: Array, probe: Array) -> None:
     work.require({*patterns.flat, *probe} <= {1, -1}, "patterns and probe must hold only 1 and -1")
     work.say(_("A Hopfield network stores these patterns. Each vector is a column, listed here as a row."))
@@ -48,7 +30,8 @@ def state_memory(work: Work, patterns: Array, probe: Array) -> None:
     work.say(_("Recall starts from the damaged pattern $s(0) = @probe$."))
     rows = [*((f"x_{{{k}}}", x) for k, x in enumerate(patterns, start=1)), ("s(0)", probe)]
     work.figure(
-        _("The stored patterns and the starting state, dark for $+1$ and white for $-1$."), *_picture(rows)
+        _("The stored patterns and the starting state, dark for $+1$ and white for $-1$."),
+        *states_figure(rows),
     )
     work.prefer(not any(all(probe == x) for x in patterns), "the probe is not damaged")
     work.prefer(
@@ -105,8 +88,7 @@ class Recall(NamedTuple):
     def conclude(self, work: Work, weights: Array, patterns: Array, states: Sequence[Array]) -> bool:
         """Closes the solution, and says whether recall has settled in a stored pattern."""
         last = [int(value) for value in states[-1]]
-        nets = hopfield.net_inputs(plain(weights), np.array(last, dtype=object), self.order, self.at_zero)
-        is_stable = hopfield.next_states(nets, last, self.at_zero) == last
+        is_stable = hopfield.is_stable(plain(weights), last, self.at_zero)
         stored = [k for k, x in enumerate(patterns, start=1) if list(x) == last]
         verdict: Text = _("A further round would change this state, so it is not an attractor.")
         if is_stable and stored:
@@ -117,7 +99,9 @@ class Recall(NamedTuple):
             verdict = _("This state is stable, but it is a spurious attractor: none of the stored patterns.")
         work.explain(verdict)
         rows = [(f"s({k})", state) for k, state in enumerate(states)]
-        work.illustrate(_("The state after each round, dark for $+1$ and white for $-1$."), *_picture(rows))
+        work.illustrate(
+            _("The state after each round, dark for $+1$ and white for $-1$."), *states_figure(rows)
+        )
         return is_stable and bool(stored)
 
 

@@ -1,7 +1,7 @@
-from ...engine.arithmetic import argmax, argmin
 from ...engine.som import moved_towards
 from ...engine.vectors import squared_distance
 from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers
+from ..shared import competition
 
 
 def draw(draw: Draw) -> Params:
@@ -42,7 +42,7 @@ def counterpropagation(
             " from $y^* = @y_query$."
         )
     )
-    work.convention(_("The neuron at the least squared distance wins; on a tie, the first."))
+    competition.state_winner_rule(work, "distance")
     work.convention(
         _(
             r"In training, $x$ alone is compared with each $v_j$, and only the winner learns:"
@@ -55,18 +55,13 @@ def counterpropagation(
             " Backward recall compares $y^*$ with each $w_j$ and returns the winner's $v_j$."
         )
     )
-    farthest = work.mistake(
-        "largest-distance", _("You chose the largest distance; the nearest has the least.")
-    )
     away = work.mistake("update-sign", _("You moved the winner away from the pair, not towards it."))
     swapped = work.mistake("rates-swapped", _(r"You swapped the rates $\alpha$ and $\eta$."))
-    losers_too = work.mistake("losers-updated", _("You moved every neuron; only the winner learns."))
-    stale = work.mistake("stale-weights", _("You measured from the starting weights, not the updated ones."))
+    losers_too, stale = competition.moves_losers(work), competition.uses_stale_weights(work)
 
     def nearest(name: str, label: Text, formula: str, query: Array, weights: Array) -> int:
         distances = work.number(name, label, formula, squared_distance(query, weights))
-        work.prefer(list(distances).count(distances[argmin(distances)]) == 1, "two neurons tie")
-        return argmax(distances) if farthest else argmin(distances)
+        return competition.best_of(work, "distance", distances)
 
     best = nearest(
         "distances", _("Squared distance from $x$ to each neuron"), r"D_j = \|x - v_j\|^2", x, kohonen

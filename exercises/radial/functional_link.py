@@ -1,9 +1,17 @@
 from itertools import combinations
 
-from ...engine import backprop
 from ...engine.arithmetic import PI
 from ...engine.functional_link import expanded
+from ...engine.learning import delta_step, updated_biases
+from ...engine.neurons import with_bias
 from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers, option, results_only
+from ..shared.neuron import (
+    BIAS,
+    BIAS_SIGNS,
+    constant_input,
+    error_step,
+    input_in_update,
+)
 
 
 def term_names(n: int, expansion: str) -> list[str]:
@@ -39,7 +47,7 @@ def functional_link(
     target: Value = numbers(),
     eta: Value = numbers(low=0),
     expansion: str = option("both", "products", "waves"),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
 ) -> None:
     names = term_names(len(x), expansion)
     work.require(len(weights) == len(names), f"'weights' needs {len(names)} values, one for each term")
@@ -75,25 +83,18 @@ def functional_link(
 
     z = expanded(x, expansion != "waves", expansion != "products", half_turn)
     z = work.number("expanded", _("Expanded input, in the order of the table"), "z", z)
-    sign, bias_input = ("-", -1) if bias == "subtracted" else ("+", 1)
-    if work.mistake("bias-sign", _("You gave the bias the wrong sign.")):
-        bias_input = -bias_input
+    sign, bias_input = BIAS_SIGNS[bias], constant_input(work, bias)
 
     def output(formula: str, w: Array, b: Value) -> Value:
-        total = results_only(work.aside(formula, w * z).sum())
-        return total - b if bias_input < 0 else total + b
+        return with_bias(results_only(work.aside(formula, w * z).sum()), b, bias_input)
 
     y = work.number("y", _("Output"), rf"y = \sum_j w_j z_j {sign} b", output("w_j z_j", weights, b))
-    reversed_error = work.mistake("error-sign", _("You took the error as $y - d$; it is $d - y$."))
-    error = work.number("error", _("Error"), "e = d - y", y - target if reversed_error else target - y)
+    error = error_step(work, target, y)
     work.prefer(abs(float(error)) >= 0.2, "the error is too small to learn from")
 
-    [new_w] = backprop.updated_weights(weights[None], eta, error, z)
+    new_w = delta_step(weights, eta, error, z)
     new_w = work.number("weights_new", _("New weights"), r"w' = w + \eta e z", new_w, weights)
-    backwards = work.mistake(
-        "bias-update-sign", _("You moved the bias the wrong way: mind the sign of its constant input.")
-    )
-    new_b = backprop.updated_biases(b, eta, error, -bias_input if backwards else bias_input)
+    new_b = updated_biases(b, eta, error, input_in_update(work, bias_input))
     new_b = work.number("b_new", _("New bias"), rf"b' = b {sign} \eta e", new_b, b)
     new_y = output("w_j' z_j", new_w, new_b)
     work.number(

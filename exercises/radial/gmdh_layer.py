@@ -4,6 +4,7 @@ import numpy as np
 
 from ...engine import gmdh
 from ...engine.arithmetic import exact_array, round_half_away
+from ...engine.learning import mean_squared_error
 from .. import Array, Draw, Params, Value, Work, _, exercise, given, numbered, numbers, wholes
 
 
@@ -93,7 +94,7 @@ def gmdh_layer(
             f"y_k = f(x_{{{i + 1}}}, x_{{{j + 1}}})",
             gmdh.neuron_outputs(row, inputs[:, i], inputs[:, j]),
         )
-        errors.append(gmdh.mean_squared_error(targets, outputs) * (len(targets) if summed else 1))
+        errors.append(mean_squared_error(targets, outputs) * (len(targets) if summed else 1))
     errors = work.number(
         "errors",
         _("Mean squared error of each neuron"),

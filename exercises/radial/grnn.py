@@ -1,8 +1,8 @@
 from ...engine.rbf import kernel_regression
 from ...engine.vectors import squared_distance
 from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbered, numbers
-from . import _gaussian
-from ._gaussian import GAUSSIAN, floats, padded
+from ._curves import floats, padded, show_fit, show_patterns
+from ._gaussian import GAUSSIAN, gaussian_units, normalised, shown
 
 
 def draw(draw: Draw) -> Params:
@@ -45,11 +45,11 @@ def grnn(
     )
     work.table(
         ["$i$", _("Input and centre $c_i$"), _("Target $d_i$")],
-        numbered(inputs[:, 0] if is_flat else inputs, targets),
+        numbered(shown(inputs), targets),
     )
-    work.say(_("Predict the output at $x = @at$.", at=query[0] if is_flat else query))
+    work.say(_("Predict the output at $x = @at$.", at=shown(query)))
     if is_flat:
-        _gaussian.show_patterns(work, inputs[:, 0], targets, query)
+        show_patterns(work, inputs[:, 0], targets, query)
     elif len(query) == 2:
         work.figure(
             _("The plane of the inputs, with the centres as dots and $x$ as a square."),
@@ -57,7 +57,7 @@ def grnn(
             width=320,
             height=240,
         )
-    units = _gaussian.gaussian_units(work, gaussian)
+    units = gaussian_units(work, gaussian)
     work.convention(_("The output is the mean of the targets, each weighted by its unit's activation."))
     work.prefer(all(any(query != x) for x in inputs), "the query is one of the patterns")
 
@@ -73,15 +73,12 @@ def grnn(
         "weighted_sum", _("Weighted sum of the targets"), r"L = \sum_i R_i d_i", kernels @ targets
     )
     total = work.number("total", _("Sum of the activations"), r"S = \sum_i R_i", kernels.sum())
-    plain = work.mistake("not-normalised", _("You did not divide by the sum of the activations."))
-    by_count = work.mistake(
-        "divided-by-count", _("You divided by the number of units, not by the sum of their activations.")
-    )
-    prediction = weighted if plain else weighted / (len(inputs) if by_count else total)
-    work.number("prediction", _("Output"), "y = L / S", prediction)
+    undivided = work.mistake("not-normalised", _("You did not divide by the sum of the activations."))
+    mean = normalised(work, weighted, total, len(inputs))
+    work.number("prediction", _("Output"), "y = L / S", weighted if undivided else mean)
 
     def curve(xs: Array) -> Array:
         return kernel_regression(xs[:, None], floats(inputs), floats(targets), float(sigma), units.factor)
 
     if is_flat:
-        _gaussian.show_fit(work, inputs[:, 0], targets, query, curve)
+        show_fit(work, inputs[:, 0], targets, query, curve)

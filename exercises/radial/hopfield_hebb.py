@@ -1,6 +1,7 @@
 from ...engine import hopfield
 from ...engine.arithmetic import plain
 from .. import Array, Draw, Params, Work, _, exercise, given, numbers, option, wholes
+from ..shared.neuron import loses_half
 from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rule, state_memory
 
 
@@ -47,7 +48,7 @@ def hopfield_hebb(
         r"W = \sum_k x_k x_k^\top",
         hopfield.without_diagonal(weights) if zeroed else weights,
     )
-    doubled = work.mistake("half-lost", _("You left out the factor of one half."))
+    doubled = loses_half(work)
     positive = work.mistake("energy-sign", _("You left out the minus sign of the energy."))
 
     def energy_step(k: int, state: Array) -> None:

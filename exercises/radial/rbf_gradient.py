@@ -1,7 +1,11 @@
 from ...engine import rbf
+from ...engine.learning import descent_step
 from ...engine.vectors import squared_distance
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
-from ._gaussian import GAUSSIAN, gaussian_units
+from ..shared.neuron import (
+    error_step,
+)
+from ._gaussian import GAUSSIAN, gaussian_units, shown
 
 
 def draw(draw: Draw) -> Params:
@@ -31,9 +35,6 @@ def rbf_gradient(
 ) -> None:
     is_flat = len(x) == 1
 
-    def shown(rows: Array) -> Array:
-        return rows[:, 0] if is_flat else rows
-
     work.say(_(r"The Gaussian units of an RBF network share the width $\sigma = @sigma$."))
     work.table(["$i$", _("Centre $c_i$"), _("Weight $w_i$")], numbered(shown(centres), weights))
     work.say(
@@ -41,7 +42,7 @@ def rbf_gradient(
             r"For the input $x = @at$ and the target $d = @target$, find the derivatives of the cost."
             r" Then take one step of gradient descent on the weights, the centres and the width,"
             r" at the rate $\eta = @eta$.",
-            at=x[0] if is_flat else x,
+            at=shown(x),
         )
     )
     units = gaussian_units(work, gaussian)
@@ -57,8 +58,7 @@ def rbf_gradient(
         units.activations(squared_distance(x, centres), sigma),
     )
     y = work.number("y", _("Output"), r"y = \sum_i w_i R_i", weights @ activations)
-    reversed_error = work.mistake("error-sign", _("You took the error as $y - d$; it is $d - y$."))
-    error = work.number("error", _("Error"), "e = d - y", y - target if reversed_error else target - y)
+    error = error_step(work, target, y)
     work.prefer(abs(float(error)) >= 0.2, "the error is too small to learn from")
 
     by_weights, by_centres, by_sigma = rbf.gradients(
@@ -98,5 +98,5 @@ def rbf_gradient(
         ("sigma_new", _("New width"), r"\sigma", sigma, by_sigma),
     ):
         formula = rf"{symbol}' = {symbol} - \eta \, \partial J / \partial {symbol}"
-        new = work.number(name, label, formula, rbf.descended(old, rate, gradient), old)
+        new = work.number(name, label, formula, descent_step(old, rate, gradient), old)
         work.prefer(name != "sigma_new" or float(new) > 0.3, "the width collapses")

@@ -16,8 +16,8 @@ from .. import (
     results_only,
     wholes,
 )
-from . import _gaussian
-from ._gaussian import GAUSSIAN, WIDTH_RULE, floats
+from ._curves import floats, show_fit, show_patterns
+from ._gaussian import GAUSSIAN, WIDTH_RULE, gaussian_units, state_width_rule, width_step
 
 
 def draw(draw: Draw) -> Params:
@@ -70,13 +70,13 @@ def rbf_interpolation(
             " Then predict the outputs at $x = @queries:list$."
         )
     )
-    _gaussian.show_patterns(work, centres, targets, queries)
-    units = _gaussian.gaussian_units(work, gaussian)
+    show_patterns(work, centres, targets, queries)
+    units = gaussian_units(work, gaussian)
     work.convention(_(r"The output is $y(x) = \sum_i w_i R_i(x)$, with no bias."))
     points = centres[:, None]
     if sigma is None:
-        _gaussian.state_width_rule(work, width_rule)
-        sigma = _gaussian.width_step(work, points, patterns, width_rule)
+        state_width_rule(work, width_rule)
+        sigma = width_step(work, points, patterns, width_rule)
     else:
         work.convention(_(r"All units have the width $\sigma = @sigma$."))
 
@@ -107,10 +107,10 @@ def rbf_interpolation(
         )
         predictions.append(weights @ activations)
     work.number("predictions", _("Outputs at $x = @queries:list$"), r"y(x) = \sum_i w_i R_i(x)", predictions)
-    _gaussian.show_fit(
+    show_fit(
         work,
         centres,
         targets,
         queries,
-        lambda xs: _gaussian.on_a_line(units, xs, points, sigma) @ floats(weights),
+        lambda xs: units.on_a_line(xs, points, sigma) @ floats(weights),
     )

@@ -3,10 +3,11 @@ import numpy as np
 from ...engine import rbf
 from ...engine.arithmetic import exact_array
 from ...engine.kmeans import cluster_means, nearest_centres
+from ...engine.learning import normal_equations, with_bias_column
 from ...engine.linear import solve
 from .. import Array, Draw, Params, Work, _, exercise, numbered, numbers, results_only
-from . import _gaussian
-from ._gaussian import GAUSSIAN, WIDTH_RULE, floats
+from ._curves import floats, show_fit
+from ._gaussian import GAUSSIAN, WIDTH_RULE, gaussian_units, shown, state_width_rule, width_step
 
 
 def draw(draw: Draw) -> Params:
@@ -35,9 +36,6 @@ def rbf_least_squares(
 ) -> None:
     is_flat = len(query) == 1
 
-    def shown(rows: Array) -> Array:
-        return rows[:, 0] if is_flat else rows
-
     work.require(len(inputs) > len(start), "there must be more patterns than centres")
     work.say(_("Train an RBF network with @count Gaussian units on these patterns:", count=len(start)))
     work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], numbered(shown(inputs), targets))
@@ -46,7 +44,7 @@ def rbf_least_squares(
             "Place the centres by one round of k-means, starting from the rows of $C = @start$."
             " Find the width from the new centres, then the weights by least squares,"
             " and predict the output at $x = @at$.",
-            at=query[0] if is_flat else query,
+            at=shown(query),
         )
     )
     work.convention(
@@ -55,8 +53,8 @@ def rbf_least_squares(
             " then moves to the mean of the inputs that joined it, if any did."
         )
     )
-    _gaussian.state_width_rule(work, width_rule)
-    units = _gaussian.gaussian_units(work, gaussian)
+    state_width_rule(work, width_rule)
+    units = gaussian_units(work, gaussian)
     work.convention(
         _(
             r"The output is $y(x) = w_0 + \sum_i w_i R_i(x)$. Row $k$ of the matrix $G$ holds a 1 for"
@@ -77,19 +75,18 @@ def rbf_least_squares(
     means = shown(cluster_means(inputs, tuple(clusters), start))
     label = _("New centres") if is_flat else _("New centres, with a row for each")
     centres = work.number("centres", label, "c_i", means, old=shown(start)).reshape(start.shape)
-    sigma = _gaussian.width_step(work, centres, len(inputs), width_rule)
+    sigma = width_step(work, centres, len(inputs), width_rule)
     activations = work.number(
         "activations",
         _("Activations, with a row per pattern and a column per unit"),
         rf"R_i(x_k) = \exp(-\|x_k - c_i\|^2 / {units.divisor})",
         units.activations(rbf.squared_distances(inputs, centres), sigma),
     )
-    design = rbf.with_bias_column(activations)
+    design = with_bias_column(activations)
     work.explain(_("Each cell is the inner product of two columns of $G = @design$.", design=design))
-    gram = work.number(
-        "gram", _("Matrix of the normal equations"), r"G^\top G", results_only(design.T @ design)
-    )
-    moments = design.T @ targets if len(inputs) <= 5 else results_only(design.T @ targets)
+    gram, moments = normal_equations(design, targets)
+    gram = work.number("gram", _("Matrix of the normal equations"), r"G^\top G", results_only(gram))
+    moments = moments if len(inputs) <= 5 else results_only(moments)
     moments = work.number("moments", _("Right side of the normal equations"), r"G^\top d", moments)
     if work.mistake("no-bias-column", _("You left out the column of ones, so the network has no bias.")):
         weights = np.array([0, *solve(gram[1:, 1:], moments[1:])])
@@ -114,7 +111,7 @@ def rbf_least_squares(
     )
 
     def curve(xs: Array) -> Array:
-        return rbf.with_bias_column(_gaussian.on_a_line(units, xs, centres, sigma)) @ floats(weights)
+        return with_bias_column(units.on_a_line(xs, centres, sigma)) @ floats(weights)
 
     if is_flat:
-        _gaussian.show_fit(work, inputs[:, 0], targets, query, curve)
+        show_fit(work, inputs[:, 0], targets, query, curve)

@@ -1,6 +1,6 @@
 from ...engine.vectors import squared_distance
 from .. import Array, Draw, Params, Work, _, exercise, numbered, numbers
-from ._gaussian import GAUSSIAN, gaussian_units
+from ._gaussian import GAUSSIAN, gaussian_units, normalised
 
 
 def draw(draw: Draw) -> Params:
@@ -52,13 +52,10 @@ def rbf_normalised(
     if activations.sum() == 0:
         raise ZeroDivisionError("the input is too far from every centre to activate a unit")
     outputs = work.number("outputs", _("Plain outputs"), r"y_k = \sum_i W_{ki} R_i", weights @ activations)
-    by_count = work.mistake(
-        "divided-by-count", _("You divided by the number of units, not by the sum of their activations.")
-    )
     total = work.number("total", _("Sum of the activations"), r"S = \sum_i R_i", activations.sum())
     work.number(
         "normalised",
         _("Normalised outputs"),
         r"\hat{y}_k = y_k / S",
-        outputs / (len(centres) if by_count else total),
+        normalised(work, outputs, total, len(centres)),
     )

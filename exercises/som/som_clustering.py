@@ -3,7 +3,7 @@ import numpy as np
 from ...engine.arithmetic import plain
 from ...engine.som import with_moved
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
-from . import _competition as competition
+from ..shared import competition
 from ._figures import illustrate_moves
 
 # The winner is not a step of its own, so it must be the same however coarsely a student rounds.

@@ -1,7 +1,7 @@
 from ...engine.som import moved_towards
 from ...templates.figures import layered_network
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
-from . import _competition as competition
+from ..shared import competition
 from ._figures import illustrate_moves
 
 

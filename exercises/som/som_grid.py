@@ -2,7 +2,7 @@ from functools import partial
 
 from ...engine import som
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option, wholes
-from . import _competition as competition
+from ..shared import competition
 from ._figures import grid_size, paint_grid
 
 

@@ -1,6 +1,6 @@
 from ...engine.som import moved_towards
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers
-from . import _competition as competition
+from ..shared import competition
 
 
 def draw(draw: Draw) -> Params:

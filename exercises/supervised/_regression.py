@@ -4,7 +4,7 @@ from ...engine.arithmetic import plain
 from ...engine.learning import normal_equations, with_bias_column
 from ...engine.linear import cramer_numerators, determinant
 from .. import Array, Draw, Params, Text, Work, _, numbered
-from ._neuron import BIAS_INPUTS
+from ..shared.neuron import BIAS_INPUTS
 
 MOST_INPUTS = 4
 

@@ -1,9 +1,10 @@
 from ...engine import backprop
 from ...engine.arithmetic import logistic
-from ...engine.neurons import logistic_slope
+from ...engine.learning import updated_biases
+from ...engine.neurons import logistic_slope, net_input
 from ...templates.figures import layered_network
-from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers, option
-from ._neuron import error_of, input_in_update, state_bias
+from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbers
+from ..shared.neuron import BIAS, constant_input, error_of, input_in_update, output_in_slope, state_bias
 
 
 def draw(draw: Draw) -> Params:
@@ -34,7 +35,7 @@ def backprop_step(
     b_hidden: Array = numbers("hidden"),
     w_output: Array = numbers("outputs", "hidden"),
     b_output: Array = numbers("outputs"),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
 ) -> None:
     work.say(
         _(
@@ -63,7 +64,7 @@ def backprop_step(
     work.convention(
         _(r"Every neuron has the activation $f(u) = 1/(1 + e^{-u})$. A weight matrix has a row per neuron.")
     )
-    sign, bias_input = state_bias(work, bias)
+    sign, bias_input = state_bias(work, bias), constant_input(work, bias)
     work.convention(
         _(
             r"The cost is $J = \frac{1}{2} \sum_k (d_k - y_k)^2$, a neuron's $\delta$ is"
@@ -73,15 +74,12 @@ def backprop_step(
     work.convention(_(r"Each weight, the bias included, changes by $\eta \delta$ times its input."))
 
     def slope(y: Array) -> Array:
-        twice = work.mistake(
-            "slope-at-output", _("You evaluated $f'$ at the neuron's output, not at its net input.")
-        )
-        return logistic_slope(logistic(y) if twice else y)
+        return logistic_slope(output_in_slope(work, logistic, y))
 
-    u = backprop.net_input(w_hidden, x, b_hidden, bias_input)
+    u = net_input(w_hidden, x, b_hidden, bias_input)
     u = work.number("u_hidden", _("Net inputs of the hidden layer"), f"u = W x {sign} b", u)
     h = work.number("y_hidden", _("Outputs of the hidden layer"), "h = f(u)", logistic(u))
-    v = backprop.net_input(w_output, h, b_output, bias_input)
+    v = net_input(w_output, h, b_output, bias_input)
     v = work.number("u_output", _("Net inputs of the output layer"), f"v = V h {sign} c", v)
     y = work.number("y_output", _("Outputs of the network"), "y = f(v)", logistic(v))
 
@@ -107,7 +105,7 @@ def backprop_step(
     new_v = work.number(
         "w_output_new", _("New output weights"), r"V' = V + \eta \, \delta^o h^\top", new_v, w_output
     )
-    new_c = backprop.updated_biases(b_output, eta, delta_out, update_input)
+    new_c = updated_biases(b_output, eta, delta_out, update_input)
     new_c = work.number(
         "b_output_new", _("New output biases"), rf"c' = c {sign} \eta \, \delta^o", new_c, b_output
     )
@@ -115,13 +113,13 @@ def backprop_step(
     new_w = work.number(
         "w_hidden_new", _("New hidden weights"), r"W' = W + \eta \, \delta^h x^\top", new_w, w_hidden
     )
-    new_b = backprop.updated_biases(b_hidden, eta, delta_hid, update_input)
+    new_b = updated_biases(b_hidden, eta, delta_hid, update_input)
     new_b = work.number(
         "b_hidden_new", _("New hidden biases"), rf"b' = b {sign} \eta \, \delta^h", new_b, b_hidden
     )
 
-    new_h = work.aside(f"h' = f(W' x {sign} b')", logistic(backprop.net_input(new_w, x, new_b, bias_input)))
-    new_y = logistic(backprop.net_input(new_v, new_h, new_c, bias_input))
+    new_h = work.aside(f"h' = f(W' x {sign} b')", logistic(net_input(new_w, x, new_b, bias_input)))
+    new_y = logistic(net_input(new_v, new_h, new_c, bias_input))
     work.number(
         "y_output_new", _("Outputs for the same input after the update"), f"y' = f(V' h' {sign} c')", new_y, y
     )

@@ -1,7 +1,8 @@
 from ...engine.arithmetic import Fraction, round_half_away
-from ...engine.backprop import cost, summed_change
+from ...engine.backprop import summed_change
+from ...engine.learning import cost
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
-from ._neuron import cost_of
+from ..shared.neuron import cost_of
 
 
 def draw(draw: Draw) -> Params:

@@ -1,8 +1,7 @@
-from ...engine.backprop import net_input, updated_biases
-from ...engine.learning import delta_step
-from ...engine.neurons import ACTIVATIONS, logistic_slope, tanh_slope
+from ...engine.learning import delta_step, updated_biases
+from ...engine.neurons import ACTIVATIONS, logistic_slope, net_input, tanh_slope
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbers, option
-from ._neuron import error_of, input_in_update, state_bias
+from ..shared.neuron import BIAS, constant_input, error_step, input_in_update, output_in_slope, state_bias
 
 SLOPES = {"logistic": (logistic_slope, "y (1 - y)"), "tanh": (tanh_slope, "(1 - y^2)")}
 
@@ -27,13 +26,13 @@ def delta_rule_sigmoid(
     b: Value = numbers(),
     eta: Value = numbers(low=0),
     activation: str = option("logistic", "tanh"),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
 ) -> None:
     work.say(_("A neuron has the weights $w = @weights$ and the bias $b = @b$."))
     work.say(
         _(r"Train it once on the input $x = @x$ with the target $d = @target$, at the rate $\eta = @eta$.")
     )
-    sign, bias_input = state_bias(work, bias)
+    sign, bias_input = state_bias(work, bias), constant_input(work, bias)
     if activation == "logistic":
         work.convention(_("The output is $y = f(u) = 1/(1 + e^{-u})$."))
     else:
@@ -49,13 +48,11 @@ def delta_rule_sigmoid(
     u = work.number("u", _("Net input"), rf"u = w \cdot x {sign} b", net_input(weights, x, b, bias_input))
     work.prefer(abs(weights @ x) != abs(b), "the net input is zero under one sign of the bias")
     y = work.number("y", _("Output"), "y = f(u)", f(u))
-    error = work.number("error", _("Error"), "e = d - y", error_of(work, target, y))
+    error = error_step(work, target, y)
 
     no_slope = work.mistake("slope-lost", _(r"You left $f'(u)$ out of $\delta$."))
-    twice = work.mistake(
-        "slope-at-output", _("You evaluated $f'$ at the neuron's output, not at its net input.")
-    )
-    delta = error if no_slope else error * slope(f(y) if twice else y)
+    gain = slope(output_in_slope(work, f, y))
+    delta = error if no_slope else error * gain
     delta = work.number("delta", _("Local gradient"), rf"\delta = e \, {slope_formula}", delta)
 
     new_w = delta_step(weights, eta, delta, x)

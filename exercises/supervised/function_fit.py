@@ -4,6 +4,7 @@ import numpy as np
 
 from ...engine import fitting
 from ...engine.arithmetic import exact, logistic, round_half_away
+from ...engine.learning import mean_squared_error
 from ...templates.figures import DARK
 from .. import (
     Array,
@@ -19,11 +20,10 @@ from .. import (
     exercise,
     expression,
     numbers,
-    option,
     wholes,
 )
 from ..authoring.params import MAX_MAGNITUDE, read_expression
-from ._neuron import BIAS_INPUTS
+from ..shared.neuron import BIAS, BIAS_INPUTS, BIAS_SIGNS
 
 # The example is trained past the goal, so that it still reaches it when rounded.
 HEADROOM = 4
@@ -89,7 +89,7 @@ def function_fit(
     points: int = wholes(low=2, high=201, default=21),
     hidden: int = wholes(low=1, high=20, default=5),
     goal: Value = numbers(low=0, default=0.01),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
     example: Array = numbers(None, default=None),
 ) -> None:
     formula, xs, targets = samples(function, float(low), float(high), points)
@@ -104,7 +104,7 @@ def function_fit(
     def error_of(cells: Array, bias_input: int = bias_input, activation: Value = np.tanh) -> float:
         with np.errstate(all="ignore"):
             ys = fitting.outputs(cells.astype(float), xs, bias_input, activation)
-            return fitting.mean_squared_error(ys, targets)
+            return float(mean_squared_error(targets, ys))
 
     flipped = _("You gave the biases the wrong sign: with the opposite sign the goal is reached.")
     other_activation = _(r"These weights suit logistic hidden neurons, but the network has $\tanh$.")
@@ -126,7 +126,7 @@ def function_fit(
         )
 
     work.require(objection(network) is None, "no network was found that reaches the goal; raise 'goal'")
-    sign = "-" if bias_input < 0 else "+"
+    sign = BIAS_SIGNS[bias]
     work.say(
         _(
             "Use a computer to train a @shape network on the function $$d = @formula$$ at @points equally"

@@ -6,9 +6,9 @@ from ...engine.arithmetic import plain
 from ...engine.arithmetic.formulas import variable
 from ...engine.learning import descent_step
 from ...engine.linear import determinant, solve
+from ...engine.polynomials import linear_combination
 from .. import Array, Draw, Formula, Params, Value, Work, _, exercise, numbers, wholes
 from ._descent_figures import paint_descent
-from ._polynomials import polynomial
 
 
 def draw(draw: Draw) -> Params:
@@ -43,7 +43,9 @@ def gradient_descent(
     work.require(hessian[0, 0] > 0 and determinant(hessian) > 0, "the cost must have a single minimum")
 
     ws = [variable(name) for name in names]
-    cost = Formula(polynomial([*zip(squares, (w**2 for w in ws)), (cross, ws[0] * ws[-1]), *zip(linear, ws)]))
+    cost = Formula(
+        linear_combination([*zip(squares, (w**2 for w in ws)), (cross, ws[0] * ws[-1]), *zip(linear, ws)])
+    )
     paint = partial(paint_descent, cost, hessian, solve(hessian, -plain(linear)))
 
     def shown(vector: Array) -> Value:
@@ -66,7 +68,7 @@ def gradient_descent(
             "derivative" if n == 1 else f"derivative_{i}",
             _("Derivative of the cost") if n == 1 else _("Partial derivative with respect to $w_@i$", i=i),
             "dJ/dw" if n == 1 else rf"\partial J / \partial w_{i}",
-            lambda *w, row=row, offset=offset: polynomial([*zip(row, w), (offset, None)]),
+            lambda *w, row=row, offset=offset: linear_combination([*zip(row, w), (offset, None)]),
             dict.fromkeys(names, (-5, 5)),
         )
         for i, (row, offset) in enumerate(zip(rows, linear), start=1)

@@ -1,7 +1,7 @@
 from ...engine.arithmetic import given
 from ...engine.learning import normal_equations, with_bias_column
 from .. import Array, Work, _, exercise, numbers, option
-from ._neuron import BIAS_INPUTS, constant_input, cost_of, error_of
+from ..shared.neuron import BIAS_INPUTS, constant_input, cost_of, error_of
 from ._regression import draw_patterns, solved, state_problem
 
 

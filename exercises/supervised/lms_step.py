@@ -1,9 +1,8 @@
 from ...engine.arithmetic import plain
-from ...engine.backprop import net_input, updated_biases
-from ...engine.learning import delta_step
-from ...engine.neurons import step_pm
-from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers, option
-from ._neuron import cost_of, error_of, input_in_update, state_bias
+from ...engine.learning import delta_step, updated_biases
+from ...engine.neurons import net_input, step_pm
+from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
+from ..shared.neuron import BIAS, constant_input, cost_of, error_of, input_in_update, state_bias
 
 
 def draw(draw: Draw) -> Params:
@@ -26,12 +25,12 @@ def lms_step(
     weights: Array = numbers("dimensions"),
     b: Value = numbers(),
     eta: Value = numbers(low=0),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
 ) -> None:
     work.say(_("An ADALINE starts from the weights $w = @weights$ and the bias $b = @b$."))
     work.say(_(r"Present each pattern once, in order, at the learning rate $\eta = @eta$."))
     work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], numbered(inputs, targets))
-    sign, bias_input = state_bias(work, bias)
+    sign, bias_input = state_bias(work, bias), constant_input(work, bias)
     work.convention(
         _(
             r"The neuron learns from its linear output $y = u$, with the error $e = d - y$."

@@ -4,9 +4,9 @@ from ...engine import learning
 from ...engine.arithmetic import plain
 from ...engine.arithmetic.formulas import variable
 from ...engine.arithmetic.terms import constant
+from ...engine.polynomials import linear_combination
 from .. import Array, Formula, Work, _, exercise, numbers, option
-from ._neuron import BIAS_INPUTS
-from ._polynomials import polynomial
+from ..shared.neuron import BIAS_INPUTS, loses_half
 from ._regression import draw_patterns, solved, state_problem
 
 
@@ -34,7 +34,9 @@ def normal_equations(
     design = learning.with_bias_column(plain(inputs), BIAS_INPUTS[bias])
     names = [f"w{i}" for i in range(design.shape[1])]
     variables = [variable(name) for name in names]
-    errors = [Formula(polynomial([(d, None), *zip(-row, variables)])) for row, d in zip(design, targets)]
+    errors = [
+        Formula(linear_combination([(d, None), *zip(-row, variables)])) for row, d in zip(design, targets)
+    ]
     work.explain(_("The errors $e_p = d_p - y_p$ are $$e = @errors:column$$", errors=errors))
 
     matrix, right_side = learning.normal_equations(design, plain(targets))
@@ -42,7 +44,7 @@ def normal_equations(
     flipped = work.mistake(
         "chain-sign", _("You lost the minus sign that comes from differentiating $d - y$.")
     )
-    scale = 2 if work.mistake("half-lost", _("You left out the factor of one half.")) else 1
+    scale = 2 if loses_half(work) else 1
     sign = -1 if flipped else 1
 
     derivatives = []
@@ -59,7 +61,7 @@ def normal_equations(
                 f"derivative_{i}",
                 _("Partial derivative with respect to $w_@i$", i=i),
                 rf"\partial J / \partial w_{i} = -\sum_p e_p \, \partial y_p / \partial w_{i}",
-                lambda *w, row=row, right=right: sign * polynomial([*zip(row, w), (-right, None)]),
+                lambda *w, row=row, right=right: sign * linear_combination([*zip(row, w), (-right, None)]),
                 dict.fromkeys(names, (-3, 3)),
             )
         )

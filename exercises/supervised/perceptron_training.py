@@ -4,8 +4,8 @@ import numpy as np
 
 from ...engine.learning import delta_step
 from ...engine.neurons import step_pm
-from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbered, numbers, option, wholes
-from ._neuron import BIAS_INPUTS, error_of
+from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbered, numbers, wholes
+from ..shared.neuron import BIAS, BIAS_INPUTS, error_of
 
 MOST_PRESENTATIONS = 64
 
@@ -46,7 +46,7 @@ def perceptron_training(
     weights: Array = numbers("dimensions"),
     eta: Value = numbers(low=0),
     epochs: int = wholes(low=1),
-    bias: str = option("subtracted", "added"),
+    bias: str = BIAS,
 ) -> None:
     count = len(inputs)
     work.require(all(d in (-1, 1) for d in targets), "every target must be -1 or 1")

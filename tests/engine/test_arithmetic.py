@@ -29,7 +29,7 @@ def test_halves_round_away_from_zero(value, decimals, rounded):
 
 def test_roots_stay_exact_where_the_result_is_rational():
     assert sqrt(48).simplified() == (4, 3)
-    assert vectors.cosine([1, 1], [2, 2]) == 1
+    assert vectors.norm([1, 1]) * vectors.norm([2, 2]) == 4
     assert type(sqrt(2) * sqrt(8)) is Fraction
     assert sqrt(8) - 2 * sqrt(2) == 0
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 import sympy
 
-from stepmark import api
 from stepmark.engine.backprop import Layer, backprop_step
-from support import ENGLISH
+from support import solved
 
 
 def random_layers(sizes, rng):
@@ -58,8 +57,7 @@ def test_the_exercise_agrees_with_sympys_derivatives_on_unequal_layers(bias):
     output = f(symbols["w_output"] @ hidden + sign * symbols["b_output"])
     total = sum((params["targets"] - output) ** 2) / 2
 
-    steps = api.solve("backprop-step", params=params | {"bias": bias}).as_json(ENGLISH)["steps"]
-    values = {step["name"]: step["value"] for step in steps}
+    _params, values = solved("backprop-step", params=params | {"bias": bias})
     for name in names:
         expected = [float((each - 0.5 * total.diff(each)).xreplace(point)) for each in symbols[name].flat]
         assert np.ravel(values[f"{name}_new"]) == pytest.approx(expected, rel=1e-12)

@@ -1,24 +1,27 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from minisom import MiniSom
 from scipy.spatial import distance
 from sympy.combinatorics.graycode import bin_to_gray, gray_to_bin
 
 from stepmark.engine import architecture, encoding, memory, som, vectors
 from stepmark.engine.arithmetic import Fraction
+from support import solved
 
 pairs = st.lists(
     st.tuples(st.integers(1, 20), st.integers(-20, -1) | st.integers(1, 20)), min_size=1, max_size=6
 )
 
 
+@settings(derandomize=True, deadline=None)
 @given(pairs)
-def test_distance_and_cosine_agree_with_scipy(cells):
+def test_distance_and_the_exercises_cosine_agree_with_scipy(cells):
     x, y = map(list, zip(*cells))
     assert float(vectors.distance(x, y)) == pytest.approx(distance.euclidean(x, y))
-    assert float(vectors.cosine(x, y)) == pytest.approx(1 - distance.cosine(x, y), abs=1e-12)
+    assert solved("vectors", params={"x": x, "y": y})[1]["cosine"] == pytest.approx(
+        1 - distance.cosine(x, y), abs=1e-12
+    )
 
 
 def test_a_memory_recalls_patterns_of_orthonormal_keys_exactly():
@@ -32,18 +35,6 @@ def test_a_memory_recalls_patterns_of_orthonormal_keys_exactly():
 def test_synapses_are_the_edges_between_neighbouring_layers(layers):
     neurons = [depth for depth, size in enumerate(layers) for _ in range(size)]
     assert sum(architecture.synapses_per_layer(layers)) == sum(a + 1 == b for a in neurons for b in neurons)
-
-
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(5))
-def test_an_epoch_agrees_with_minisom(seed):
-    rng = np.random.default_rng(seed)
-    weights, inputs = rng.random((3, 4)), rng.random((6, 4))
-    other = MiniSom(3, 1, 4, sigma=1, learning_rate=0.6, neighborhood_function="bubble")
-    other.get_weights()[:, 0] = weights
-    for x in inputs:
-        other.update(x, other.winner(x), 0, 1)
-    assert som.epoch(weights, inputs, 0.6) == pytest.approx(other.get_weights()[:, 0])
 
 
 def test_a_tie_goes_to_the_first_neuron():

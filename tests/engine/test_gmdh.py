@@ -7,7 +7,7 @@ from sklearn.metrics import mean_squared_error
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from stepmark.engine import gmdh
+from stepmark.engine import gmdh, gmdh_training
 
 
 def sets(seed):
@@ -32,13 +32,13 @@ def test_the_first_layer_matches_scikit_learn(seed):
         mean_squared_error(check_targets, model.fit(inputs[:, pair], targets).predict(check[:, pair]))
         for pair in gmdh.pairs(4)
     ]
-    assert gmdh.grow(*sets(seed), keep=3, most_layers=1).errors == pytest.approx([min(errors)])
+    assert gmdh_training.grow(*sets(seed), keep=3, most_layers=1).errors == pytest.approx([min(errors)])
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_grown_network_improves_and_survives_pruning(seed):
     training, (check, targets) = sets(seed)
-    network = gmdh.grow(training, (check, targets), keep=6)
+    network = gmdh_training.grow(training, (check, targets), keep=6)
     assert network.errors == sorted(network.errors, reverse=True)
     assert network.errors[-1] < network.errors[0] / 4
     assert mean_squared_error(targets, network.predict(check)) == pytest.approx(network.errors[-1])
@@ -46,7 +46,7 @@ def test_a_grown_network_improves_and_survives_pruning(seed):
 
 
 def test_growth_stops_at_the_goal():
-    assert len(gmdh.grow(*sets(0), keep=6, goal=10).layers) == 1
+    assert len(gmdh_training.grow(*sets(0), keep=6, goal=10).layers) == 1
 
 
 @pytest.mark.parametrize(("goal", "layer"), [(0, 2), (5, 1), (9, 0)])

@@ -21,22 +21,32 @@ def test_dependent_patterns_have_no_projection():
         hopfield.projection_weights([[1, -1, 1], [-1, 1, -1]])
 
 
+def recall(weights, probe, order=None):
+    states = [[int(value) for value in probe]]
+    while states[-1] not in states[:-1]:
+        nets = hopfield.contributions(weights, states[-1], order).sum(axis=1)
+        states.append(hopfield.next_states(nets, states[-1]))
+    return states
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_asynchronous_recall_descends_to_a_local_minimum_of_the_energy(seed):
     *patterns, probe = signs(seed, 4, 9)
     matrix = sum(np.outer(x, x) for x in patterns) - 3 * np.eye(9)
     weights = hopfield.without_diagonal(hopfield.hebb_weights(patterns))
-    states = hopfield.recall(weights, probe, tuple(np.random.default_rng(seed).permutation(9)))
+    states = recall(weights, probe, tuple(np.random.default_rng(seed).permutation(9)))
     energies = [hopfield.energy(weights, state) for state in states]
     assert energies == [-np.array(state) @ matrix @ state / 2 for state in states]
     assert energies == sorted(energies, reverse=True)
-    assert states[-1] == states[-2]
+    assert [hopfield.is_stable(weights, state) for state in states] == [
+        state == states[-1] for state in states
+    ]
     assert all(-state @ matrix @ state / 2 >= energies[-1] for state in (1 - 2 * np.eye(9)) * states[-1])
 
 
 def test_synchronous_recall_can_cycle_where_asynchronous_settles():
-    assert hopfield.recall([[0, 1], [1, 0]], [1, -1]) == [[1, -1], [-1, 1], [1, -1]]
-    assert hopfield.recall([[0, 1], [1, 0]], [1, -1], order=(1, 0))[-1] == [1, 1]
+    assert recall([[0, 1], [1, 0]], [1, -1]) == [[1, -1], [-1, 1], [1, -1]]
+    assert recall([[0, 1], [1, 0]], [1, -1], order=(1, 0))[-1] == [1, 1]
 
 
 @pytest.mark.parametrize(("at_zero", "states"), [(None, [1, -1]), (1, [1, 1]), (-1, [-1, -1])])

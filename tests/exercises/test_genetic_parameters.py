@@ -4,7 +4,7 @@ import pytest
 
 from stepmark import api
 from stepmark.exercises.errors import InputError
-from support import ENGLISH
+from support import solved
 
 GENERATION = {
     "fitness": "x + 1",
@@ -18,21 +18,17 @@ GENERATION = {
 }
 
 
-def values(id, **params):
-    return {step["name"]: step["value"] for step in api.solve(id, params=params).as_json(ENGLISH)["steps"]}
-
-
 @pytest.mark.parametrize(
     ("coding", "before", "after"),
     [("binary", [6, 13], [5, 14]), ("gray", [4, 9], [6, 11]), ("ones", [2, 3], [2, 3])],
 )
 def test_a_generation_in_each_coding(coding, before, after):
-    key = values("ga-generation", **GENERATION, coding=coding)
+    _params, key = solved("ga-generation", params=GENERATION | {"coding": coding})
     assert (key["values"], key["after_mutation"], key["values_new"]) == (before, ["0101", "1110"], after)
 
 
 def test_a_stationary_point_outside_the_interval_is_no_extremum():
-    key = values("function-extrema", coefficients=[1, -32, 256, 0], interval=[1, 12])
+    _params, key = solved("function-extrema", params={"coefficients": [1, -32, 256, 0], "interval": [1, 12]})
     assert key["stationary"] == pytest.approx([16 / 3, 16])
     assert key["minimum"] == [12, 192]
 

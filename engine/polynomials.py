@@ -1,34 +1,38 @@
-"""Polynomials and their stationary points. Coefficients run from the highest power down."""
+"""Polynomials that print as a person would write them, and their zeros.
 
-from collections.abc import Callable, Sequence
+Coefficients run from the highest power down.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from .arithmetic import Fraction, Term, Value, exact_array, given, sqrt
+from .arithmetic import Fraction, Value, exact_array, plain, sqrt
+from .arithmetic.terms import constant
 
 # Zeros found on floats cannot be told from a repeated zero when they are closer than this.
 LEAST_SEPARATION = 1e-3
 
 
+def linear_combination(parts: Iterable[tuple[Value, Value | None]]) -> Value:
+    """Σ coefficient × monomial, where None stands for 1. It shows no 0·w, 1·w or + (−2)."""
+    total = None
+    for coefficient, monomial in parts:
+        if coefficient == 0:
+            continue
+        is_negative, size = plain(coefficient) < 0, constant(abs(plain(coefficient)))
+        part = size if monomial is None else monomial if size == 1 else size * monomial
+        if total is None:
+            total = -part if is_negative else part
+        else:
+            total = total - part if is_negative else total + part
+    return constant(0) if total is None else total
+
+
 def polynomial(coefficients: Sequence[Value], x: Value) -> Value:
-    """Leaves out zero terms and factors of one, so that its working reads as it would be written."""
-    total = 0
-    for power, coefficient in zip(reversed(range(len(coefficients))), coefficients):
-        if coefficient != 0:
-            is_leading, is_negative = type(total) is int and total == 0, float(coefficient) < 0
-            factor = _size(coefficient)
-            raised = x if power == 1 else x**power
-            term = factor if not power else raised if factor == 1 else factor * raised
-            if is_leading:
-                total = -term if is_negative else term
-            else:
-                total = total - term if is_negative else total + term
-    return total
-
-
-def _size(coefficient: Value) -> Value:
-    return given(abs(coefficient.value)) if type(coefficient) is Term else abs(coefficient)
+    powers = [None, x, *(x**power for power in range(2, len(coefficients)))]
+    return linear_combination(zip(coefficients, reversed(powers[: len(coefficients)])))
 
 
 def derivative(coefficients: Sequence[Value]) -> list[Value]:

@@ -5,7 +5,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stepmark.engine.extrema import coefficients_of, derivative, polynomial, real_zeros
+from stepmark.engine.polynomials import coefficients_of, derivative, polynomial, real_zeros
 
 X = sympy.Symbol("x")
 seeded = settings(derandomize=True, max_examples=40, deadline=None)

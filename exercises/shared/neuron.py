@@ -1,14 +1,17 @@
 """The bias convention, and the mistakes that every form of the delta rule shares."""
 
-from ...engine.backprop import cost
+from ...engine.learning import cost
+from ...engine.neurons import Activation, with_bias
 from ...engine.vectors import squared_norm
-from .. import Value, Work, _
+from .. import Value, Work, _, option
 
+BIAS = option("subtracted", "added")
 BIAS_INPUTS = {"subtracted": -1, "added": 1}
+BIAS_SIGNS = {"subtracted": "-", "added": "+"}
 
 
-def state_bias(work: Work, bias: str) -> tuple[str, int]:
-    """States the convention. Returns the bias's sign in formulas, and the constant input to compute with."""
+def state_bias(work: Work, bias: str) -> str:
+    """States the convention, and returns the sign that the bias has in formulas."""
     if bias == "subtracted":
         work.convention(
             _(r"A net input is $u = w \cdot x - b$: the bias is a weight on a constant input of $-1$.")
@@ -17,12 +20,17 @@ def state_bias(work: Work, bias: str) -> tuple[str, int]:
         work.convention(
             _(r"A net input is $u = w \cdot x + b$: the bias is a weight on a constant input of $+1$.")
         )
-    return "-" if bias == "subtracted" else "+", constant_input(work, bias)
+    return BIAS_SIGNS[bias]
 
 
 def constant_input(work: Work, bias: str) -> int:
+    """What this run multiplies the bias by."""
     is_flipped = work.mistake("bias-sign", _("You gave the bias the wrong sign."))
     return -BIAS_INPUTS[bias] if is_flipped else BIAS_INPUTS[bias]
+
+
+def biased(work: Work, sums: Value, b: Value, bias: str) -> Value:
+    return with_bias(sums, b, constant_input(work, bias))
 
 
 def input_in_update(work: Work, bias_input: int) -> int:
@@ -37,6 +45,21 @@ def error_of(work: Work, target: Value, output: Value) -> Value:
     return output - target if is_reversed else target - output
 
 
+def error_step(work: Work, target: Value, output: Value) -> Value:
+    return work.number("error", _("Error"), "e = d - y", error_of(work, target, output))
+
+
+def output_in_slope(work: Work, activation: Activation, y: Value) -> Value:
+    """The output from which this run works out f′."""
+    twice = work.mistake(
+        "slope-at-output", _("You evaluated $f'$ at the neuron's output, not at its net input.")
+    )
+    return activation(y) if twice else y
+
+
+def loses_half(work: Work) -> bool:
+    return work.mistake("half-lost", _("You left out the factor of one half."))
+
+
 def cost_of(work: Work, errors: Value) -> Value:
-    is_doubled = work.mistake("half-lost", _("You left out the factor of one half."))
-    return squared_norm(errors) if is_doubled else cost(errors)
+    return squared_norm(errors) if loses_half(work) else cost(errors)

@@ -35,12 +35,16 @@ def ask_scores(work: Work, winner_by: str, x: Array, weights: Array, k: int | No
     return work.number(name + suffix, label, formula, scores_of(work, winner_by, x, weights))
 
 
+def nearest(work: Work, distances: Array) -> int:
+    farthest = work.mistake(
+        "largest-distance", _("You chose the largest distance; the nearest has the least.")
+    )
+    return argmax(distances) if farthest else argmin(distances)
+
+
 def best_of(work: Work, winner_by: str, scores: Array) -> int:
     if winner_by == "distance":
-        reversed_ = work.mistake(
-            "largest-distance", _("You chose the largest distance; the nearest has the least.")
-        )
-        best = argmax(scores) if reversed_ else argmin(scores)
+        best = nearest(work, scores)
     else:
         reversed_ = work.mistake(
             "least-product", _("You chose the least inner product; the best match has the greatest.")

@@ -1,8 +1,8 @@
-"""What the network exercises say alike about activations and biases."""
+"""What the network exercises say alike about activations."""
 
 from ...engine.arithmetic.formulas import variable
 from ...engine.neurons import ACTIVATIONS
-from .. import Array, Formula, Text, Value, Work, _
+from .. import Array, Formula, Text, Work, _
 
 NAMES = {
     "linear": _("Linear"),
@@ -27,25 +27,6 @@ STEP_LEVELS = {"step_01": (0, 1), "step_pm": (-1, 1)}
 
 def definition(activation: str, letter: str = "f") -> Text:
     return Text(_DEFINITIONS[activation].message, {"f": Formula(variable(letter))})
-
-
-def state_bias(work: Work, bias: str) -> str:
-    """States the convention, and returns the sign that the bias has in a net input."""
-    if bias == "subtracted":
-        work.convention(
-            _(r"A net input is $u = w \cdot x - b$: the bias is a weight on a constant input of $-1$.")
-        )
-        return "-"
-    work.convention(
-        _(r"A net input is $u = w \cdot x + b$: the bias is a weight on a constant input of $+1$.")
-    )
-    return "+"
-
-
-def biased(work: Work, sums: Value, b: Value, sign: str) -> Value:
-    """The sums with the bias added or subtracted, or the other way round by mistake."""
-    is_flipped = work.mistake("bias-sign", _("You gave the bias the wrong sign."))
-    return sums - b if (sign == "-") != is_flipped else sums + b
 
 
 def activated(work: Work, activation: str, u: Array) -> Array:

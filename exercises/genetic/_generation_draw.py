@@ -1,0 +1,47 @@
+"""A population, its fitness function and the random numbers of one generation."""
+
+from .. import Draw, Params
+from ._roulette import draw_spins
+
+
+def _draw_fitness(draw: Draw, names: list[str], tops: list[int]) -> str:
+    """A hill that is positive for every chromosome."""
+    peaks = [draw.integers(1, max(1, top - 1)) for top in tops]
+    squares = [f"({name} - {peak})^2" for name, peak in zip(names, peaks)]
+    deepest = sum(max(peak, top - peak) ** 2 for peak, top in zip(peaks, tops))
+    if len(names) == 1 and deepest > 60 and draw.chance(0.5):
+        return f"{draw.integers(4, 20) * 50}/({squares[0]} + {deepest // 4 + draw.integers(1, 20)})"
+    return " - ".join([str(deepest + deepest // 4 + draw.integers(5, 30)), *squares])
+
+
+def draw_generation(draw: Draw) -> Params:
+    count = draw.size("individuals", easy=4, normal=(4, 5), hard=6)
+    coding = draw.setting(
+        "coding", draw.choice(draw.level(["binary", "ones"], ["binary"], ["binary", "gray"]))
+    )
+    genes = 1 if coding == "ones" else draw.size("variables", easy=1, normal=(1, 2), hard=2)
+    genes = draw.size("variables", genes, genes, genes)
+    names = draw.setting(
+        "variables", list("xyz"[:genes]) if genes < 4 else [f"x{k + 1}" for k in range(genes)]
+    )
+    each = 8 if coding == "ones" else 5 if genes == 1 else draw.level(3, 3, 4)
+    length = len(draw.setting("population", ["0" * each * genes])[0])
+    bits = draw.setting("bits", [(length + k) // genes for k in range(genes)])
+    length = sum(bits)
+    tops = [size if coding == "ones" else 2**size - 1 for size in bits]
+    counting = f"{draw.integers(2, 9)}*({' + '.join(names)}) + {draw.integers(1, 12)}"
+    return {
+        "fitness": counting if coding == "ones" else _draw_fitness(draw, names, tops),
+        "variables": names,
+        "bits": bits,
+        "population": [draw.bits(length) for _individual in range(count)],
+        "selection_draws": draw_spins(draw, count),
+        "pc": draw.choice([0.5, 0.6, 0.7]),
+        "crossover_draws": draw_spins(draw, count),
+        "cuts": draw.integers(1, length - 1, count // 2),
+        "mutations": [
+            [i, draw.integers(1, length)]
+            for i in sorted(draw.sample(range(1, count + 1), min(count, draw.level(1, 2, 3))))
+        ],
+        "coding": coding,
+    }

@@ -1,0 +1,1 @@
+"""Conventions and typical mistakes that exercises of several topics have in common."""
