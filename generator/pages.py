@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -35,7 +35,7 @@ class Heading:
     instructions: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Question:
     """A step as the sheet asks it."""
 
@@ -63,11 +63,13 @@ class Question:
         return 13 if isinstance(kind, kinds.Symbolic) else 8 if isinstance(kind, kinds.Members) else 4
 
     def precision_text(self, language: Language) -> Text | None:
-        if not self.precision:
-            return None
-        decimals = self.precision.decimals
-        tolerance = language.number(self.precision.margin, decimals + 1)
-        return _("**Round to @n decimals** (±@tolerance)", n=decimals, tolerance=tolerance)
+        return rounding_instruction(self.precision, language) if self.precision else None
+
+
+@cache
+def rounding_instruction(precision: Precision, language: Language) -> Text:
+    tolerance = language.number(precision.margin, precision.decimals + 1)
+    return _("**Round to @n decimals** (±@tolerance)", n=precision.decimals, tolerance=tolerance)
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def _equation(
     pad: bool = True,
 ) -> list[Line]:
     def then(sign: str, side: str) -> str:
-        return write.formula_piece(write.group(write.operator(sign), side))
+        return write.formula_piece(write.group(write.operators[sign], side))
 
     def arranged(texts: list[str]) -> str:
         return write.matrix(nested(texts, (shape[0], len(texts) // shape[0]))) if len(texts) > 1 else texts[0]
@@ -97,10 +97,11 @@ def _equation(
         ]
 
     is_exact = [decimal_places(cell.value, decimals or 6) is not None for cell in cells]
+    is_padded = pad and not all(is_exact)
     results = [
         write.signed(
             write.language.number(cell.value)
-            if exact and not (pad and not all(is_exact))
+            if exact and not is_padded
             else write.language.fixed(cell.value, decimals or 6)
         )
         for cell, exact in zip(cells, is_exact)

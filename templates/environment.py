@@ -5,8 +5,8 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import BaseLoader, Environment, FunctionLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
 
 from .figures import Figure
 from .html import html_text
@@ -18,11 +18,31 @@ from .text import Table, Text
 PAGES = Path(__file__).parent / "pages"
 
 
+# Text that a notation wrote, and so escaped. Markup() itself checks its argument slowly.
+finished = partial(str.__new__, Markup)
+
+
+def _escaped(value: Any) -> str:
+    return value if type(value) is Markup else escape(value)
+
+
+class _Template(Template):
+    """Spares finished text the copy that Jinja's escaping makes of it, a tenth of a page's time."""
+
+    @classmethod
+    def from_code(cls, *arguments: Any, **options: Any) -> Template:
+        template = super().from_code(*arguments, **options)
+        template.root_render_func.__globals__["escape"] = _escaped
+        return template
+
+
 def new_environment(loader: BaseLoader, **options: Any) -> Environment:
     """What the templates of every output format rely on."""
     environment = Environment(
         loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options
     )
+    environment.template_class = _Template
+    environment.filters["safe"] = finished
     environment.tests["table"] = lambda block: isinstance(block, Table)
     return environment
 
@@ -36,7 +56,7 @@ def _source(name: str) -> tuple[str, str, Callable[[], bool] | None] | None:
     return (
         text,
         str(path),
-        None if path.parent == PAGES else lambda: path.read_text(encoding="utf-8-sig") == text,
+        None if not Path(name).is_absolute() else lambda: path.read_text(encoding="utf-8-sig") == text,
     )
 
 

@@ -6,14 +6,16 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
 from ..engine.arithmetic import Fraction, Term, decimal_places
+from ..engine.arithmetic.exact import MOST_REMEMBERED
 from ..engine.arithmetic.formulas import Formula
 from .language import Language
-from .substitution import Substitution
+from .substitution import ATOM, NEGATIVE, PRODUCT, Piece, Substitution
 from .text import Code, Text
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ _PLACEHOLDER = re.compile(r"@([A-Za-z]\w*)(?::(column|list|working))?")
 # Private-use characters stand for the placeholders while a message is converted, once per format.
 _FIRST_MARKER = 0xE000
 MARKER = re.compile("([\ue000-\ue0ff])")
+USUAL_DECIMALS = 4
 
 
 class Slot(NamedTuple):
@@ -46,6 +49,9 @@ class Notation(ABC):
     def __init__(self, language: Language) -> None:
         self.language = language
         self._compiled: dict[str, list[str | Slot]] = {}
+        self.operators = {sign: self.operator(sign) for sign in "+−·=≈"}
+        # The same givens stand on many sheets, and the same results in many lines of one.
+        self._numeral = lru_cache(MOST_REMEMBERED, typed=True)(self._new_numeral)
 
     @abstractmethod
     def prose(self, text: str) -> str:
@@ -132,6 +138,10 @@ class Notation(ABC):
 
     def value(self, value: Any, scope: Scope = NO_SCOPE, style: str | None = None) -> str:
         """Any value as mathematics."""
+        if type(value) is Term:
+            if style == "working":
+                return Substitution(self, scope).abridged(value)
+            return self.number(value, scope)[0]
         if isinstance(value, (list, tuple, np.ndarray)):
             if len(value) and isinstance(value[0], (list, tuple, np.ndarray)):
                 return self.matrix([[self.value(cell, scope, style) for cell in row] for row in value])
@@ -144,29 +154,30 @@ class Notation(ABC):
             return self.code(value if isinstance(value, str) else value.text, in_maths=True)
         if type(value) is Formula:
             return Substitution(self, scope).written(value.term)
-        if type(value) is Term and style == "working":
-            return Substitution(self, scope).abridged(value)
-        return self.number(value, scope)
+        return self.number(value, scope)[0]
 
-    def number(self, value: Any, scope: Scope = NO_SCOPE) -> str:
+    def number(self, value: Any, scope: Scope = NO_SCOPE) -> Piece:
         """A given exactly as it is used; a computed value exactly if that is short, else rounded."""
-        whole = value.value if type(value) is Term else value
-        if type(whole) is int:
-            return self.signed(str(whole))
-        decimals, is_computed = 4, False
+        decimals = None
         if type(value) is Term:
-            is_computed = value.op not in ("given", "constant")
             if value.op == "cell" and scope.cell_decimals:
-                decimals = scope.cell_decimals[value.source] or decimals
+                decimals = scope.cell_decimals[value.source] or USUAL_DECIMALS
+            elif value.op not in ("given", "constant"):
+                decimals = USUAL_DECIMALS
             value = value.value
-        if type(value) is Fraction and not is_computed:
+        return self._numeral(value.as_integer_ratio() if type(value) is Fraction else value, decimals)
+
+    def _new_numeral(self, value: Any, decimals: int | None) -> Piece:
+        """A fraction comes as its two integers, and a given without decimals."""
+        value = Fraction(*value) if type(value) is tuple else value
+        if decimals is None and type(value) is Fraction:
             decimals = decimal_places(value)
             if decimals is None:
-                ratio = self.fraction(
-                    self.digits(str(abs(value.numerator))), self.digits(str(value.denominator))
-                )
-                return self.negative(ratio) if value < 0 else ratio
-        return self.signed(self.language.number(value, decimals))
+                top, bottom = self.digits(str(abs(value.numerator))), self.digits(str(value.denominator))
+                ratio = self.fraction(top, bottom)
+                return (self.negative(ratio), NEGATIVE) if value < 0 else (ratio, PRODUCT)
+        text = self.language.number(value, USUAL_DECIMALS if decimals is None else decimals)
+        return self.signed(text), NEGATIVE if value < 0 else ATOM
 
     def signed(self, text: str) -> str:
         return self.negative(self.digits(text[1:])) if text[0] == "-" else self.digits(text)

@@ -2,9 +2,9 @@
 
 import math
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from ..engine.arithmetic import Term, decimal_places
+from ..engine.arithmetic import Term
 from ..engine.arithmetic.grammar import GREEK
 
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # How tightly a piece holds together, which decides where brackets are needed.
 SUM, NEGATIVE, PRODUCT, RAISED, ATOM = range(5)
+Piece: TypeAlias = tuple[str, int]
 # Past this many numbers on a line, the innermost parts are replaced by their values.
 MOST_NUMBERS = 20
 FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
@@ -42,7 +43,6 @@ class Substitution:
     def __init__(self, notation: "Notation", scope: "Scope") -> None:
         self.notation = notation
         self.scope = scope
-        self.known: dict[int, tuple[tuple[str, int], Term]] = {}
         self.widest = 0.0  # the most numbers in anything abridged so far
         self.room = math.inf  # how many more numbers fit on the line
 
@@ -65,38 +65,29 @@ class Substitution:
         text, actual = self._piece(term, depth)
         return text if actual >= binding else self.notation.fenced(text)
 
-    def _number(self, term: Term) -> tuple[str, int]:
-        # A number appears many times in its working. The entry keeps the term alive, and so its id unique.
-        known = self.known.get(id(term))
-        if known is None:
-            is_ratio = term.op in ("given", "constant") and decimal_places(term.value) is None
-            binding = NEGATIVE if term.value < 0 else PRODUCT if is_ratio else ATOM
-            known = self.known[id(term)] = (self.notation.number(term, self.scope), binding), term
-        return known[0]
-
-    def _piece(self, term: Term, depth: int) -> tuple[str, int]:
+    def _piece(self, term: Term, depth: int) -> Piece:
         write, op = self.notation, term.op
-        if op in ("symbol", "variable"):
-            return write.formula(latex_name(term.source)), ATOM
-        if depth == 0 or not term.args or op == "aside":
+        if not term.args or depth == 0 or op == "aside":
+            if op == "symbol" or op == "variable":
+                return write.formula(latex_name(term.source)), ATOM
             self.room -= 1
             if self.room < 0:
                 raise _LineIsFull
-            return self._number(term)
+            return write.number(term, self.scope)
         first, last, inner = term.args[0], term.args[-1], depth - 1
         if op in "+-":
             left = self._piece(first, _depth_of(first, term, depth))[0]
             right, binding = self._piece(last, inner)
             if binding == NEGATIVE or (binding == SUM and (op == "-" or _starts_negative(last))):
                 right = write.fenced(right)
-            return write.group(left, write.operator("+" if op == "+" else "−"), right), SUM
+            return write.group(left, write.operators["+" if op == "+" else "−"], right), SUM
         if op == "*":
             left, binding = self._piece(first, inner)
             if binding == SUM or (binding == NEGATIVE and first.op != "negate"):
                 left = write.fenced(left)
             right = self._at_least(PRODUCT, last, inner)
             holds = NEGATIVE if first.op == "negate" else PRODUCT
-            return write.group(left, write.operator("·"), right), holds
+            return write.group(left, write.operators["·"], right), holds
         if op == "/":
             return write.fraction(self._piece(first, inner)[0], self._piece(last, inner)[0]), PRODUCT
         if op == "^":
@@ -106,7 +97,7 @@ class Substitution:
         if op == "logistic":
             decay = write.power(write.formula("e"), write.negative(self._at_least(PRODUCT, first, inner)))
             return write.fraction(
-                write.digits("1"), write.group(write.digits("1"), write.operator("+"), decay)
+                write.digits("1"), write.group(write.digits("1"), write.operators["+"], decay)
             ), PRODUCT
         argument = self._piece(first, inner)[0]
         if op == "sqrt":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would triple the cost of making one
 class Text:
     """A message with `$maths$`, `$$display maths$$`, `**emphasis**` and `@name` placeholders.
 
@@ -31,7 +31,7 @@ class Code:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Table:
     header: list[Any]
     rows: list[list[Any]]

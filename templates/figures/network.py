@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .canvas import DARK, PALE, WHITE, Canvas, Point
+from .canvas import Canvas
+from .shapes import DARK, PALE, WHITE, Point
 
 RADIUS = 15
 WEIGHT_SIZE = 11

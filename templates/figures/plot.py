@@ -8,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 
 from ...engine.arithmetic import exact
-from .canvas import DARK, INK, LIGHT, PALE, WHITE, Box, Canvas, Point
+from .canvas import Canvas
+from .shapes import DARK, INK, LIGHT, PALE, WHITE, Box, Point
 
 MARGINS = Box(left=52, top=22, right=30, bottom=26)
 CURVE_POINTS = 121

@@ -68,6 +68,8 @@ class TexHtml(LmsNotation):
         return f'style="{LOOKS[name]}"'
 
     def prose(self, text: str) -> str:
+        if text.isalnum():  # most values are
+            return text
         inert = _ACTIVE.sub(lambda sign: f"&#{ord(sign[0])};", escape(text, quote=False))
         return _DELIMITER.sub(r"<span>\g<0></span>", inert)
 
