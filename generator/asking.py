@@ -26,8 +26,9 @@ def ask(key: Key, steps: Sequence[str] | None, as_choice: Sequence[str], seed: i
             raise InputError(
                 f"some variants of '{key.exercise.id}' have none of the steps {', '.join(steps)}"
             )
-    draw = Draw(seed + 1)
-    for position in matching_steps(key, as_choice):
-        if position in key.asked and is_numeric(key, position):
-            key.menus[position] = draw_menu(key, position, draw)
+    if as_choice:
+        draw = Draw(seed + 1)
+        for position in matching_steps(key, as_choice):
+            if position in key.asked and is_numeric(key, position):
+                key.menus[position] = draw_menu(key, position, draw)
     return key

@@ -41,9 +41,7 @@ class Finding:
 def matches_key(key: Key, position: int, typed: list[Any]) -> list[bool]:
     step, precision = key.steps[position], key.precisions[position]
     if precision:
-        return each_within(
-            typed, [float(cell.value) for cell in step.cells], precision.decimals, precision.tolerance
-        )
+        return each_within(typed, step.floats, precision.decimals, precision.tolerance)
     return [is_same(step.kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
 
 

@@ -1,6 +1,7 @@
 """A variant's key: its steps solved, with their precision and any reason why it would be unfair to issue."""
 
 import math
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -46,7 +47,7 @@ class Key:
     menus: dict[int, list[MenuOption]] = field(default_factory=dict)
     first_changes: dict[str, tuple[int, Step] | None] = field(default_factory=dict)  # by mistake, once found
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
         return self.work.steps
 
@@ -154,9 +155,8 @@ def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Ke
 
 def _gap(step: Step, rival: list[Any]) -> float:
     """The largest difference in any cell; infinite if there is none, since the rival is then right."""
-    pairs = [(float(ours), float(theirs)) for ours, theirs in zip(step.cells, rival)]
-    gap = max(abs(ours - theirs) for ours, theirs in pairs)
-    return gap if gap > SAME * max(1, *(abs(ours) for ours, _ in pairs)) else math.inf
+    gap = max(map(abs, map(operator.sub, step.floats, map(float, rival))))
+    return gap if gap and gap > SAME * max(1, *map(abs, step.floats)) else math.inf
 
 
 def _gaps(key: Key) -> list[float]:
@@ -164,8 +164,9 @@ def _gaps(key: Key) -> list[float]:
     gaps = [
         _gap(step, step.old) if step.old and type(step.kind) is kinds.Real else math.inf for step in key.steps
     ]
-    for mistake in key.work.mistakes:
-        if changed := first_change(key, mistake):
+    last_real = max((at for at, step in enumerate(key.steps) if type(step.kind) is kinds.Real), default=-1)
+    for mistake in key.work.mistakes.values():
+        if mistake.first_step <= last_real and (changed := first_change(key, mistake.id)):
             position, step = changed
             if type(key.steps[position].kind) is kinds.Real:
                 gaps[position] = min(gaps[position], _gap(key.steps[position], step.cells))
@@ -184,9 +185,11 @@ def first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
 
 
 def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
+    first_step = key.work.mistakes[mistake].first_step
+
     def stop_if_changed(step: Step) -> list[Any]:
         position = len(work.steps) - 1
-        if position >= key.work.mistakes[mistake].first_step:
+        if position >= first_step:
             ours = expected_step(key, position, step)
             if type(ours.kind) is kinds.Real:
                 is_changed = _gap(ours, step.cells) < math.inf
@@ -210,11 +213,9 @@ def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
 
 def expected_step(key: Key, position: int, step: Step) -> Step:
     """The key's counterpart of a step from another run, which must have the same name and shape."""
-    if position >= len(key.steps) or (step.name, step.shape) != (
-        key.steps[position].name,
-        key.steps[position].shape,
-    ):
+    steps = key.steps
+    if position >= len(steps) or step.name != steps[position].name or step.shape != steps[position].shape:
         raise TypeError(
             f"the step '{step.name}' changes its place or shape; only the parameters may decide those"
         )
-    return key.steps[position]
+    return steps[position]

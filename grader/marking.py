@@ -40,10 +40,11 @@ class Rules:
     evaluated: bool = False
     language: Language = field(default_factory=language_for)
 
-    def step_points(self, key: Key) -> dict[int, Fraction]:
-        """The points of each step that is asked, by its position."""
-        halved = tuple(key.steps[at].kind.is_decision for at in key.asked)
-        return dict(zip(key.asked, _shared_out(self.points, halved)))
+    def step_points(self, key: Key, among: list[int] | None = None) -> dict[int, Fraction]:
+        """By position, when the points are shared among those steps; by default, among all that are asked."""
+        among = key.asked if among is None else among
+        halved = tuple([key.steps[at].kind.is_decision for at in among])
+        return dict(zip(among, _shared_out(self.points, halved)))
 
 
 @lru_cache(maxsize=1024)

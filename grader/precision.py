@@ -7,7 +7,7 @@ half a unit, which leaves a factor of two for curvature.
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..engine.arithmetic import Fraction, Term, decimal_places
 from ..exercises.authoring.kinds import Real
@@ -21,8 +21,7 @@ MOST_DRIFT = 3
 LEAST_SIZE = 10  # two significant digits
 
 
-@dataclass(frozen=True, slots=True)
-class Precision:
+class Precision(NamedTuple):
     decimals: int
     tolerance: float  # in units of the last decimal
 
@@ -92,7 +91,7 @@ class PrecisionPlan:
         worst = max(range(step.first_cell, step.first_cell + len(step.cells)), key=self.drifts.__getitem__)
         drift_units = self.drifts[worst] * 10**decimals
         tolerance = tolerance_for(min(drift_units, MOST_DRIFT))
-        size = max(abs(float(term.value)) for term in step.cells) * 10**decimals
+        size = max(map(abs, step.floats)) * 10**decimals
 
         if drift_units > MOST_DRIFT:
             source = self._largest_source(worst)

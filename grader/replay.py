@@ -97,7 +97,7 @@ class Replay:
         precision = self.key.precisions[position]
         if not precision:
             return False
-        size = max(abs(float(cell)) for cell in self.work.steps[position].cells) / precision.unit
+        size = max(map(abs, self.work.steps[position].floats)) / precision.unit
         return max(self.tolerances[position]) > max(size, SWAMPING_UNITS)
 
     def _note(self, position: int, fits: list[bool]) -> None:
@@ -126,7 +126,7 @@ class Replay:
         spreads = [drift + rounding_of(term, drift, decimals) for term, drift in zip(step.cells, drifts)]
         cells = list(step.cells)
         if typed:
-            values = [float(term.value) for term in step.cells]
+            values = step.floats
             tolerances = [max(precision.tolerance, 1 + drift / unit) for drift in drifts]
             self.tolerances[position] = tolerances
             cases = zip(typed, values, tolerances)

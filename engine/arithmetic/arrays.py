@@ -50,12 +50,14 @@ def exactly(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
 
     @wraps(function)
     def call(*args: Any, **options: Any) -> Result:
-        forms = {
-            arg.dtype.kind if type(arg) is np.ndarray else type(arg) for arg in (*args, *options.values())
-        }
-        if forms <= _READY:
+        everything = (*args, *options.values()) if options else args
+        for arg in everything:
+            if (arg.dtype.kind if type(arg) is np.ndarray else type(arg)) not in _READY:
+                break
+        else:
             return untyped(*args, **options)
-        convert = _float_argument if "f" in forms else _exact_argument
+        has_floats = any(type(arg) is np.ndarray and arg.dtype.kind == "f" for arg in everything)
+        convert = _float_argument if has_floats else _exact_argument
         return untyped(*map(convert, args), **{name: convert(value) for name, value in options.items()})
 
     return call

@@ -2,8 +2,9 @@
 
 import math
 import numbers
+from collections.abc import Callable
 from fractions import Fraction
-from functools import total_ordering
+from functools import lru_cache, total_ordering
 from typing import Any, TypeAlias
 
 Number: TypeAlias = "int | Fraction | Surd | float"
@@ -13,6 +14,7 @@ RATIONAL = (int, Fraction)
 TYPED_DIGITS = 12
 # Powers beyond this size go to floats, which overflow at once instead of filling the memory.
 EXACT_POWER_BITS = 2048
+MOST_REMEMBERED = 4096
 
 
 @total_ordering
@@ -34,7 +36,8 @@ class Surd:
         return (factor if self.signed_square > 0 else -factor), radicand
 
     def __float__(self) -> float:
-        return math.copysign(math.sqrt(abs(self.signed_square)), self.signed_square)
+        square = to_float(self.signed_square)
+        return math.copysign(math.sqrt(abs(square)), square)
 
     def __repr__(self) -> str:
         factor, radicand = self.simplified()
@@ -88,11 +91,40 @@ class Surd:
 
 
 def _signed_root(signed_square: int | Fraction) -> Number:
-    top, bottom = abs(signed_square.numerator), signed_square.denominator
-    root = Fraction(math.isqrt(top), math.isqrt(bottom))
-    if root * root != abs(signed_square):
+    top, bottom = signed_square.as_integer_ratio()
+    top_root, bottom_root = math.isqrt(abs(top)), math.isqrt(bottom)
+    if top_root**2 != abs(top) or bottom_root**2 != bottom:
         return Surd(signed_square)
-    return root if signed_square >= 0 else -root
+    return Fraction(top_root if top >= 0 else -top_root, bottom_root)
+
+
+def to_float(value: Any) -> float:
+    """As `float`, which takes a slow way round for fractions."""
+    if type(value) is Fraction:
+        top, bottom = value.as_integer_ratio()
+        return top / bottom
+    return float(value)
+
+
+def for_fractions(compute: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """An operation with a fraction on either side. Each run of a variant repeats most of the last run's."""
+    known: dict[tuple[Any, ...], Any] = {}
+
+    def computed(left: Any, right: Any) -> Any:
+        if type(left) is float or type(right) is float:
+            return compute(to_float(left), to_float(right))
+        if type(left) not in RATIONAL or type(right) not in RATIONAL:
+            return compute(left, right)
+        # Far quicker to hash than the fractions themselves.
+        ratios = type(left), left.as_integer_ratio(), type(right), right.as_integer_ratio()
+        result = known.get(ratios)
+        if result is None:
+            if len(known) > MOST_REMEMBERED:
+                known.clear()
+            result = known[ratios] = compute(left, right)
+        return result
+
+    return computed
 
 
 def square_root(value: Any) -> Number:
@@ -123,23 +155,27 @@ def exact(value: Any) -> Number:
         return value
     if type(value) is not float and isinstance(value, numbers.Integral):
         return int(value)
-    value = float(value)
+    return _as_typed(float(value))
+
+
+@lru_cache(MOST_REMEMBERED)
+def _as_typed(value: float) -> Number:
     short = f"{value:.{TYPED_DIGITS}g}"
     return Fraction(short) if math.isfinite(value) and float(short) == value else value
 
 
 def is_whole(value: Any) -> bool:
-    return type(value) in RATIONAL and value.denominator == 1
+    return type(value) is int or (type(value) is Fraction and value.denominator == 1)
 
 
 def decimal_places(value: Any, most: int = 12) -> int | None:
     """How many decimals write the value exactly, or None if `most` do not."""
-    if type(value) not in RATIONAL or 10**most % value.denominator:
-        return None
-    places = 0
-    while 10**places % value.denominator:
-        places += 1
-    return places
+    return _places_for(value.denominator, most) if type(value) in RATIONAL else None
+
+
+@lru_cache(MOST_REMEMBERED)
+def _places_for(denominator: int, most: int) -> int | None:
+    return next((places for places in range(most + 1) if 10**places % denominator == 0), None)
 
 
 def rounded_units(value: Any, decimals: int) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .exact import RATIONAL, Fraction, divide, exact, power
+from .exact import RATIONAL, Fraction, divide, exact, for_fractions, power, to_float
 
 # Where comparisons are noted while an exercise runs, so that near ties can be found.
 comparisons: ContextVar["list[tuple[Term, Term]] | None"] = ContextVar("comparisons", default=None)
@@ -39,6 +39,7 @@ def note_comparison(left: Any, right: Any) -> None:
 
 def _operation(op: str, compute: Callable[[Any, Any], Any], swap: bool = False) -> Callable[..., Any]:
     neutral = {"+": 0, "*": 1}.get(op)
+    with_fraction = for_fractions(compute)
 
     def apply(self: "Term", other: Any) -> Any:
         if type(other) is not Term:
@@ -52,11 +53,8 @@ def _operation(op: str, compute: Callable[[Any, Any], Any], swap: bool = False) 
         if swap:
             self, other = other, self
         left, right = self.value, other.value
-        # A fraction finds its way to a float only after several slow checks.
-        if type(right) is float and type(left) is Fraction:
-            left = left.numerator / left.denominator
-        elif type(left) is float and type(right) is Fraction:
-            right = right.numerator / right.denominator
+        if type(left) is Fraction or type(right) is Fraction:
+            return Term(with_fraction(left, right), op, (self, other))
         return Term(compute(left, right), op, (self, other))
 
     return apply
@@ -120,7 +118,7 @@ class Term:
         return bool(self.value)
 
     def __float__(self) -> float:
-        return float(self.value)
+        return to_float(self.value)
 
     def __index__(self) -> int:
         if type(self.value) not in RATIONAL or self.value.denominator != 1:
@@ -143,7 +141,7 @@ class Term:
             slopes = CONSTANT_SLOPES
             if of_first or of_last:
                 by_first, by_last = PARTIALS[self.op](
-                    float(self.value), float(first.value), float(last.value)
+                    to_float(self.value), to_float(first.value), to_float(last.value)
                 )
                 slopes = {cell: by_first * slope for cell, slope in of_first.items()}
                 for cell, slope in of_last.items():

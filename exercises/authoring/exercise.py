@@ -43,6 +43,7 @@ class Exercise:
                 self.function(work, **arguments)
         finally:
             comparisons.reset(token)
+            work.hand_back = None  # it refers to the work, and the cycle would outlive them both
         return work
 
     def fault(self, problem: Exception | str) -> ExerciseFault:

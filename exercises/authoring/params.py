@@ -7,11 +7,13 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ...engine.arithmetic import Fraction, decimal_places, exact, given, is_whole, plain
+from ...engine.arithmetic.exact import MOST_REMEMBERED
 from ...engine.arithmetic.grammar import MAX_LENGTH, SyntaxProblem, normalise, parse
 from ..errors import InputError, unknown
 
@@ -97,6 +99,11 @@ def _checked_list(value: Any, size: Size, name: str, sizes: Sizes) -> Any:
 def _number_reader(low: Any, high: Any, whole: bool) -> Callable[[Any], Any]:
     def read(value: Any) -> Any:
         value = plain(value)
+        if type(value) is Fraction:
+            return read_ratio(*value.as_integer_ratio())
+        return read_known(value) if type(value) in (int, float) else check(value)
+
+    def check(value: Any) -> Any:
         if isinstance(value, str) and re.fullmatch(r"-?\d{1,15}/[1-9]\d{0,14}", value):
             value = Fraction(value)
         if isinstance(value, (str, bool)) or not hasattr(value, "__float__"):
@@ -111,6 +118,9 @@ def _number_reader(low: Any, high: Any, whole: bool) -> Callable[[Any], Any]:
             raise ValueError(f"{float(number):g} must be {bound}")
         return int(float(number)) if is_whole(number) else number
 
+    # A class draws the same few givens over and over.
+    read_known = lru_cache(MOST_REMEMBERED, typed=True)(check)
+    read_ratio = lru_cache(MOST_REMEMBERED)(lambda top, bottom: check(Fraction(top, bottom)))
     return read
 
 

@@ -1,15 +1,18 @@
 """What a run of an exercise records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from ...engine.arithmetic.exact import to_float
 from ...templates.text import Text
 from .kinds import Kind, Shape
 
+_NESTED = (np.ndarray, list, tuple)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Aside:
     """A value that the worked solution shows on the way to a step, but that nobody is asked for."""
 
@@ -29,13 +32,21 @@ class Step:
     first_cell: int  # cells are numbered through the whole run
     old: list[Any] | None  # the value that this step updates
     preamble: list[Text | str | Aside]
+    _floats: list[float] | None = field(default=None, init=False, compare=False, repr=False)
+
+    @property
+    def floats(self) -> list[float]:
+        """The cells of a numeric step."""
+        if self._floats is None:
+            self._floats = [to_float(cell.value) for cell in self.cells]
+        return self._floats
 
     @property
     def symbol(self) -> str:
         return self.formula.partition(" = ")[0]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Mistake:
     id: str
     description: Text | str
@@ -43,7 +54,7 @@ class Mistake:
 
 
 def flattened(value: Any) -> tuple[Shape, list[Any]]:
-    if not isinstance(value, (np.ndarray, list, tuple)):
+    if not isinstance(value, _NESTED):
         return (), [value]
     array = np.asarray(value, dtype=object)
     if array.ndim > 2 or not array.size:
@@ -58,4 +69,5 @@ def nested(cells: list[Any], shape: Shape) -> Any:
 
 
 def as_array(cells: list[Any], shape: Shape) -> Any:
-    return np.array(cells, dtype=object).reshape(shape) if shape else cells[0]
+    # np.array would first ask each cell whether it is a sequence.
+    return np.fromiter(cells, object, len(cells)).reshape(shape) if shape else cells[0]

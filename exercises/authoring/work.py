@@ -40,7 +40,7 @@ class Work:
         self.remarks: list[Any] = []  # waiting for the next step; after the last, the solution's close
         self.cell_count = 0
         self._making = making
-        self._hand_back = hand_back
+        self.hand_back = hand_back
 
     @property
     def figures(self) -> list[Figure]:
@@ -104,20 +104,17 @@ class Work:
 
     def aside(self, formula: str, value: Value) -> Any:
         """Shows a value's working before the next step, which then treats it as one number."""
-        shape, cells = flattened(value)
-        cells = [constant(cell) for cell in cells]
+        shape, cells = _terms(value)
         self.remarks.append(Aside(formula, shape, cells))
         return as_array([Term(cell.value, "aside", (cell,)) for cell in cells], shape)
 
     def number(self, name: str, label: Label, formula: str, value: Value, old: Value = None) -> Any:
         """A real number, vector or matrix. Pass `old` if it updates an earlier value."""
-        shape, cells = flattened(value)
-        return self._numbers(name, label, formula, _REAL, shape, [constant(cell) for cell in cells], old)
+        return self._numbers(name, label, formula, _REAL, *_terms(value), old)
 
     def whole(self, name: str, label: Label, formula: str, value: Value, old: Value = None) -> Any:
         """As `number`, but asked for exactly, provided that the parameters make it whole."""
-        shape, cells = flattened(value)
-        cells = [constant(cell) for cell in cells]
+        shape, cells = _terms(value)
         kind = _WHOLE if all(is_whole(cell.value) for cell in cells) else _REAL
         return self._numbers(name, label, formula, kind, shape, cells, old)
 
@@ -215,7 +212,7 @@ class Work:
     ) -> Any:
         first = self.cell_count
         going_on = self._record(name, label, formula, kind, shape, cells, old)
-        return as_array([Term(cell.value, "cell", (), first + at) for at, cell in enumerate(going_on)], shape)
+        return as_array([Term(cell.value, "cell", (), at) for at, cell in enumerate(going_on, first)], shape)
 
     def _record(
         self,
@@ -227,7 +224,7 @@ class Work:
         cells: list[Any],
         old: Any = None,
     ) -> list[Any]:
-        if self._hand_back is None and (
+        if self.hand_back is None and (
             not _STEP_NAME.fullmatch(name) or any(step.name == name for step in self.steps)
         ):
             raise TypeError(f"the step name '{name}' must be new, and of lower-case letters, digits and _")
@@ -236,7 +233,12 @@ class Work:
         self.steps.append(step)
         self.remarks = []
         self.cell_count += len(cells)
-        return cells if self._hand_back is None else self._hand_back(step)
+        return cells if self.hand_back is None else self.hand_back(step)
+
+
+def _terms(value: Value) -> tuple[kinds.Shape, list[Term]]:
+    shape, cells = flattened(value)
+    return shape, [cell if type(cell) is Term else constant(cell) for cell in cells]
 
 
 def _among(allowed: Sequence[int], value: Any) -> int:

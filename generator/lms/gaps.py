@@ -6,6 +6,7 @@ from typing import TypeAlias
 from ...engine.arithmetic import Fraction
 from ...exercises.authoring.steps import Step
 from ...exercises.errors import InputError
+from ...grader.marking import NOTHING
 from ...templates.text import Text
 
 Said: TypeAlias = list[Text | str]
@@ -21,7 +22,7 @@ class Unmarkable(InputError):
 
 
 def decimal_text(units: int, places: int) -> str:
-    return f"{units / 10**places:.{places}f}"
+    return "%.*f" % (places, units / 10**places)  # noqa: UP031 (twice as quick as a nested format)
 
 
 @dataclass(slots=True)
@@ -88,7 +89,7 @@ class Part:
     legend: Said = field(default_factory=list)  # the lettered options that drop-down lists refer to
     results: Said = field(default_factory=list)  # what the worked solution adds for a converted step
     conversion: str | None = None  # what the instructor is told
-    points: Fraction = field(default_factory=Fraction)
+    points: Fraction = NOTHING
 
     @property
     def gaps(self) -> list[Gap]:

@@ -4,7 +4,7 @@ import base64
 import math
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from ...engine.arithmetic import Fraction
@@ -55,8 +55,13 @@ def _with_files(html: str) -> tuple[str, dict[str, str]]:
 
 def _weights(parts: Sequence[Part]) -> list[int]:
     """Per part, each gap's weight. Moodle takes whole numbers only, and scales them to the slot's mark."""
-    total = sum(part.points for part in parts)
-    shares = [part.points / total / len(part.gaps) for part in parts]
+    return _whole_weights(tuple([(part.points.as_integer_ratio(), len(part.gaps)) for part in parts]))
+
+
+@lru_cache(maxsize=1024)
+def _whole_weights(parts: tuple[tuple[tuple[int, int], int], ...]) -> list[int]:
+    total = sum(Fraction(*points) for points, _gaps in parts)
+    shares = [Fraction(*points) / total / gaps for points, gaps in parts]
     scale = min(math.lcm(*(share.denominator for share in shares)), MOST_WEIGHT)
     return [max(1, round(share * scale)) for share in shares]
 

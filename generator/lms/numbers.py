@@ -46,14 +46,15 @@ def number_gaps(
     reach = round(precision.tolerance * 10**EXTRA_PLACES) if precision else 0
     scale, gaps = 10**places, []
     for at, cell in enumerate(cells):
-        if abs(float(cell)) * scale >= 10**MOST_DIGITS:
+        scaled = float(cell) * scale
+        if abs(scaled) >= 10**MOST_DIGITS:
             raise Unmarkable(step, f"an LMS keeps only {MOST_DIGITS} digits of a number")
-        gap = Number(round(float(cell) * scale), reach, places)
-        blind = [0, float(step.old[at]) * scale] if step.old else [0]
-        gap.is_blind = any(abs(each - gap.value) <= reach for each in blind)
+        gap = Number(round(scaled), reach, places, {})
+        old = float(step.old[at]) * scale if step.old else 0
+        gap.is_blind = abs(gap.value) <= reach or abs(old - gap.value) <= reach
         for description, theirs in rivals:
             _add_rival(gap, float(theirs[at]) * scale, description)
-        if precision and all(abs(gap.value + other) > reach for other in gap.rivals):
+        if precision and _rival_near(gap, -gap.value) is None:
             _add_rival(gap, -gap.value, GENERIC_MISTAKES["sign"])
         gaps.append(gap)
     return gaps
@@ -64,8 +65,15 @@ def _add_rival(gap: Number, scaled: float, description: Text | str) -> None:
         return
     value = round(scaled)
     if abs(value - gap.value) > gap.reach:
-        twin = next((other for other in gap.rivals if abs(other - value) <= gap.reach), value)
-        gap.rivals.setdefault(twin, []).append(description)
+        twin = _rival_near(gap, value)
+        gap.rivals.setdefault(value if twin is None else twin, []).append(description)
+
+
+def _rival_near(gap: Number, value: int) -> int | None:
+    for other in gap.rivals:
+        if abs(other - value) <= gap.reach:
+            return other
+    return None
 
 
 def formula_at_points(

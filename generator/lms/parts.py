@@ -16,7 +16,7 @@ from ...grader.key import UNWORKABLE, Key, expected_step, first_change
 from ...templates.language import Language
 from ...templates.substitution import latex_name
 from ...templates.text import Text, _, as_text
-from ..pages import Question, SheetItem
+from ..pages import SheetItem, rounding_instruction
 from .gaps import Gap, Options, Part, Said, Select, Typed
 from .numbers import EXTRA_PLACES, POINTS_ASKED, Point, Rival, formula_at_points, number_gaps
 
@@ -36,18 +36,18 @@ def parts_of(item: SheetItem, draw: Draw, stand_alone: bool) -> tuple[list[Part]
 
     A mistake is named at the first part that it changes, or at each one if they are to `stand_alone`.
     """
-    key, points = item.key, item.rules.step_points(item.key)
-    closed = [at for at in points if type(key.steps[at].kind) is not kinds.Open]
-    naming = [] if stand_alone else [at for at in closed if not key.steps[at].kind.is_decision]
+    key = item.key
+    closed = [at for at in key.asked if type(key.steps[at].kind) is not kinds.Open]
+    typed = [at for at in closed if not key.steps[at].kind.is_decision]  # only these can name a mistake
     rivals: defaultdict[int, list[Rival]] = defaultdict(list)
-    for mistake in key.work.mistakes.values() if closed else ():
-        for position, step in _mistaken_steps(key, mistake.id, naming):
-            rivals[position].append((mistake.description, step.cells))
+    for mistake in key.work.mistakes.values():
+        if typed and mistake.first_step <= typed[-1]:
+            for position, step in _mistaken_steps(key, mistake.id, [] if stand_alone else typed):
+                rivals[position].append((mistake.description, step.cells))
     parts = [_part(key, position, rivals[position], item.rules.language, draw) for position in closed]
-    total = sum(points[position] for position in closed)
-    for part in parts:
-        part.points = points[part.position] * item.rules.points / total
-    return parts, [key.steps[at] for at in points if at not in closed]
+    for part, share in zip(parts, item.rules.step_points(key, closed).values()):
+        part.points = share
+    return parts, [key.steps[at] for at in key.asked if at not in closed]
 
 
 def _mistaken_steps(key: Key, mistake: str, enough: list[int]) -> list[tuple[int, Step]]:
@@ -94,12 +94,10 @@ def _part(key: Key, position: int, rivals: list[Rival], language: Language, draw
     else:
         gaps = number_gaps(step, step.cells, precision, [] if kind.is_decision else rivals)
         part.hints = [] if precision else [_("The answer is exact, in whole numbers.")]
-    if position not in key.menus and (
-        said := Question(step, precision, part.points).precision_text(language)
-    ):
-        part.hints.append(said)
     if position in key.menus:
         part.results = [_("That is option @letter.", letter=ascii_uppercase[step.cells[0]])]
+    elif precision:
+        part.hints.append(rounding_instruction(precision, language))
     _lay_out(part, gaps)
     return part
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...engine.arithmetic import Fraction
 from ...exercises.authoring.draws import Draw
 from ...grader.key import Key
+from ...grader.marking import EVERYTHING
 from ...templates.language import Language
 from ...templates.lms import LmsNotation, render
 from ..working import remarks, worked
@@ -20,7 +21,7 @@ NO_FOLLOW_THROUGH = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Variant:
     name: str  # for the instructor's eyes
     ident: str
@@ -61,7 +62,7 @@ class Entry:
     figures: dict[str, bytes] = field(default_factory=dict)
     # Where a target splits a variant into questions that it draws independently:
     group: str = ""
-    weight: Fraction = field(default_factory=lambda: Fraction(1))
+    weight: Fraction = EVERYTHING
     pick: int = 1  # how many of the group one student gets
     wording: str = ""  # equal in questions that one student must not get twice
 
