@@ -7,7 +7,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import TypeAlias, TypeVar
+from contextlib import contextmanager
+from typing import Any, TypeAlias, TypeVar
 
 from ..exercises.errors import StepmarkError
 
@@ -18,6 +19,10 @@ Progress: TypeAlias = Callable[[int, int], None]  # called with how many are don
 # Below this, starting processes costs more than it saves.
 TASKS_PER_PROCESS = 12
 LARGEST_BATCH = 25
+# A student's job makes and frees thousands of objects, which Python would search for cycles every 700.
+OBJECTS_PER_COLLECTION = 50_000
+
+_job: Callable[[Any], Any]  # in a worker process
 
 
 def all_cores() -> int:
@@ -30,10 +35,21 @@ def each_result(
     """By default only Linux uses several processes: elsewhere they would run the caller's script again."""
     can_fork = sys.platform == "linux"
     processes = min(jobs or (all_cores() if can_fork else 1), len(tasks) // TASKS_PER_PROCESS)
-    for done, result in enumerate(_results(job, tasks, processes, can_fork), start=1):
-        if progress:
-            progress(done, len(tasks))
-        yield result
+    with _collecting_seldom():
+        for done, result in enumerate(_results(job, tasks, processes, can_fork), start=1):
+            if progress:
+                progress(done, len(tasks))
+            yield result
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _results(
@@ -45,10 +61,10 @@ def _results(
     yield job(tasks[0])  # compiles the templates and formulas once, for the processes to inherit
     gc.freeze()  # or each process's collector would touch, and so copy, all that it inherits
     pool = ProcessPoolExecutor(
-        processes, multiprocessing.get_context("fork" if can_fork else "spawn"), _end_with_parent
+        processes, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker, (job,)
     )
     try:
-        yield from pool.map(job, tasks[1:], chunksize=min(LARGEST_BATCH, 1 + len(tasks) // (4 * processes)))
+        yield from pool.map(_work, tasks[1:], chunksize=min(LARGEST_BATCH, 1 + len(tasks) // (4 * processes)))
     except BrokenExecutor:
         raise StepmarkError("a worker process was killed, and nothing was changed; try --jobs 1") from None
     finally:
@@ -56,12 +72,19 @@ def _results(
         gc.unfreeze()
 
 
+def _start_worker(job: Callable[[Any], Any]) -> None:
+    """The job comes once, since a copy sent with each batch would lose all that it has cached."""
+    global _job
+    _job = job
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _work(task: Any) -> Any:
+    return _job(task)
+
+
 def _end_with_parent() -> None:
     """A killed run's workers would otherwise wait for ever."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -46,6 +46,7 @@ class Release:
     points: dict[str, float] = field(default_factory=dict)  # of the items reweighted since; 0 drops one
     credit: dict[str, Credit] = field(default_factory=dict)  # for items that are worth points but not marked
     sheets: dict[str, int] = field(default_factory=dict)  # of the students who were drawn a new sheet
+    _library: Library | None = field(default=None, compare=False, kw_only=True)
 
     def sheet_number(self, student_id: str) -> int:
         return self.sheets.get(student_id, 1)
@@ -84,7 +85,12 @@ class Release:
 
     @property
     def library(self) -> Library:
-        return Library(self.course)
+        """The exercises as they stand now, so that a server sees a fix."""
+        return self._library or Library(self.course)
+
+    def for_one_run(self) -> "Release":
+        """Loads each exercise once, so that an edit during the run cannot split the class."""
+        return replace(self, _library=Library(self.course))
 
     @cached_property
     def language(self) -> Language:

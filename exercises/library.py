@@ -1,6 +1,6 @@
 """Every exercise at an instructor's hand: those that ship, those in the course folder, and installed ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -17,11 +17,23 @@ QUIZ = "concept-quiz"
 
 @dataclass(frozen=True)
 class Library:
-    """An instructor's code runs only when one of their exercises, or the whole list, is asked for."""
+    """An instructor's code runs only when one of their exercises, or the whole list, is asked for.
+
+    What is found is kept, so it takes a new library to see a later edit.
+    """
 
     course: Path | None = None
+    _found: dict[str, Exercise] = field(default_factory=dict, init=False, compare=False)
+
+    def __reduce__(self) -> tuple[type["Library"], tuple[Path | None]]:
+        return Library, (self.course,)  # another process loads the exercises for itself
 
     def find(self, id: str) -> Exercise:
+        if id not in self._found:
+            self._found[id] = self._load(id)
+        return self._found[id]
+
+    def _load(self, id: str) -> Exercise:
         if id == QUIZ:
             return self._quiz()
         if id in exercise_ids():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime, time, tzinfo
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
@@ -15,6 +16,7 @@ from ...exercises.library import Library
 from ...generator.asking import ask
 from ...generator.pages import SheetItem
 from ...generator.variants import draw_variant
+from ...grader.key import Key
 from ...grader.marking import Rules
 from ...templates.language import language_for
 from .deadlines import LateRules, in_zone, zone_named
@@ -65,6 +67,11 @@ class Showing(_Table):
     solutions: When = "deadline"
 
 
+@cache
+def _rules(points: float, carried: float, evaluated: bool, language: str) -> Rules:
+    return Rules(Fraction(str(points)), Fraction(str(carried)), evaluated, language_for(language))
+
+
 class Assignment(_Table):
     title: Annotated[str, Field(min_length=1, max_length=200)]
     language: Literal["en", "el", "pl"] = "en"
@@ -101,8 +108,7 @@ class Assignment(_Table):
         return in_zone(datetime.fromisoformat(self.opens), self.zone) if self.opens else None
 
     def rules(self, item: Item) -> Rules:
-        points, carried = Fraction(str(item.points)), Fraction(str(self.carried))
-        return Rules(points, carried, self.evaluated, language_for(self.language))
+        return _rules(item.points, self.carried, self.evaluated, self.language)
 
     def settings(self, item: Item, exercise: Exercise) -> Settings:
         conventions = {name: value for name, value in self.conventions.items() if name in exercise.declared}
@@ -119,6 +125,9 @@ class Assignment(_Table):
         return [item for item in self.exercise if item.name not in left_out]
 
     def draw(self, item: Item, library: Library, seed: int) -> SheetItem:
+        return SheetItem(item.name, self.draw_key(item, library, seed), self.rules(item))
+
+    def draw_key(self, item: Item, library: Library, seed: int) -> Key:
         exercise = library.find(item.id)
         key = draw_variant(exercise, seed, self.settings(item, exercise))
-        return SheetItem(item.name, ask(key, item.steps, item.multiple_choice, seed), self.rules(item))
+        return ask(key, item.steps, item.multiple_choice, seed)

@@ -13,8 +13,6 @@ from ...exercises.own import exercises_in
 from ...generator.verification import Observation, Report, try_seed
 from ..parallel import Progress, each_result
 
-LIBRARY = Library(Path())
-
 
 def verify(
     targets: Sequence[str | Path] = (),
@@ -26,27 +24,30 @@ def verify(
     progress: Progress | None = None,
 ) -> Iterator[Report]:
     """A report for each exercise named, or defined in a named file or folder; by default, for all."""
+    library = Library(Path())
     chosen = [
         (exercise, source)
-        for target in targets or LIBRARY.everything()
-        for exercise, source in _exercises(target)
+        for target in targets or library.everything()
+        for exercise, source in _exercises(target, library)
     ]
     for exercise, source in chosen:
         report, numbers = Report(exercise), range(first_seed, first_seed + seeds)
-        job = partial(_try_seed, exercise.id, source, Settings(difficulty))
+        job = partial(_try_seed, library, exercise.id, source, Settings(difficulty))
         for seed, (key, observations) in zip(numbers, each_result(job, numbers, jobs, progress)):
             report.add(seed, key, observations)
         yield report
 
 
-def _exercises(target: str | Path) -> list[tuple[Exercise, Path | None]]:
+def _exercises(target: str | Path, library: Library) -> list[tuple[Exercise, Path | None]]:
     path = Path(target)
     if target in exercise_ids() or not (path.exists() or path.suffix == ".py"):
-        return [(LIBRARY.find(str(target)), None)]
+        return [(library.find(str(target)), None)]
     if found := exercises_in(path):
         return [(exercise, path) for exercise in found.values()]
     raise InputError("defines no exercise", path)
 
 
-def _try_seed(id: str, source: Path | None, settings: Settings, seed: int) -> tuple[str, list[Observation]]:
-    return try_seed(exercises_in(source)[id] if source else LIBRARY.find(id), seed, settings)
+def _try_seed(
+    library: Library, id: str, source: Path | None, settings: Settings, seed: int
+) -> tuple[str, list[Observation]]:
+    return try_seed(exercises_in(source)[id] if source else library.find(id), seed, settings)

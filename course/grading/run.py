@@ -193,7 +193,7 @@ class _Run:
             )
             for each in self.students
         ]
-        job = partial(_grade_student, self.release, choices, staging)
+        job = partial(_grade_student, self.release.for_one_run(), choices, staging)
         for graded, student in zip(
             each_result(job, tasks, self.jobs, self.progress), self.students, strict=True
         ):

@@ -3,7 +3,7 @@
 import secrets
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -68,7 +68,8 @@ def export(
 
     # Variant by variant, so that every process gets its share of the slow exercises.
     tasks = [(item, number) for number in range(1, variants + 1) for item in wanted.exercise]
-    written = list(each_result(partial(_write_variant, wanted, source, secret, to), tasks, jobs, progress))
+    write = partial(_write_variant, wanted, source, Library(source.parent), secret, to)
+    written = list(each_result(write, tasks, jobs, progress))
     notes, banks = [], {}
     for position, item in enumerate(wanted.exercise):
         own = written[position :: len(wanted.exercise)]
@@ -91,6 +92,7 @@ def export(
     return Exported(out, packaged.questions, packaged.notes + notes, packaged.steps)
 
 
+@cache
 def _target(name: str) -> Any:
     return import_module(f"...generator.lms.{name}", __package__)
 
@@ -108,7 +110,7 @@ def _ident(secret: str, *names: str) -> str:
 
 
 def _write_variant(
-    wanted: Assignment, source: Path, secret: str, to: str, task: tuple[Item, int]
+    wanted: Assignment, source: Path, library: Library, secret: str, to: str, task: tuple[Item, int]
 ) -> _Written:
     from ...generator.lms.parts import OPEN_LEFT_OUT, parts_of
     from ...generator.lms.quiz import Variant
@@ -117,7 +119,7 @@ def _write_variant(
     # No student's seed has these names, so a release's secret gives none of that release's variants.
     names = (wanted.title, "export", str(number), item.name)
     try:
-        drawn = wanted.draw(item, Library(source.parent), personal_seed(secret, *names))
+        drawn = wanted.draw(item, library, personal_seed(secret, *names))
         draw = Draw(personal_seed(secret, *names, "layout"))
         try:
             parts, left_out = parts_of(drawn, draw, stand_alone=to == "canvas")

@@ -80,9 +80,8 @@ def generate(
         incomplete = [each for each in students if not all(path.exists() for path in files_of(release, each))]
         with staging_folder(out) as staging:
             _stage_private(release, staging, secret, students)
-            for _done in each_result(
-                partial(_complete_student, release, staging, secret), incomplete, jobs, progress
-            ):
+            complete = partial(_complete_student, release.for_one_run(), staging, secret)
+            for _done in each_result(complete, incomplete, jobs, progress):
                 pass
             if "pdf" in formats:  # a pass of its own, since Typst's threads do not survive a fork
                 from .printing import stage_pdfs
@@ -210,7 +209,7 @@ def draw_items(release: Release, secret: str, student: Student) -> list[SheetIte
 
     chosen = assignment.chosen(lambda item: seed(item, "pool"))
     return [
-        replace(assignment.draw(item, release.library, seed(item)), rules=release.rules(item.name))
+        SheetItem(item.name, assignment.draw_key(item, release.library, seed(item)), release.rules(item.name))
         for item in chosen
     ]
 
