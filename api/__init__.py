@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from ..course.amending.extensions import extend as extend
     from ..course.amending.extensions import import_extensions as import_extensions
     from ..course.amending.extensions import remove_extension as remove_extension
+    from ..course.amending.history import history as history
     from ..course.amending.overrides import import_overrides as import_overrides
     from ..course.amending.overrides import override as override
     from ..course.amending.overrides import remove_override as remove_override
     from ..course.amending.work import accept as accept
-    from ..course.amending.work import history as history
     from ..course.amending.work import withdraw as withdraw
     from ..course.authoring.single import catalogue as catalogue
     from ..course.authoring.single import check as check
@@ -43,22 +43,23 @@ if TYPE_CHECKING:
     from ..course.handouts.revising import drop as drop
     from ..course.handouts.revising import redraw as redraw
     from ..course.handouts.revising import reweight as reweight
+    from ..course.online.admitting import make_links as make_links
+    from ..course.online.admitting import publish as publish
+    from ..course.online.admitting import revoke_links as revoke_links
     from ..course.practice.terminal import practice as practice
     from ..course.record.moving import move_record as move_record
     from ..course.release import key as key
     from ..exercises.errors import ExerciseFault as ExerciseFault
     from ..exercises.errors import InputError as InputError
     from ..exercises.errors import StepmarkError as StepmarkError
-    from ..web.admitting import make_links as make_links
-    from ..web.admitting import publish as publish
-    from ..web.admitting import revoke_links as revoke_links
     from ..web.serving import serve as serve
 else:
     _MODULES = {
         "course.amending.appeals": ["answer_appeal", "appeals"],
         "course.amending.extensions": ["extend", "import_extensions", "remove_extension"],
         "course.amending.overrides": ["import_overrides", "override", "remove_override"],
-        "course.amending.work": ["accept", "history", "withdraw"],
+        "course.amending.history": ["history"],
+        "course.amending.work": ["accept", "withdraw"],
         "course.authoring.single": ["catalogue", "check", "list_exercises", "solve"],
         "course.authoring.verifying": ["verify"],
         "course.autograder.packing": ["export_gradescope"],
@@ -80,7 +81,7 @@ else:
         "course.record.moving": ["move_record"],
         "course.release": ["key"],
         "exercises.errors": ["ExerciseFault", "InputError", "StepmarkError"],
-        "web.admitting": ["make_links", "publish", "revoke_links"],
+        "course.online.admitting": ["make_links", "publish", "revoke_links"],
         "web.serving": ["serve"],
     }
     _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}

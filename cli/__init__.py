@@ -16,6 +16,7 @@ from . import (
     practising,
     printing,
     records,
+    revising,
     serving,
 )
 from .shared import ReportingGroup
@@ -35,7 +36,7 @@ def main() -> None:
 
 SECTIONS = {
     "Setting work": (classes, printing, exporting),
-    "Grading": (grading, gradebooks, records, appeals),
+    "Grading": (grading, gradebooks, records, revising, appeals),
     "In the browser": (serving,),
     "One exercise": (exercises, authoring),
     "For students": (practising, ci),

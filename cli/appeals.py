@@ -4,9 +4,7 @@ from pathlib import Path
 
 import click
 
-from .grading import say
-from .records import release_argument
-from .shared import counted, json_option, print_json
+from .shared import counted, json_option, print_json, release_argument, say
 
 
 @click.command()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @click.option("--first-seed", type=click.IntRange(0), default=0, help="With --seeds 1, replays one seed.")
 @difficulty_option
 @jobs_option
-def verify(targets: tuple[str, ...], seeds: int, first_seed: int, difficulty: Any, jobs: int | None) -> None:
+def verify(targets: tuple[str, ...], jobs: int | None, **options: Any) -> None:
     """Play synthetic students against exercises, and check how they are marked."""
     from ..course.authoring import verifying
     from ..exercises.errors import ExerciseFault
@@ -24,14 +24,7 @@ def verify(targets: tuple[str, ...], seeds: int, first_seed: int, difficulty: An
     has_failed = False
     try:
         with progress_bar("Seeds") as progress:
-            for report in verifying.verify(
-                targets,
-                seeds=seeds,
-                first_seed=first_seed,
-                difficulty=difficulty,
-                jobs=cores(jobs),
-                progress=progress,
-            ):
+            for report in verifying.verify(targets, jobs=cores(jobs), progress=progress, **options):
                 _print_report(report)
                 has_failed |= bool(report.misses)
     except ExerciseFault as fault:

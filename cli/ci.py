@@ -41,7 +41,8 @@ def report_to_ci(
 ) -> None:
     if fail_under is None and not junit and not github:
         return
-    from ..course.ci.outcomes import outcomes, printable
+    from ..course.ci.outcomes import outcomes
+    from ..course.wording import listed, printable
 
     _write_reports(lambda: outcomes(results, submissions), junit, github)
     if fail_under is not None:
@@ -51,14 +52,15 @@ def report_to_ci(
             if not each.reaches(fail_under)
         ]
         if under:
-            named = ", ".join(under[:MOST_NAMED]) + (", …" if under[MOST_NAMED:] else "")
-            raise click.ClickException(f"{counted(len(under), 'student')} under {fail_under:g}%: {named}")
+            raise click.ClickException(
+                f"{counted(len(under), 'student')} under {fail_under:g}%: {listed(under, MOST_NAMED)}"
+            )
 
 
 def _write_reports(outcomes: Callable[[], Iterable["Outcome"]], junit: Path | None, github: bool) -> None:
     from ..course.ci.github import github_report
     from ..course.ci.junit import junit_xml
-    from ..course.files.saving import save
+    from ..course.files.writing import save
 
     if junit:
         save(junit, (piece.encode() for piece in junit_xml(outcomes())))
@@ -82,7 +84,7 @@ def _write_reports(outcomes: Callable[[], Iterable["Outcome"]], junit: Path | No
 def proofread(answers: Path, sheet: Path | None, complete: bool, junit: Path | None, github: bool) -> None:
     """Show how your answers are read, without marking them."""
     from ..course.ci import proofreading
-    from ..course.ci.outcomes import printable
+    from ..course.wording import printable
 
     outcome = proofreading.proofread(answers, sheet)
     for check in outcome.checks:

@@ -1,12 +1,23 @@
 """Commands on a whole class."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from .grading import print_summary
 from .printing import paper_option
-from .shared import PATH, cores, counted, jobs_option, json_option, print_json, progress_bar
+from .shared import (
+    PATH,
+    cores,
+    counted,
+    jobs_option,
+    json_option,
+    print_json,
+    progress_bar,
+    release_argument,
+    secret_option,
+)
 
 
 @click.command()
@@ -44,35 +55,17 @@ def init(folder: Path) -> None:
 )
 @click.option("--format", "formats", default="html", show_default=True, help="html, or html,pdf.")
 @paper_option
-@click.option(
-    "--secret-file", type=PATH, help="The secret that decides all numbers. Default: a fresh random one."
-)
+@secret_option
 @click.option("--encoding", help="The roster's code page, if it is not Unicode. Default: the language's.")
 @jobs_option
-def generate(
-    assignment: Path,
-    roster: Path,
-    out: Path,
-    formats: str,
-    paper: str,
-    secret_file: Path | None,
-    encoding: str | None,
-    jobs: int | None,
-) -> None:
+def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
     """Make a personal sheet for every student."""
     from ..course.handouts import generating
 
+    names = [name.strip().lower() for name in formats.split(",")]
     with progress_bar("Generating") as progress:
         generated = generating.generate(
-            assignment,
-            roster,
-            out,
-            formats=[name.strip().lower() for name in formats.split(",")],
-            paper=paper,
-            secret_file=secret_file,
-            encoding=encoding,
-            jobs=cores(jobs),
-            progress=progress,
+            out=out, formats=names, jobs=cores(jobs), progress=progress, **options
         )
     for note in generated.notes:
         click.echo(note, err=True)
@@ -86,7 +79,7 @@ def generate(
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.argument("student")
 @json_option
 def key(release: Path, student: str, as_json: bool) -> None:
@@ -105,7 +98,7 @@ def key(release: Path, student: str, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.option("--out", type=PATH, required=True, metavar="SUBMISSIONS")
 @click.option("--seed", type=int, default=0, help="Another seed gives other answers.")
 @jobs_option

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .shared import PATH, cores, counted, jobs_option, progress_bar
+from .shared import PATH, cores, counted, jobs_option, progress_bar, secret_option
 
 TARGETS = click.Choice(["moodle", "canvas", "qti21", "gradescope"], case_sensitive=False)
 
@@ -14,9 +14,7 @@ TARGETS = click.Choice(["moodle", "canvas", "qti21", "gradescope"], case_sensiti
 @click.option("--to", "target", type=TARGETS, required=True)
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="For Moodle an .xml file, else a .zip.")
 @click.option("--variants", type=click.IntRange(1), help="How many of each exercise. Default: 30.")
-@click.option(
-    "--secret-file", type=PATH, help="The secret that decides all numbers. Default: a fresh random one."
-)
+@secret_option
 @jobs_option
 def export(
     source: Path, target: str, out: Path, variants: int | None, secret_file: Path | None, jobs: int | None

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .grading import say
-from .shared import PATH, counted, jobs_option
+from .shared import PATH, counted, jobs_option, release_argument, say
 
 if TYPE_CHECKING:
     from ..course.gradebooks.book import Download
@@ -36,7 +35,7 @@ def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.option("--to", type=click.Choice(["moodle", "mail-merge"]), required=True)
 @click.option("--out", type=PATH, required=True, help="A .zip for Moodle; a .csv or .xlsx for a mail merge.")
 @click.option("--feedback", type=PATH, metavar="RESULTS", help="Deliver this feedback, and not the sheets.")

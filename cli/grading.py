@@ -7,17 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .ci import ci_options, report_to_ci
-from .shared import PATH, cores, counted, jobs_option, progress_bar
+from .shared import PATH, cores, counted, jobs_option, progress_bar, release_argument, say
 
 if TYPE_CHECKING:
     from ..course.marks.results import Results
 
 MOST_PROBLEMS_SHOWN = 20
-
-
-def say(line: str) -> None:
-    """Students' text must not steer the terminal."""
-    click.echo("".join(filter(str.isprintable, line)))
 
 
 def _key_choices(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -48,7 +43,7 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.argument("submissions", type=PATH)
 @click.option(
     "--times",
@@ -72,7 +67,7 @@ def grade(release: Path, submissions: Path, **options: Any) -> None:
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.option("--trial/--no-trial", default=None, help="Default: the trial, until there is real work.")
 @_marking_options
 def regrade(release: Path, **options: Any) -> None:

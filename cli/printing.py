@@ -1,11 +1,11 @@
 """Commands that make PDFs for printing."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from .shared import PATH, counted, jobs_option, progress_bar
+from .shared import PATH, counted, jobs_option, progress_bar, release_argument, secret_option
 
 if TYPE_CHECKING:
     from ..course.handouts.printing import Printed
@@ -28,7 +28,7 @@ _copies_option = click.option(
 
 
 @click.command("print")
-@click.argument("release", type=PATH)
+@release_argument
 @click.argument("what", type=click.Choice(["sheets", "solutions", "keys", "feedback"]), default="sheets")
 @click.option("--out", type=PATH, help="Default: under RELEASE/private/print.")
 @click.option(
@@ -40,36 +40,13 @@ _copies_option = click.option(
 @_duplex_option
 @_copies_option
 @jobs_option
-def print_release(
-    release: Path,
-    what: str,
-    out: Path | None,
-    students: tuple[str, ...],
-    separate: bool,
-    trial: bool,
-    paper: str,
-    duplex: bool,
-    copies: int | None,
-    jobs: int | None,
-) -> None:
+def print_release(release: Path, what: str, **options: Any) -> None:
     """Put a class's sheets, solutions, keys or feedback in one PDF."""
     from ..course.handouts import printing
 
     with progress_bar("Typesetting") as progress:
-        printed = printing.print_release(
-            release,
-            what,
-            out,
-            students=students,
-            paper=paper,
-            duplex=duplex,
-            separate=separate,
-            trial=trial,
-            copies=copies,
-            jobs=jobs,
-            progress=progress,
-        )
-    place = str(printed.files[0].parent) if separate else _files(printed)
+        printed = printing.print_release(release, what, progress=progress, **options)
+    place = str(printed.files[0].parent) if options["separate"] else _files(printed)
     click.echo(f"Wrote {place}: {_size(printed)}.")
     if what != "sheets":
         click.echo("These pages show answers.")
@@ -82,22 +59,12 @@ def print_release(
 @_copies_option
 @paper_option
 @_duplex_option
-@click.option("--secret-file", type=PATH, help="The secret that decides all numbers. Default: a fresh one.")
-def exam(
-    assignment: Path,
-    out: Path,
-    variants: int,
-    copies: int | None,
-    paper: str,
-    duplex: bool,
-    secret_file: Path | None,
-) -> None:
+@secret_option
+def exam(assignment: Path, out: Path, **options: Any) -> None:
     """Make anonymous variants for an exam hall, with their keys."""
     from ..course.handouts import exams
 
-    made = exams.exam(
-        assignment, out, variants=variants, copies=copies, paper=paper, duplex=duplex, secret_file=secret_file
-    )
+    made = exams.exam(assignment, out, **options)
     click.echo(f"Release {made.release.id}: {counted(len(made.variants), 'variant')}.")
     click.echo(f"  Print        {_files(made.sheets)} ({_size(made.sheets)})")
     click.echo(f"  Keep secret  {_files(made.keys)}, and the solutions in {out / 'private' / 'solutions'}")

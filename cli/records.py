@@ -1,20 +1,18 @@
-"""Commands that change a release, or its record, after the sheets are out."""
+"""Commands that change a release's record, or show it."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .grading import say
-from .shared import PATH, counted
+from .shared import PATH, counted, release_argument, say
 
-release_argument = click.argument("release", type=PATH)
 table_option = click.option(
     "--from", "table", type=PATH, metavar="TABLE", help="Many at once, in place of STUDENT."
 )
 
 
-def _done(release: Path, what: str) -> None:
+def say_done(release: Path, what: str) -> None:
     say(what)
     click.echo(f"To apply it: stepmark regrade {release} --out RESULTS")
 
@@ -51,15 +49,17 @@ def extend(
 
     _check_form(student, table, remove, until, days, extra_minutes, reason or None)
     if table:
-        _done(release, f"Recorded {counted(len(extensions.import_extensions(release, table)), 'extension')}.")
+        say_done(
+            release, f"Recorded {counted(len(extensions.import_extensions(release, table)), 'extension')}."
+        )
     elif student is not None and remove:
         extensions.remove_extension(release, student)
-        _done(release, f"{student}: the extension is removed.")
+        say_done(release, f"{student}: the extension is removed.")
     elif student is not None:
         new = extensions.extend(
             release, student, until, days=days, extra_minutes=extra_minutes, reason=reason
         )
-        _done(release, f"{new.student_id}: {extensions.describe_extension(open_release(release)[0], new)}")
+        say_done(release, f"{new.student_id}: {extensions.describe_extension(open_release(release)[0], new)}")
 
 
 @click.command()
@@ -86,18 +86,18 @@ def override(
 
     _check_form(student, table, remove, score, (table and (item or step)) or None)
     if table:
-        _done(
+        say_done(
             release,
             f"Recorded {counted(len(overrides.import_overrides(release, table, reason)), 'override')}.",
         )
     elif student is not None and remove:
         overrides.remove_override(release, student, item=item, step=step)
-        _done(release, f"{student}: the override is removed.")
+        say_done(release, f"{student}: the override is removed.")
     elif student is None or score is None or not reason:
         raise click.UsageError("an override needs --score and --reason")
     else:
         new = overrides.override(release, student, score, reason, item=item, step=step)
-        _done(release, f"{new.student_id}: {overrides.describe_override(new)}")
+        say_done(release, f"{new.student_id}: {overrides.describe_override(new)}")
 
 
 @click.command()
@@ -119,7 +119,7 @@ def accept(release: Path, student: str, work: str, time: str | None, reason: str
         if chosen.time
         else "with no time, so it is never late"
     )
-    _done(release, f"{chosen.student_id}: {chosen.label} counts, {when}.")
+    say_done(release, f"{chosen.student_id}: {chosen.label} counts, {when}.")
 
 
 @click.command()
@@ -132,7 +132,7 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
     from ..course.amending.work import withdraw
 
     withdrawn = withdraw(release, student, receipt, reason)
-    _done(release, f"{withdrawn.student_id}: {withdrawn.label} no longer counts.")
+    say_done(release, f"{withdrawn.student_id}: {withdrawn.label} no longer counts.")
 
 
 @click.command()
@@ -141,7 +141,7 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
 @click.option("--show", "receipt", metavar="RECEIPT", help="Print that submission's text.")
 def history(release: Path, student: str | None, receipt: str | None) -> None:
     """List the submissions and changes on record."""
-    from ..course.amending.work import history
+    from ..course.amending.history import history
     from ..course.assignments.deadlines import written_time
 
     past = history(release, student)
@@ -150,7 +150,7 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
         if not found:
             raise click.BadParameter("no submission has that receipt", param_hint="--show")
         for line in found.text.splitlines():
-            say(line.replace("\t", " ").replace("\xa0", " "))
+            say(line)
         return
     zone = past.release.assignment.zone
     click.echo(f"{counted(len(past.submissions), 'submission')}; * counted at the last grading")
@@ -163,48 +163,6 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
         say(f"  {written_time(event.time, zone):<25}  {event.student_id or 'class'}  {event.text}")
 
 
-@click.command()
-@release_argument
-@click.argument("item")
-@click.argument("points", type=float)
-def reweight(release: Path, item: str, points: float) -> None:
-    """Give an item, or a whole pool, other points."""
-    from ..course.handouts import revising
-
-    total = float(revising.reweight(release, item, points).max_score)
-    _done(release, f"{item} is worth {points:g}, and the total is {total:g}.")
-
-
-@click.command()
-@release_argument
-@click.argument("item")
-@click.option(
-    "--credit",
-    type=click.Choice(["full", "average"]),
-    help="Keep its points, and give them in full or by each student's other work.",
-)
-def drop(release: Path, item: str, credit: Any) -> None:
-    """Stop marking an item, or a whole pool."""
-    from ..course.handouts import revising
-
-    _done(
-        release,
-        f"{item} is dropped, and the total is {float(revising.drop(release, item, credit).max_score):g}.",
-    )
-
-
-@click.command()
-@release_argument
-@click.argument("student")
-@click.option("--set-aside-work", is_flag=True, help="Even if their work and overrides then stop counting.")
-def redraw(release: Path, student: str, set_aside_work: bool) -> None:
-    """Draw one student a new sheet."""
-    from ..course.handouts import revising
-
-    folder = revising.redraw(release, student, set_aside_work=set_aside_work)
-    say(f"Hand out {folder}. Answers to the old sheet no longer count.")
-
-
 @click.command("move-record")
 @release_argument
 @click.argument("url")
@@ -215,4 +173,4 @@ def move_record(release: Path, url: str) -> None:
     click.echo(f"The record is now in {moving.move_record(release, url)}.")
 
 
-COMMANDS = [extend, override, accept, withdraw, history, reweight, drop, redraw, move_record]
+COMMANDS = [extend, override, accept, withdraw, history, move_record]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .shared import PATH, counted
+from .shared import PATH, counted, release_argument
 
 instructor_option = click.option("--instructor", is_flag=True, help="The instructor's link.")
 
@@ -35,14 +35,14 @@ def serve(releases: tuple[Path, ...], **options: Any) -> None:
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.argument("students", nargs=-1, metavar="[STUDENT]...")
 @instructor_option
 @click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="The server's address.")
 @click.option("--out", type=PATH, help="A .csv or .xlsx table to write. Default: print them.")
 def links(release: Path, students: tuple[str, ...], out: Path | None, **options: Any) -> None:
     """Make personal links for the students who have none, or new ones for those named."""
-    from ..web import admitting
+    from ..course.online import admitting
 
     made = admitting.make_links(release, students, out=out, **options)
     if not made:
@@ -55,23 +55,23 @@ def links(release: Path, students: tuple[str, ...], out: Path | None, **options:
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.argument("students", nargs=-1, metavar="[STUDENT]...")
 @instructor_option
 @click.option("--everyone", is_flag=True, help="Every link to this release.")
 def revoke(release: Path, students: tuple[str, ...], **options: Any) -> None:
     """Stop personal links from working, and sign their holders out."""
-    from ..web import admitting
+    from ..course.online import admitting
 
     click.echo(f"Revoked {counted(admitting.revoke_links(release, students, **options), 'link')}.")
 
 
 @click.command()
-@click.argument("release", type=PATH)
+@release_argument
 @click.option("--undo", is_flag=True, help="Take them back.")
 def publish(release: Path, undo: bool) -> None:
     """Let the server show results, without waiting for the last deadline."""
-    from ..web import admitting
+    from ..course.online import admitting
 
     admitting.publish(release, undo=undo)
     published = "Results are published. A student sees theirs once they can hand in no more."

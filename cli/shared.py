@@ -16,6 +16,10 @@ difficulty_option = click.option(
     "--difficulty", type=click.Choice(["easy", "normal", "hard"]), default="normal"
 )
 language_option = click.option("--language", type=click.Choice(["en", "el", "pl"]), default="en")
+release_argument = click.argument("release", type=PATH)
+secret_option = click.option(
+    "--secret-file", type=PATH, help="The secret that decides all numbers. Default: a fresh random one."
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), help="Processes to use. Default: one per core."
 )
@@ -75,6 +79,13 @@ def complete_exercise(_context: click.Context, _parameter: click.Parameter, type
     from ..exercises.catalogue import exercise_ids
 
     return [id for id in exercise_ids() if id.startswith(typed)]
+
+
+def say(line: str) -> None:
+    """Students' text must not steer the terminal."""
+    from ..course.wording import printable
+
+    click.echo(printable(line))
 
 
 def print_json(value: Any) -> None:

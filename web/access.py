@@ -84,21 +84,17 @@ def install(app: Flask) -> None:
 
 def home_of(served: Served, holder: Holder) -> str:
     endpoint = "homework.sheet" if holder.role == "student" else "instructor.overview"
-    if endpoint not in current_app.view_functions:
-        return url_for("access.home")
     return url_for(endpoint, release=served.release.id)
 
 
 @blueprint.get("/")
 @audience("anyone")
 def home() -> str:
-    releases = filter(None, map(site().find, site().release_ids))
-    mine = [(served, holder) for served in releases if (holder := holder_of(served))]
+    mine = [(served, holder) for served in site().releases() if (holder := holder_of(served))]
     return page(
         "home.html.jinja",
         assignments=[(served.release.assignment.title, home_of(served, holder)) for served, holder in mine],
         has_releases=bool(site().release_ids),
-        has_practice="practice.index" in current_app.view_functions,
     )
 
 
@@ -130,7 +126,7 @@ def log_in() -> Response:
 def log_out() -> Response:
     """Of every release, since the next person at this computer would find the others on the home page."""
     response = redirect(url_for("access.home"), 303)
-    for served in filter(None, map(site().find, site().release_ids)):
+    for served in site().releases():
         if token := request.cookies.get(_cookie_name(served)):
             served.links.log_out(token)
             response.delete_cookie(_cookie_name(served), **_cookie_options())

@@ -4,27 +4,25 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any
 
-from flask import Blueprint, abort, current_app, g, redirect, request, url_for
-from markupsafe import Markup
+from flask import Blueprint, abort, g, redirect, request, url_for
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
 from ..course.marks.assessing import assess_student
 from ..course.online import work as online
-from ..course.online.standing import Barrier, Standing, is_uncollected
+from ..course.online.standing import Barrier, Standing, is_uncollected, standing
+from ..course.practice.attempts import LONGEST_ANSWER
 from ..course.record.sittings import Draft
+from ..course.submissions.previews import Preview, preview
 from ..exercises.authoring.steps import Step
 from ..generator.pages import solution_page
 from ..grader.answer_file import read_answers
 from ..grader.reading import Conventions
 from ..templates.text import Text, _
 from .access import audience
-from .entries import Preview, preview
 from .guards import throttle
-from .pages import Refused, page, refusal
+from .pages import Refused, main_part, page, refusal
 from .site import site
-
-LONGEST_ANSWER = 50_000
 
 blueprint = Blueprint("homework", __name__, url_prefix="/r/<release>")
 
@@ -86,11 +84,11 @@ def _posted() -> Draft:
 
 def _standing() -> Standing:
     record, time = g.served.record, site().now()
-    stands = online.standing(record, g.student.id, time)
+    stands = standing(record, g.student.id, time)
     if not is_uncollected(stands.sitting, stands.ends, time):
         return stands
     online.collect(record, g.student, time)
-    return online.standing(record, g.student.id, time)
+    return standing(record, g.student.id, time)
 
 
 def _milliseconds(time: datetime | None) -> int | None:
@@ -172,7 +170,7 @@ def submit() -> tuple[dict[str, Any], int]:
     _require_own_steps(answers)
     readings = _previews(_texts(answers))
     states = {reading["state"] for reading in readings.values()}
-    if "unreadable" in states or "read" not in states:
+    if "unreadable" in states or states <= {"blank"}:
         online.save_draft(g.served.record, g.student, answers, time)
         message = (
             _("Nothing was handed in, and no attempt was used. Correct or clear what could not be read.")
@@ -217,7 +215,6 @@ def results() -> str:
         "results.html.jinja",
         stands=stands,
         assessment=assess_student(g.served.record, g.student),
-        has_appeals="appeals.index" in current_app.view_functions,
     )
 
 
@@ -232,5 +229,4 @@ def solutions() -> str:
         document = assessment.page
     else:
         document = solution_page(g.served.release.heading(g.student), g.served.items(g.student.id))
-    body = Markup(document.partition("<main>")[2].rpartition("</main>")[0])
-    return page("solutions.html.jinja", body=body)
+    return page("solutions.html.jinja", body=main_part(document))

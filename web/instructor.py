@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 from flask import Blueprint, abort, g, redirect, request, url_for
-from markupsafe import Markup
 from werkzeug.wrappers import Response
 
 from ..course.amending import extensions, overrides
@@ -16,7 +15,7 @@ from ..course.gradebooks.book import release_gradebook
 from ..course.gradebooks.exporting import gradebook_file
 from ..course.grading.oversight import Oversight
 from ..course.marks.assessing import Assessment, assess_student
-from ..course.online import work as online
+from ..course.online.standing import is_published, set_published, standing
 from ..course.record.appeals import appeals_in
 from ..course.record.sittings import started_sittings
 from ..course.students.roster import Student
@@ -25,7 +24,7 @@ from ..generator.working import worked
 from ..templates.text import _
 from .access import audience
 from .derived import derived
-from .pages import Refused, page
+from .pages import Refused, main_part, page
 from .site import site
 
 blueprint = Blueprint("instructor", __name__, url_prefix="/r/<release>/instructor")
@@ -68,7 +67,7 @@ def overview() -> str:
         extensions=record.extensions(),
         sitting={each.student_id for each in started_sittings(record) if not each.collected},
         waiting=[each.student_id for each in appeals_in(record) if not each.answered],
-        is_published=online.is_published(record),
+        is_published=is_published(record),
         open_until=last if last and time < last else None,
     )
 
@@ -78,7 +77,7 @@ def overview() -> str:
 def publish() -> Response:
     if request.form.get("results") not in ("out", "back"):
         abort(400)
-    online.publish(g.served.record, request.form["results"] == "out")
+    set_published(g.served.record, request.form["results"] == "out")
     return redirect(url_for("instructor.overview"), 303)
 
 
@@ -97,9 +96,9 @@ def student(problem: str | None = None) -> str:
         who=who,
         assessment=assessment,
         fault=fault,
-        working=Markup(working.partition("<main>")[2].rpartition("</main>")[0]),
+        working=main_part(working),
         items=[item for item in items if record.release.is_marked(item.name)],
-        stands=online.standing(record, who.id, site().now()),
+        stands=standing(record, who.id, site().now()),
         submissions=record.submissions(who.id),
         overrides=record.overrides(who.id),
         appeals=appeals_in(record, who.id),
@@ -125,9 +124,7 @@ def override() -> Reply:
     form = request.form
     item, _slash, step = form["part"].rpartition("/")
     if "remove" in form:
-        return _amend(
-            lambda who: overrides.remove_override(g.served.release.folder, who.id, item=item, step=step)
-        )
+        return _amend(lambda who: overrides.take_back_override(g.served.record, who, item=item, step=step))
     return _amend(
         lambda who: overrides.set_override(
             g.served.record, who, form["score"], form["reason"], item=item, step=step
@@ -140,7 +137,7 @@ def override() -> Reply:
 def extend() -> Reply:
     form = request.form
     if "remove" in form:
-        return _amend(lambda who: extensions.remove_extension(g.served.release.folder, who.id))
+        return _amend(lambda who: extensions.take_back_extension(g.served.record, who))
 
     def grant(who: Student) -> None:
         until, minutes = form.get("until") or None, form.get("minutes", type=int)

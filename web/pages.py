@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from flask import Response, g, jsonify, request, url_for
+from markupsafe import Markup
 
 from ..course.assignments.deadlines import written_time
 from ..templates.environment import render
@@ -40,6 +41,11 @@ def page(template: str, /, **context: Any) -> str:
     """A template of templates/web/."""
     shared = {name: g.get(name) for name in ("served", "student", "holder")}
     return render(f"../web/{template}", language(), **shared | {"url_for": url_for, "when": _when} | context)
+
+
+def main_part(document: str) -> Markup:
+    """Of one of our own pages, to be shown within the server's layout."""
+    return Markup(document.partition("<main>")[2].rpartition("</main>")[0])
 
 
 def refusal(refused: Refused) -> tuple[Response | str, int]:

@@ -7,9 +7,10 @@ from flask import Blueprint, abort, g, jsonify, redirect, request, url_for
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
-from ..course.online.work import one_line
 from ..course.practice.attempts import LONGEST_ANSWER, Attempt, Trail
 from ..course.practice.progress import Progress
+from ..course.submissions.previews import preview
+from ..course.wording import one_line
 from ..exercises.authoring.draws import Difficulty
 from ..exercises.authoring.exercise import Exercise
 from ..generator.working import remarks, worked
@@ -19,7 +20,6 @@ from ..templates.html import html_text
 from ..templates.language import LANGUAGES, language_for
 from ..templates.text import _
 from .access import audience
-from .entries import preview
 from .pages import Refused, language, page
 from .site import site
 from .variants import new_ticket, offered, variant_of

@@ -9,7 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from waitress.server import create_server
+
 from ..exercises.errors import InputError
+from .app import create_app
+from .collecting import keep_collecting
+from .guards import MOST_REQUEST_BYTES
 
 THREADS = 4
 MOST_CONNECTIONS = 4000
@@ -50,12 +55,6 @@ def serve(
     on_ready: Callable[[str], object] = lambda address: None,
 ) -> None:
     """Serves until interrupted. With `url`, the proxy at the address `proxy` is believed on who is asking."""
-    from waitress.server import create_server
-
-    from .app import create_app
-    from .collecting import keep_collecting
-    from .guards import MOST_REQUEST_BYTES
-
     app = create_app(releases, url=url)
     site = app.extensions["stepmark"]
     proxied: dict[str, Any] = (

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from flask import current_app
 
+from ..course.online.addresses import public_origin
 from ..course.record.entries import now
 from ..course.record.links import Links
 from ..course.record.store import URL_FILE, Record, open_record
 from ..course.release import MANIFEST, open_release
 from ..course.students.roster import Student
 from ..exercises.errors import InputError
-from .addresses import public_origin
 
 SHEETS_KEPT = 1000  # solved, per release
 
@@ -87,6 +87,9 @@ class Site:
     def find(self, release_id: str) -> Served | None:
         watched = self._watched.get(release_id)
         return watched.current() if watched else None
+
+    def releases(self) -> list[Served]:
+        return [watched.current() for watched in self._watched.values()]
 
     def close(self) -> None:
         for watched in self._watched.values():

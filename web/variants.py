@@ -24,7 +24,8 @@ _PROCESS_SECRET = secrets.token_hex(32)
 
 
 def _served() -> list[Served]:
-    return [served for id in sorted(site().release_ids) if (served := site().find(id))]
+    """In an order that the command line does not change."""
+    return sorted(site().releases(), key=lambda served: served.release.id)
 
 
 def _secret() -> str:

@@ -4,20 +4,16 @@ import secrets
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...exercises.errors import InputError, unknown
 from ...templates.text import Text, _
+from ..record.appeals import Appeal, appeals_in, save_appeal
 from ..record.entries import Event, now
-from ..release import open_release
-from ..students.people import People
+from ..record.store import Record, class_record
 from ..students.roster import Student
+from ..wording import printable
 from .overrides import Score, set_override
 from .shared import amending, tidy_reason
-
-if TYPE_CHECKING:
-    from ..record.appeals import Appeal
-    from ..record.store import Record
 
 LONGEST_APPEAL = 2000
 MOST_PER_STEP = 3
@@ -31,14 +27,11 @@ class NotAppealable(Exception):
         self.message = message
 
 
-def raise_appeal(
-    record: "Record", student: Student, item: str, step: str, text: str, time: datetime
-) -> "Appeal":
+def raise_appeal(record: Record, student: Student, item: str, step: str, text: str, time: datetime) -> Appeal:
     """The caller sees to it that the student has feedback to appeal. Sending one twice raises it once."""
-    from ..record.appeals import Appeal, appeals_in, save_appeal
 
     release = record.release
-    lines = ("".join(filter(str.isprintable, line.expandtabs(1))).rstrip() for line in text.splitlines())
+    lines = (printable(line.expandtabs(1), "").rstrip() for line in text.splitlines())
     text = "\n".join(lines).strip()
     asked = {
         (stored["item"], each["name"])
@@ -71,10 +64,9 @@ def raise_appeal(
 
 
 def reply_to(
-    record: "Record", student: Student, appeal_id: str, reply: str, score: Score | None, time: datetime
-) -> "Appeal":
+    record: Record, student: Student, appeal_id: str, reply: str, score: Score | None, time: datetime
+) -> Appeal:
     """A score overrides the step's, with the reply as its reason. Both are recorded, or neither."""
-    from ..record.appeals import appeals_in, save_appeal
 
     if not (reply := tidy_reason(reply, required=False)):
         raise InputError("a reply is needed")
@@ -100,27 +92,23 @@ def reply_to(
     return appeal
 
 
-def _with_id(appeals: list["Appeal"], appeal_id: str) -> "Appeal":
+def _with_id(appeals: list[Appeal], appeal_id: str) -> Appeal:
     by_id = {each.id: each for each in appeals}
     if appeal_id not in by_id:
         raise InputError(unknown("appeal", appeal_id, by_id) if by_id else "there are no appeals")
     return by_id[appeal_id]
 
 
-def appeals(release: Path | str, student: str | None = None, *, answered: bool = False) -> list["Appeal"]:
+def appeals(release: Path | str, student: str | None = None, *, answered: bool = False) -> list[Appeal]:
     """Those that are waiting, oldest first; with `answered`, the others too."""
-    from ..record.appeals import appeals_in
-    from ..record.store import open_record
 
-    opened, students = open_release(Path(release))
-    who = None if student is None else People(students).require(student).id
-    with open_record(opened) as record:
+    with class_record(release) as (record, people):
+        who = None if student is None else people.require(student).id
         return [each for each in appeals_in(record, who) if answered or not each.answered]
 
 
-def answer_appeal(release: Path | str, appeal: str, reply: str, score: Score | None = None) -> "Appeal":
+def answer_appeal(release: Path | str, appeal: str, reply: str, score: Score | None = None) -> Appeal:
     """`appeal` is its id. Without a score the mark stands."""
-    from ..record.appeals import appeals_in
 
     with amending(release) as (record, people):
         found = _with_id(appeals_in(record), appeal)

@@ -3,19 +3,16 @@
 import re
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...exercises.errors import InputError
-from ..assignments.deadlines import in_zone, written_time
+from ..assignments.deadlines import written_time
 from ..assignments.times import END_OF_DAY, is_day_first, read_local_time, read_time
 from ..files.tables import Row, read_table
 from ..record.entries import Event, Extension, now
+from ..record.store import Record
 from ..release import Release
 from ..students.roster import PEOPLE_COLUMNS, Student
 from .shared import REASON_TITLES, amending, each_row, tidy_reason
-
-if TYPE_CHECKING:
-    from ..record.store import Record
 
 MOST_DAYS = 366
 MOST_EXTRA_MINUTES = 24 * 60
@@ -68,14 +65,18 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Extension]
 
 def remove_extension(release: Path | str, student: str) -> None:
     with amending(release) as (record, people):
-        who = people.require(student)
-        if not record.remove_extension(who.id):
-            raise InputError(f"'{who.id}' has no extension", release)
-        record.log([Event(now(), who.id, "the extension was removed")])
+        take_back_extension(record, people.require(student))
+
+
+def take_back_extension(record: Record, student: Student) -> None:
+    with record.transaction(student.id):
+        if not record.remove_extension(student.id):
+            raise InputError(f"'{student.id}' has no extension", record.release.folder)
+        record.log([Event(now(), student.id, "the extension was removed")])
 
 
 def grant_extension(
-    record: "Record",
+    record: Record,
     student: Student,
     until: datetime | str | None = None,
     *,
@@ -109,7 +110,7 @@ def describe_extension(release: Release, extension: Extension) -> str:
     return f"extension {' and '.join(filter(None, [until, minutes]))}: {extension.reason}".removesuffix(": ")
 
 
-def _new_deadline(record: "Record", until: datetime | str | None, days: int | None) -> datetime:
+def _new_deadline(record: Record, until: datetime | str | None, days: int | None) -> datetime:
     due, zone = record.release.assignment.deadline, record.release.assignment.zone
     if due is None:
         raise InputError("the assignment has no deadline; add due = … to it and run stepmark generate again")
@@ -119,7 +120,7 @@ def _new_deadline(record: "Record", until: datetime | str | None, days: int | No
         return due.astimezone(zone) + timedelta(days=days or 0)  # the same time on the clock
     if days is not None:
         raise InputError("give a new deadline or a number of days, and not both")
-    deadline = read_time(until, zone, END_OF_DAY) if isinstance(until, str) else in_zone(until, zone)
+    deadline = read_time(until, zone, END_OF_DAY)
     if deadline < due:
         raise InputError(
             f"{written_time(deadline, zone)} is before the class's deadline, {written_time(due, zone)}"

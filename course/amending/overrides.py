@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, nearest, unknown
-from ..files.tables import Row, header_key, number_text, read_table, tidy
+from ..files.tables import Row, header_key, read_table, tidy
 from ..marks.keys import any_version
 from ..record.entries import Event, Override, now
+from ..record.store import Record
 from ..release import Release
 from ..students.roster import PEOPLE_COLUMNS, Student
+from ..wording import number_text
 from .shared import REASON_TITLES, amending, each_row, tidy_reason
-
-if TYPE_CHECKING:
-    from ..record.store import Record
 
 COLUMNS = PEOPLE_COLUMNS | {
     "item": ("item", "exercise"),
@@ -71,16 +69,24 @@ def import_overrides(release: Path | str, table: Path | str, reason: str = "") -
 
 def remove_override(release: Path | str, student: str, *, item: str = "", step: str = "") -> None:
     with amending(release) as (record, people):
-        who = people.require(student)
-        if not record.remove_override(who.id, item, step):
-            known = [_part(each.item, each.step) for each in record.overrides(who.id)]
-            hint = f", only of {', '.join(known)}" if known else ""
-            raise InputError(f"'{who.id}' has no override of {_part(item, step)}{hint}", release)
-        record.log([Event(now(), who.id, f"the override of {_part(item, step)} was removed")])
+        take_back_override(record, people.require(student), item=item, step=step)
+
+
+def take_back_override(record: Record, student: Student, *, item: str = "", step: str = "") -> None:
+    with record.transaction(student.id):
+        given = record.overrides(student.id)
+        by_folded = {(each.item.casefold(), each.step.casefold()): each for each in given}
+        if not (found := by_folded.get((item.casefold(), step.casefold()))):
+            hint = f", only of {', '.join(_part(each.item, each.step) for each in given)}" if given else ""
+            raise InputError(
+                f"'{student.id}' has no override of {_part(item, step)}{hint}", record.release.folder
+            )
+        record.remove_override(student.id, found.item, found.step)
+        record.log([Event(now(), student.id, f"the override of {_part(found.item, found.step)} was removed")])
 
 
 def set_override(
-    record: "Record", student: Student, score: Score, reason: str, *, item: str = "", step: str = ""
+    record: Record, student: Student, score: Score, reason: str, *, item: str = "", step: str = ""
 ) -> Override:
     item, step, worth = _target(record.release, student, item, step)
     new = Override(student.id, item, step, _points(score, worth), worth, tidy_reason(reason, required=True))

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from ...exercises.errors import InputError
 from ..files.tables import Row, Table
+from ..record.store import Record, open_record
 from ..release import held_release
 from ..students.people import People
-
-if TYPE_CHECKING:
-    from ..record.store import Record
+from ..wording import one_line
 
 LONGEST_REASON = 1000
 REASON_TITLES = ("reason", "why", "comment", "note")
@@ -20,9 +19,8 @@ Entry = TypeVar("Entry")
 
 
 @contextmanager
-def amending(release: Path | str) -> Iterator[tuple["Record", People]]:
+def amending(release: Path | str) -> Iterator[tuple[Record, People]]:
     """In one transaction, so that a table with a bad row changes nothing."""
-    from ..record.store import open_record
 
     with (
         held_release(Path(release)) as (opened, students),
@@ -33,7 +31,7 @@ def amending(release: Path | str) -> Iterator[tuple["Record", People]]:
 
 
 def tidy_reason(reason: str, *, required: bool) -> str:
-    text = "".join(filter(str.isprintable, " ".join(reason.split())))
+    text = one_line(reason)
     if required and not text:
         raise InputError("a reason is needed")
     if len(text) > LONGEST_REASON:

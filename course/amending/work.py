@@ -1,26 +1,21 @@
-"""Choosing which of a student's submissions counts, and looking back over a record."""
+"""Choosing which of a student's submissions counts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...exercises.errors import InputError
 from ...exercises.textfiles import read_bytes
 from ...grader.answer_file import read_header
-from ..assignments.deadlines import in_zone
 from ..assignments.times import read_time
 from ..record.entries import WITHDRAWN, Event, Submission, digest_of, now, pack
-from ..release import Release, open_release
-from ..students.people import People
+from ..record.store import Record
+from ..release import Release
 from ..students.roster import Student
 from ..submissions.intake import NOBODY, receipt_for
 from ..submissions.sources import MOST_SUBMISSION_BYTES
 from ..submissions.texts import answer_text, is_synthetic
 from .shared import amending, tidy_reason
-
-if TYPE_CHECKING:
-    from ..record.store import Record
 
 
 def accept(
@@ -45,10 +40,7 @@ def accept(
             (found.name, found.text) if found else (Path(work).name, _text_of(Path(work), record.release))
         )
         _check_acceptable(record.release, who, text, found, str(work))
-        digest, given = (
-            digest_of(text),
-            read_time(time, zone) if isinstance(time, str) else time and in_zone(time, zone),
-        )
+        digest, given = digest_of(text), read_time(time, zone) if time else None
         first_sent = min(
             (each.time for each in recorded if each.digest == digest and each.time), default=None
         )
@@ -62,14 +54,8 @@ def accept(
             chosen = Submission(receipt, who.id, "instructor", name, when, pack(text), digest, sheet)
             record.add_submissions([chosen])
         record.accept(who.id, chosen.receipt)
-        why = tidy_reason(reason, required=False)
-        record.log(
-            [
-                Event(
-                    now(), who.id, f"{chosen.label} ({chosen.receipt}) was accepted: {why}".removesuffix(": ")
-                )
-            ]
-        )
+        told = f"{chosen.label} ({chosen.receipt}) was accepted: {tidy_reason(reason, required=False)}"
+        record.log([Event(now(), who.id, told.removesuffix(": "))])
         return replace(chosen, accepted=True)
 
 
@@ -109,28 +95,10 @@ def withdraw(release: Path | str, student: str, receipt: str, reason: str) -> Su
         return withdrawn
 
 
-def _with_receipt(record: "Record", student: Student, receipt: str) -> Submission:
+def _with_receipt(record: Record, student: Student, receipt: str) -> Submission:
     for each in record.submissions(student.id):
         if each.receipt == receipt:
             return each
     raise InputError(
         f"'{student.id}' has no submission with the receipt '{receipt}'; stepmark history lists them"
     )
-
-
-@dataclass(frozen=True)
-class History:
-    release: Release
-    submissions: list[Submission]
-    counting: set[str]  # the receipts that counted at the last grading
-    events: list[Event]
-
-
-def history(release: Path | str, student: str | None = None) -> History:
-    from ..record.store import open_record
-
-    opened, students = open_release(Path(release))
-    who = None if student is None else People(students).require(student).id
-    with open_record(opened) as record:
-        counting = {mark.receipt for mark in record.marks(who).values() if mark.receipt}
-        return History(opened, record.submissions(who), counting, record.events(who))

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, tzinfo
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from ...engine.arithmetic import Fraction
 from ...exercises.authoring.draws import Difficulty, Settings
@@ -19,16 +19,13 @@ from ...generator.variants import draw_variant
 from ...grader.key import Key
 from ...grader.marking import Rules
 from ...templates.language import language_for
+from ..files.settings import SettingsTable
 from .deadlines import LateRules, in_zone, zone_named
 from .item_settings import split_params
 from .times import END_OF_DAY, read_local_time
 
 MOST_ITEMS = 200
 MOST_POINTS = 10_000
-
-
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
 
 
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
@@ -44,7 +41,7 @@ def _iso_time(value: Any, day_alone: time = END_OF_DAY) -> str:
         raise ValueError('write a time such as "2027-03-01 23:59"') from None
 
 
-class Item(_Table):
+class Item(SettingsTable):
     id: Annotated[str, StringConstraints(to_lower=True, strip_whitespace=True)]
     name: str = Field(default_factory=lambda item: item.get("id", ""))
     points: Annotated[float, Field(gt=0, le=MOST_POINTS, strict=False)] = 1.0
@@ -59,7 +56,7 @@ class Item(_Table):
 When = Literal["submission", "deadline", "published", "never"]
 
 
-class Showing(_Table):
+class Showing(SettingsTable):
     """From when the server shows each thing to a student."""
 
     marks: When = "deadline"
@@ -72,7 +69,7 @@ def _rules(points: float, carried: float, evaluated: bool, language: str) -> Rul
     return Rules(Fraction(str(points)), Fraction(str(carried)), evaluated, language_for(language))
 
 
-class Assignment(_Table):
+class Assignment(SettingsTable):
     title: Annotated[str, Field(min_length=1, max_length=200)]
     language: Literal["en", "el", "pl"] = "en"
     instructions: Annotated[str, Field(max_length=10_000)] = ""

@@ -13,6 +13,7 @@ from ...exercises.errors import InputError, unknown
 from ...exercises.library import Library
 from ...exercises.textfiles import read_text, read_toml
 from ...generator.variants import draw_variant
+from ..files.settings import first_problem
 from .assignment import Assignment, Item, Showing
 from .deadlines import LateRules
 from .item_settings import check_params, check_sizes, check_steps
@@ -33,8 +34,7 @@ def read_assignment(path: Path) -> Assignment:
     try:
         assignment = Assignment.model_validate({"title": path.stem} | table)
     except ValidationError as error:
-        # A misspelt key also shows up as a missing one, and the misspelling is the cause.
-        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        first = first_problem(error)
         raise refused(first["loc"], _cause(first)) from None
 
     for location, check in _checks(assignment, path.parent):

@@ -5,18 +5,17 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, unknown
+from ..files.settings import SettingsTable
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Hours = Annotated[float, Field(ge=0, le=24 * 366)]
 
 
-class LateRules(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
-
+class LateRules(SettingsTable):
     penalty: Share = 0.0  # the share of the score that is lost for each period begun
     period_hours: Annotated[Hours, Field(ge=0.01)] = 24.0
     most: Share = 1.0

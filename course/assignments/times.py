@@ -41,10 +41,8 @@ def is_day_first(column: Iterable[str]) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def read_time(
-    text: str, zone: tzinfo | None, day_alone: time = time(0, 0), day_first: bool | None = None
-) -> datetime:
-    return in_zone(read_local_time(text, day_alone, day_first), zone)
+def read_time(given: datetime | str, zone: tzinfo | None, day_alone: time = time(0, 0)) -> datetime:
+    return in_zone(read_local_time(str(given), day_alone), zone)
 
 
 def read_local_time(text: str, day_alone: time = time(0, 0), day_first: bool | None = None) -> datetime:

@@ -14,7 +14,7 @@ from ...grader.answer_file import read_answers
 from ...grader.marking import Answers, Marked, Rules, mark
 from ...templates.language import language_for
 from ...templates.plain import plain_text
-from ..files.writing import write_text
+from ..files.writing import save
 
 
 def list_exercises() -> list[dict[str, str]]:
@@ -27,7 +27,7 @@ def catalogue(out: Path | str = "catalogue.html", *, language: str = "en") -> Pa
     """Writes a page with a sample of every exercise."""
     from ...generator.catalogue_page import catalogue_page
 
-    write_text(Path(out), catalogue_page(Library(Path()).everything().values(), language_for(language)))
+    save(Path(out), [catalogue_page(Library(Path()).everything().values(), language_for(language)).encode()])
     return Path(out)
 
 

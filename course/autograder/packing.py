@@ -12,15 +12,15 @@ from ...exercises.errors import InputError
 from ...exercises.library import OWN_FOLDERS
 from ...exercises.textfiles import read_text
 from ...templates.language import language_for
-from ..files.writing import staging_folder
+from ..files.writing import replacement_file
 from ..release import COURSE_COPY, MANIFEST, Release, open_release
 from ..students.roster import Student
+from ..wording import listed
 from . import results
 from .bundling import files_under, library_files, requirements
 from .running import RELEASE
 
 SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder.sh"}
-MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,12 @@ def export_gradescope(release: Path | str, out: Path | str) -> Autograder:
         raise InputError("must be a file whose name ends in .zip", out)
     students = _by_email(enrolled, opened.folder)
     opened.items(students[0])  # refuses a release whose exercises are gone or changed
-    with staging_folder(out.parent) as staging:
-        with ZipFile(staging / "zip", "w") as archive:
-            for name, data in _contents(opened, students):
-                entry = ZipInfo(name)
-                entry.create_system = 3  # Unix, so that the scripts stay executable
-                entry.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
-                archive.writestr(entry, data, ZIP_DEFLATED)
-        (staging / "zip").chmod(0o600)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        (staging / "zip").replace(out)
+    with replacement_file(out, private=True) as new, ZipFile(new, "w") as archive:
+        for name, data in _contents(opened, students):
+            entry = ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the scripts stay executable
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
+            archive.writestr(entry, data, ZIP_DEFLATED)
     points = language_for("en").score(opened.max_score)
     steps = [
         f"Create a Programming Assignment whose autograder is worth {points} points.",
@@ -82,10 +78,7 @@ def _notes(release: Release, enrolled: list[Student]) -> list[str]:
         "Gradescope keeps the dates and the marks: late penalties, extensions and overrides are set there."
     ]
     if lacking := [student.id for student in enrolled if not student.email]:
-        more = f" and {len(lacking) - MOST_NAMED} more" if len(lacking) > MOST_NAMED else ""
-        notes.append(
-            f"With no email in the roster, these cannot be marked: {', '.join(lacking[:MOST_NAMED])}{more}."
-        )
+        notes.append(f"With no email in the roster, these cannot be marked: {listed(lacking)}.")
     if release.assignment.late.penalty:
         notes.append("The assignment's late penalty is not applied.")
     return [*notes, "Export again after adding students, redrawing a sheet or reweighting."]

@@ -2,26 +2,24 @@
 
 import hashlib
 import json
-import tempfile
 import traceback
 from pathlib import Path
 from typing import Any
 
 from ...exercises.errors import InputError
 from ...exercises.textfiles import read_bytes, read_json
-from ...generator.pages import sheet_page
 from ...grader.answer_file import read_header
+from ...grader.form import answer_form, read_form
 from ...grader.marking import mark
 from ...templates.text import Code, Text, _, as_text
-from ..ci.outcomes import Outcome
-from ..ci.proofreading import proofread
-from ..files.saving import save
-from ..files.writing import write_text
+from ..ci.proofreading import proofread_steps
+from ..files.writing import save
 from ..marks.assessing import Case, assess
 from ..record.entries import Submission, digest_of, pack
 from ..release import Release, open_release
 from ..students.roster import Student
-from ..submissions import MOST_SUBMISSION_BYTES, answer_text
+from ..submissions.sources import MOST_SUBMISSION_BYTES, is_litter
+from ..submissions.texts import answer_text
 from . import results
 
 RELEASE = "release"
@@ -77,7 +75,9 @@ def _graded(root: Path, release: Release, students: list[Student]) -> dict[str, 
         told = as_text(assessed.told)
         advice = _SEND_AGAIN if told == _UNUSABLE else results.OUR_FAULT[-1]
         raise _NotMarked(assessed.result.cause or "", told, advice)
-    return results.graded(release, assessed, _reading(release, student, text))
+    # From the sheet's form alone, as in the student's own check, so that it cannot give the key away.
+    form = read_form(answer_form(release.heading(student), release.items(student)))
+    return results.graded(release, assessed, proofread_steps(text, form))
 
 
 def _check_header(header: dict[str, list[str]], release: Release, student: Student) -> None:
@@ -106,9 +106,7 @@ def _answer_file(folder: Path) -> Path:
         for path in folder.resolve().rglob("*")
         if path.is_file()
         and path.resolve() == path
-        and not any(
-            part.startswith(".") or part == "__MACOSX" for part in path.relative_to(folder.resolve()).parts
-        )
+        and not any(map(is_litter, path.relative_to(folder.resolve()).parts))
     ]
     candidates = (
         [path for path in files if path.name.casefold() == ANSWERS]
@@ -135,13 +133,3 @@ def _whose(users: list[dict[str, Any]], named: list[str], students: list[Student
         if named and student.id.casefold() == named[0].casefold():
             return student
     raise _NotMarked("the file names no student that it could belong to", _UNUSABLE, _SEND_AGAIN)
-
-
-def _reading(release: Release, student: Student, text: str) -> Outcome:
-    """Made from the sheet alone, as in the student's own check, so that it cannot give the key away."""
-    with tempfile.TemporaryDirectory() as folder:
-        write_text(Path(folder, "sheet.html"), sheet_page(release.heading(student), release.items(student)))
-        # The login has said whose it is, so a lost header is nothing to put right.
-        header = f"student = {student.id}\nrelease = {release.code(student.id)}"
-        write_text(Path(folder, ANSWERS), f"{text}\n{header}\n")
-        return proofread(Path(folder, ANSWERS))

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 
-from .outcomes import Check, Outcome, printable
+from ..wording import printable
+from .outcomes import Check, Outcome
 
 # GitHub drops a summary of over 1 MiB, and shows ten annotations of each level from a step.
 MOST_SUMMARY_BYTES = 900_000

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from .outcomes import Outcome, printable
+from ..wording import printable
+from .outcomes import Outcome
 
 _TAGS = {"failed": "failure", "error": "error", "skipped": "skipped"}
 

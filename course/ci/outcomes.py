@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from ..files.tables import number_text
 from ..marks.results import student_details
+from ..wording import number_text
 
 State = Literal["passed", "failed", "skipped", "error"]
 FILE_CHECK = "answer file"
@@ -72,8 +72,3 @@ def _step_check(item: str, step: dict[str, Any]) -> Check:
     state = "passed" if step["score"] >= step["max_score"] - _SLACK else "failed"
     message = f"{step['verdict']}, {_out_of(step)}. {step['feedback']}"
     return Check(f"{item}.{step['name']}", state, message, step["line"])
-
-
-def printable(text: str) -> str:
-    """One line, without the control characters that XML forbids and terminals obey."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)

@@ -4,19 +4,23 @@ import html
 import re
 from pathlib import Path
 
-from ...exercises.authoring.steps import Step
 from ...exercises.errors import InputError
 from ...exercises.textfiles import read_bytes, read_text
 from ...grader.answer_file import read_answers, read_header
-from ...grader.feedback import read_as
 from ...grader.form import Form, read_form
-from ...grader.reading import Unreadable, read
 from ...templates.plain import plain_text
 from ...templates.text import Code, Text, _
+from ..submissions.previews import preview_of_answer
 from ..submissions.sources import MOST_SUBMISSION_BYTES
 from ..submissions.texts import answer_text
 from .outcomes import FILE_CHECK, Check, Outcome, State, problem_checks
 
+_STATES: dict[str, State] = {
+    "read": "passed",
+    "blank": "skipped",
+    "misshapen": "failed",
+    "unreadable": "failed",
+}
 _FORM = re.compile(r'<data id="answer-form" value="([^"]*)"')
 
 
@@ -34,9 +38,18 @@ def proofread(answers: Path | str, sheet: Path | str | None = None) -> Outcome:
     try:
         text = answer_text(data, form.conventions.language.code_page)
     except InputError as error:
-        checks = [Check(FILE_CHECK, "error", f"{answers.name} {error.cause}")]
-    else:
-        checks = [_header_check(text, form), *_step_checks(text, form)]
+        return _outcome(
+            form, answers.as_posix(), [Check(FILE_CHECK, "error", f"{answers.name} {error.cause}")]
+        )
+    return _outcome(form, answers.as_posix(), [_header_check(text, form), *_step_checks(text, form)])
+
+
+def proofread_steps(text: str, form: Form) -> Outcome:
+    """Where a login has said whose the text is, so that a lost header is nothing to put right."""
+    return _outcome(form, None, [Check(FILE_CHECK, "passed"), *_step_checks(text, form)])
+
+
+def _outcome(form: Form, file: str | None, checks: list[Check]) -> Outcome:
     states = [check.state for check in checks]
     summary = _(
         "Read: @read. Blank: @blank. To put right: @wrong.",
@@ -44,7 +57,7 @@ def proofread(answers: Path | str, sheet: Path | str | None = None) -> Outcome:
         blank=states.count("skipped"),
         wrong=states.count("failed") + states.count("error"),
     )
-    return Outcome(form.student, answers.as_posix(), _say(form, summary), checks)
+    return Outcome(form.student, file, _say(form, summary), checks)
 
 
 def _form(sheet: Path) -> Form:
@@ -57,8 +70,8 @@ def _form(sheet: Path) -> Form:
         raise error.within(sheet) from None
 
 
-def _say(form: Form, *sentences: Text) -> str:
-    return " ".join(map(plain_text(form.conventions.language).text, sentences))
+def _say(form: Form, text: Text) -> str:
+    return plain_text(form.conventions.language).text(text)
 
 
 def _header_check(text: str, form: Form) -> Check:
@@ -74,31 +87,10 @@ def _header_check(text: str, form: Form) -> Check:
 
 def _step_checks(text: str, form: Form) -> list[Check]:
     answered = read_answers(text, {item: [step.name for step in steps] for item, steps in form.items.items()})
-    return problem_checks([(each.line, _say(form, each.message)) for each in answered.problems]) + [
-        Check(
-            f"{item}.{step.name}",
-            *_reading(answered.answers[item].get(step.name, ""), step, form),
-            answered.lines.get((item, step.name)),
-        )
-        for item, steps in form.items.items()
-        for step in steps
-    ]
-
-
-def _reading(answer: str | Unreadable, step: Step, form: Form) -> tuple[State, str]:
-    expected = _("Expected @what.", what=step.kind.expectation(step.shape))
-    try:
-        if isinstance(answer, Unreadable):
-            raise answer
-        if not answer.strip():
-            return "skipped", _say(form, _("No answer was given."))
-        reading = read(answer.strip(), step.kind, step.shape, form.conventions)
-    except Unreadable as unreadable:
-        return "failed", _say(form, _("This could not be read."), unreadable.reason, expected)
-    understood = _("Read as @value.", value=Code(read_as(step, reading, form.conventions.language)))
-    # The shape is on the sheet, so saying that it differs gives nothing away.
-    return (
-        ("failed", _say(form, understood, expected))
-        if reading.transposed
-        else ("passed", _say(form, understood))
-    )
+    checks = problem_checks([(each.line, _say(form, each.message)) for each in answered.problems])
+    for item, steps in form.items.items():
+        for step in steps:
+            seen = preview_of_answer(answered.answers[item].get(step.name, ""), step, form.conventions)
+            line = answered.lines.get((item, step.name))
+            checks.append(Check(f"{item}.{step.name}", _STATES[seen["state"]], seen["message"], line))
+    return checks

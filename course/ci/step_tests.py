@@ -7,7 +7,8 @@ from typing import Any
 import pytest
 
 from ...exercises.errors import StepmarkError
-from .outcomes import Check, Outcome, outcomes, printable
+from ..wording import printable
+from .outcomes import Check, Outcome, outcomes
 from .proofreading import proofread
 
 

@@ -1,1 +1,1 @@
-"""Reading tables, and writing files so that an interrupted run leaves nothing half done."""
+"""Reading tables and settings, and writing files so that an interrupted run leaves nothing half done."""

@@ -1,38 +1,28 @@
-"""Tables as people save them (CSV, TSV, xlsx, ods), and tables written so that text stays text."""
+"""Reading tables as people save them: CSV, TSV, xlsx and ods."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
-from ...engine.arithmetic import Fraction, round_half_away
 from ...exercises.errors import InputError, nearest
 from ...exercises.textfiles import decode, read_bytes
-from ...templates.language import language_for
 from . import workbooks
 from .workbooks import Line
 
 HEADER_ROWS = 30  # how far down the header may be
 SEPARATORS = ",;\t|"
-DECIMALS = 4
 
 Columns: TypeAlias = Mapping[str, Sequence[str]]  # our name for a column, and its headers, best first
-Cell: TypeAlias = str | int | float | Fraction | None
 
-_FORMULA_START = re.compile(r"(?!-\Z)\s*[=+\-@]|[\t\r]")  # Moodle writes a lone - for "none"
 # The two ways in which a CSV file tells a spreadsheet that a cell is text.
 _PROTECTED = re.compile(r"""="([^"]*)"|'([=+\-@].*|0\d+)""", re.DOTALL)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"))
-
-
-class Verbatim(str):
-    """The instructor's own text, which must go back to their LMS unchanged."""
 
 
 @dataclass(frozen=True)
@@ -170,50 +160,3 @@ def _body(
         if cells != lines[0][1]:  # the header again, where two exports were joined
             rows.append(Row(number, (cells + [""] * len(header))[: len(header)], positions))
     return header, rows, positions
-
-
-def number_text(number: int | float | Fraction, decimals: int = DECIMALS) -> str:
-    exact = Fraction(str(number)) if isinstance(number, float) else Fraction(number)
-    return language_for("en").number(round_half_away(exact, decimals)).replace("−", "-")
-
-
-def _csv_cell(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return "'" + cell if _FORMULA_START.match(cell) and not isinstance(cell, Verbatim) else cell
-    return "" if cell is None else number_text(cell)
-
-
-def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
-    """Numbers get up to four decimals. Text that a spreadsheet would run gets an apostrophe."""
-    lines = []
-    for row in rows:
-        line = io.StringIO()
-        csv.writer(line).writerow(map(_csv_cell, row))  # with the default ending, a lone CR is quoted too
-        lines.append(line.getvalue().removesuffix("\r\n") + "\n")
-    return "".join(lines)
-
-
-def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
-    """With a byte-order mark, without which Excel misreads Greek and Polish."""
-    return csv_text(rows).encode("utf-8-sig", errors="replace")
-
-
-def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:
-    """Each sheet's first row is its header. The same cells give the same bytes."""
-    from xlsxwriter import Workbook
-
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})
-        bold, as_text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for down, row in enumerate(rows):
-                for across, cell in enumerate(row):
-                    if isinstance(cell, str):
-                        sheet.write_string(down, across, cell, as_text if down else bold)
-                    elif cell is not None:
-                        sheet.write_number(down, across, float(number_text(cell)))
-            sheet.freeze_panes(1, 1)
-            sheet.autofit()
-    return file.getvalue()

@@ -4,7 +4,7 @@ import hashlib
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -76,3 +76,21 @@ def move_missing(source: Path, target: Path) -> None:
     elif source.is_dir():
         for child in sorted(source.iterdir()):
             move_missing(child, target / child.name)
+
+
+@contextmanager
+def replacement_file(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Where to write a file that then appears whole or not at all. Only its owner can read a private one."""
+    if path.is_dir():
+        raise InputError("is a folder, and a file's name is needed", path)
+    with staging_folder(path.parent) as staging:
+        yield staging / "file"
+        if private:
+            (staging / "file").chmod(0o600)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (staging / "file").replace(path)
+
+
+def save(path: Path, pieces: Iterable[bytes], *, private: bool = False) -> None:
+    with replacement_file(path, private=private) as new, new.open("wb") as file:
+        file.writelines(pieces)

@@ -9,10 +9,9 @@ from ..assignments.deadlines import written_time
 from ..marks.results import Results
 from ..record.entries import now
 from ..students.roster import Student
+from ..wording import listed
 
 Missing: TypeAlias = Literal["blank", "zero"]
-
-MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,7 @@ class Download:
 
 
 def note_on(cause: str, names: list[str]) -> list[str]:
-    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-    return [f"{cause}: {', '.join(names[:MOST_NAMED])}{more}."] if names else []
+    return [f"{cause}: {listed(names)}."] if names else []
 
 
 def open_until(results: Results) -> str | None:

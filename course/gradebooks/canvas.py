@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from ...exercises.errors import InputError, unknown
-from ..files.tables import Cell, csv_bytes, header_key, parse_table
+from ..files.table_writing import Cell, csv_bytes
+from ..files.tables import header_key, parse_table
 from ..students.roster import PEOPLE_COLUMNS, is_student
 from .book import Download, Gradebook
 from .matching import identifiers, match_rows

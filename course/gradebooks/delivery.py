@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ...exercises.errors import InputError, unknown
 from ...exercises.textfiles import read_bytes
-from ..files.saving import save
-from ..files.tables import Cell, csv_bytes, xlsx_bytes
+from ..files.table_writing import Cell, table_bytes
+from ..files.writing import save
 from ..grading.run import current_results
 from ..marks.results import Results, student_details
 from ..release import Release, open_release
@@ -140,7 +140,7 @@ def mail_merge(parcels: Sequence[Parcel], title: str, suffix: str = ".csv") -> D
             rows.append([email, student.name, student.id, title, *paths])
     if not owners:
         raise InputError("the roster of this release has no email addresses")
-    data = xlsx_bytes({"Students": rows}) if suffix == ".xlsx" else csv_bytes(rows)
+    data = table_bytes(rows, suffix, "Students")
     return Download(
         data, suffix, len(owners), note_on("Left out, for want of one email address", unreachable)
     )

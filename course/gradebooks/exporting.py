@@ -6,8 +6,8 @@ from pathlib import Path
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, unknown
 from ...exercises.textfiles import read_bytes
-from ..files.saving import save
-from ..files.tables import Cell, csv_bytes, xlsx_bytes
+from ..files.table_writing import Cell, table_bytes
+from ..files.writing import save
 from ..grading.run import current_results
 from ..marks.results import Results
 from .book import Download, Gradebook, Missing, release_gradebook
@@ -91,5 +91,5 @@ def gradebook_file(book: Gradebook, to: str, table: bytes | None = None) -> Down
         [each.student.id, each.student.name, each.student.email, each.score, book.max_score, *each.details]
         for each in book.entries
     ]
-    data = xlsx_bytes({"Grades": rows}) if to == "xlsx" else csv_bytes(rows)
+    data = table_bytes(rows, f".{to}", "Grades")
     return Download(data, f".{to}", len(book.entries), book.notes)

@@ -4,8 +4,10 @@ import re
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError
-from ..files.tables import Cell, Table, Verbatim, csv_bytes, number_text, parse_table
+from ..files.table_writing import Cell, Verbatim, csv_bytes
+from ..files.tables import Table, parse_table
 from ..students.roster import PEOPLE_COLUMNS, Identifier
+from ..wording import number_text
 from .book import Download, Gradebook, note_on
 from .matching import identifiers, match_rows
 

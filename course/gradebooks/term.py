@@ -4,11 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, unknown
 from ...exercises.textfiles import read_toml
+from ..files.settings import SettingsTable, first_problem
 from ..marks.results import Results
 from ..students.roster import Student
 from .book import Entry, Gradebook, caveats, note_on
@@ -19,18 +20,14 @@ Missing: TypeAlias = Literal["zero", "excused"]
 Positive: TypeAlias = Annotated[float, Field(gt=0, le=1_000_000, strict=False)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
-
-
-class Part(_Table):
+class Part(SettingsTable):
     path: str
     weight: Positive = 1.0
     missing: Missing | None = None  # in place of the term's
     excused: list[str] = []  # students for whom this release does not count
 
 
-class Term(_Table):
+class Term(SettingsTable):
     title: Annotated[str, Field(min_length=1, max_length=200)] = "Term"
     missing: Missing | None = None
     out_of: Positive = 100.0
@@ -41,7 +38,7 @@ def _read_term(path: Path) -> Term:
     try:
         return Term.model_validate(read_toml(path)[0])
     except ValidationError as error:
-        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        first = first_problem(error)
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
         keys = (Term if len(first["loc"]) == 1 else Part).model_fields
         is_unknown = first["type"] == "extra_forbidden"

@@ -22,10 +22,11 @@ from ..record.entries import Event, Mark, Submission, now
 from ..release import Release, held_release, open_release
 from ..students.people import People
 from ..students.roster import Student
-from ..submissions.intake import NOBODY, Batch, listed, read_batch
+from ..submissions.intake import NOBODY, Batch, read_batch
 from ..submissions.merging import merge
 from ..submissions.sources import Source
 from ..submissions.timetable import Timetable, read_timetable
+from ..wording import listed
 
 if TYPE_CHECKING:
     from ..record.store import Record

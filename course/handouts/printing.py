@@ -9,8 +9,7 @@ from pathlib import Path
 
 from ...exercises.errors import InputError, unknown
 from ...generator.pdf import Document, Printing
-from ..files.saving import save
-from ..files.writing import safe_name, staging_folder, write_text
+from ..files.writing import safe_name, save, staging_folder, write_text
 from ..parallel import Progress, all_cores
 from ..release import Release, open_release
 from ..students.roster import Student

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ...exercises.errors import InputError, unknown
 from ..assignments.assignment import MOST_POINTS
-from ..files.writing import move_missing, safe_name, staging_folder, write_text
+from ..files.writing import move_missing, replacement_file, safe_name, staging_folder, write_text
 from ..record.entries import Event, now
+from ..record.store import open_record
 from ..release import MANIFEST, SECRET, Credit, Release, held_release
 from ..students.people import People
 from ..students.roster import Student
@@ -71,20 +72,17 @@ def _items_meant(release: Release, name: str) -> tuple[list[str], list[str]]:
 
 
 def _save(release: Release, students: list[Student], what: str) -> Release:
-    from ..record.store import open_record
 
     if not any(release.is_marked(item.name) for item in release.assignment.exercise):
         raise InputError("would have no item left to mark", release.folder)
-    with open_record(release) as record, staging_folder(release.folder / "private") as staging:
-        write_text(staging / MANIFEST.name, release.manifest_text(students))
+    with open_record(release) as record, replacement_file(release.folder / MANIFEST) as manifest:
+        write_text(manifest, release.manifest_text(students))
         record.log([Event(now(), "", what)])
-        (staging / MANIFEST.name).replace(release.folder / MANIFEST)
     return release
 
 
 def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -> Path:
     """Draws one student a new sheet, and returns its folder. The old one is kept under private/retired."""
-    from ..record.store import open_record
 
     with held_release(Path(release)) as (opened, students), open_record(opened) as record:
         who = People(students).require(student)
@@ -120,6 +118,7 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
 
 def _stage_pdfs(release: Release, student: Student, staging: Path) -> None:
     """New ones in the likeness of the old, if there are any."""
+
     from .printing import renew_pdfs
 
     for path in (

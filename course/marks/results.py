@@ -10,11 +10,12 @@ from typing import Any, Literal
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError
 from ...exercises.textfiles import missing
-from ..files.tables import csv_text, number_text
+from ..files.table_writing import csv_text
 from ..files.writing import safe_name
 from ..record.entries import Override, Status
 from ..release import Release
 from ..students.roster import Student
+from ..wording import number_text
 
 FORMAT_VERSION = 1
 DETAILS = "results.json"

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
-from ..record.entries import Extension, Submission
+from ..record.entries import Event, Extension, Submission, now
 from ..record.sittings import Sitting, sitting_of
 from ..record.store import Record
 
@@ -21,6 +21,13 @@ Barrier = Literal[
 
 def is_published(record: Record) -> bool:
     return bool(record.setting(PUBLISHED))
+
+
+def set_published(record: Record, is_out: bool) -> None:
+    with record.transaction():
+        if is_published(record) != is_out:
+            record.save_setting(PUBLISHED, is_out)
+            record.log([Event(now(), "", "results were published" if is_out else "results were taken back")])
 
 
 def quiz_end(record: Record, started: datetime | None, extensions: Collection[Extension]) -> datetime | None:

@@ -6,30 +6,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from ...exercises.errors import StepmarkError
-from ..record.entries import Event, Submission, digest_of, now
+from ..record.entries import Event, Submission, digest_of
 from ..record.sittings import Draft, Typed, save_sitting, started_sittings
 from ..record.store import Record
 from ..release import Release
 from ..students.roster import Student
-from .standing import PUBLISHED, Barrier, Standing, is_published, is_uncollected, quiz_end, standing
-
-__all__ = [
-    "Barred",
-    "Outdated",
-    "TooLarge",
-    "collect",
-    "collect_overdue",
-    "field_name",
-    "hand_in",
-    "is_handed_in",
-    "is_published",
-    "may_open_solutions",
-    "one_line",
-    "publish",
-    "save_draft",
-    "standing",
-    "start",
-]
+from ..wording import one_line
+from .standing import Barrier, Standing, is_uncollected, quiz_end, standing
 
 MOST_DRAFT_CHARACTERS = 400_000
 MOMENT = timedelta(milliseconds=1)
@@ -58,11 +41,6 @@ def field_name(item: str, step: str) -> str:
     return f"{item}/{step}"
 
 
-def one_line(text: str) -> str:
-    """So that an answer cannot add lines to the answer file."""
-    return "".join(filter(str.isprintable, " ".join(text.split()))).strip()
-
-
 def _answer_text(release: Release, student: Student, draft: Draft) -> str:
     """From the stored names alone, so that saved work can be handed in even while an exercise is at fault."""
     lines = [f"student = {student.id}", f"release = {release.code(student.id)}"]
@@ -72,13 +50,6 @@ def _answer_text(release: Release, student: Student, draft: Draft) -> str:
             typed = draft.get(field_name(item["item"], name))
             lines.append(f"{name} = {one_line(typed['text']) if typed else ''}")
     return "\n".join(lines) + "\n"
-
-
-def publish(record: Record, is_out: bool = True) -> None:
-    with record.transaction():
-        if is_published(record) != is_out:
-            record.save_setting(PUBLISHED, is_out)
-            record.log([Event(now(), "", "results were published" if is_out else "results were taken back")])
 
 
 def start(record: Record, student: Student, time: datetime) -> None:

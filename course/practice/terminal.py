@@ -21,7 +21,7 @@ from ...templates.language import Language, language_for
 from ...templates.notation import NO_SCOPE, Scope
 from ...templates.plain import plain_text
 from ...templates.text import Code, Text, _
-from ..files.saving import save
+from ..files.writing import save
 from .attempts import Attempt
 from .progress import Progress, Topic
 

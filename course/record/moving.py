@@ -3,9 +3,14 @@
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import delete, insert, select
+
 from ...exercises.errors import InputError
-from ..files.writing import staging_folder, write_text
+from ..files.writing import save
 from ..release import held_release
+from .database import Database, postgres_url
+from .schema import metadata
+from .store import SQLITE_FILE, URL_FILE, Record, open_record
 
 ROWS_AT_ONCE = 500
 
@@ -15,11 +20,6 @@ def move_record(release: Path | str, url: str) -> str:
 
     Stop any server first: it would go on writing to the old place.
     """
-    from sqlalchemy import delete, insert, select
-
-    from .database import Database, postgres_url
-    from .schema import metadata
-    from .store import SQLITE_FILE, URL_FILE, Record, open_record
 
     with held_release(Path(release)) as (opened, _students), open_record(opened) as old:
         place = opened.folder / SQLITE_FILE if url == "sqlite" else postgres_url(url)
@@ -42,8 +42,5 @@ def move_record(release: Path | str, url: str) -> str:
             if url == "sqlite":
                 (opened.folder / URL_FILE).unlink()
             else:
-                with staging_folder(opened.folder / "private") as staging:
-                    write_text(staging / "url", url.strip() + "\n")
-                    (staging / "url").chmod(0o600)
-                    (staging / "url").replace(opened.folder / URL_FILE)
+                save(opened.folder / URL_FILE, [f"{url.strip()}\n".encode()], private=True)
             return new.database.name

@@ -1,30 +1,27 @@
 """Reading and changing one release's record."""
 
 import secrets
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import Connection, Table, delete, func, insert, select, update
+from sqlalchemy import Connection, Table, delete, insert, select, update
 
-from ...exercises.errors import InputError, StepmarkError
+from ...exercises.errors import InputError
 from ...exercises.textfiles import read_text
-from ..release import Release
+from ..release import Release, open_release
+from ..students.people import People
 from . import schema
 from .database import Database, postgres_url
-from .entries import Event, Extension, Mark, Override, Source, Submission, digest_of, now, pack
+from .entries import Event, Extension, Mark, Override, Submission, digest_of, pack
 
 SQLITE_FILE = Path("private/record.sqlite")
 URL_FILE = Path("private/database")
 
 Entry = TypeVar("Entry", Submission, Mark, Extension, Override, Event)
-
-
-class NoAttemptsLeft(StepmarkError):
-    pass
 
 
 def open_record(release: Release) -> "Record":
@@ -36,6 +33,14 @@ def open_record(release: Release) -> "Record":
     except InputError as error:
         raise error.within(release.folder / URL_FILE) from None
     return Record(release, Database(url))
+
+
+@contextmanager
+def class_record(folder: Path | str) -> Iterator[tuple["Record", People]]:
+    """A release's record and students, without waiting for other commands."""
+    release, students = open_release(Path(folder))
+    with open_record(release) as record:
+        yield record, People(students)
 
 
 @dataclass(frozen=True)
@@ -63,33 +68,13 @@ class Record:
         """Transactions for one student take turns, across processes."""
         return self.database.transaction(lock=student_id and f"{self.release.id} {student_id}")
 
-    def submit(
-        self,
-        student_id: str,
-        text: str,
-        *,
-        time: datetime | None = None,
-        most_attempts: int | None = None,
-        source: Source = "server",
-    ) -> Submission:
-        """Takes an answer file's text, by default as of now. It is on disk once its receipt is returned."""
+    def submit(self, student_id: str, text: str, time: datetime) -> Submission:
+        """Takes an answer file's text from a server. It is on disk once the transaction ends."""
         packed, digest, sheet = pack(text), digest_of(text), self.release.sheet_number(student_id)
+        submission = Submission(secrets.token_hex(6), student_id, "server", "", time, packed, digest, sheet)
         with self.transaction(student_id) as connection:
-            if most_attempts is not None and self.attempts(student_id) >= most_attempts:
-                raise NoAttemptsLeft(f"all {most_attempts} attempts are used")
-            submission = Submission(
-                secrets.token_hex(6), student_id, source, "", time or now(), packed, digest, sheet
-            )
             connection.execute(insert(schema.submissions), self._rows(schema.submissions, [submission]))
         return submission
-
-    def attempts(self, student_id: str) -> int:
-        """Submissions to a server of the student's present sheet."""
-        table = schema.submissions
-        sheet = self.release.sheet_number(student_id)
-        mine = self._where(table, student_id=student_id, source="server", sheet=sheet)
-        with self.database.transaction(write=False) as connection:
-            return connection.scalar(select(func.count()).where(*mine)) or 0
 
     def add_submissions(self, submissions: Iterable[Submission]) -> None:
         """One that is there already keeps its text and source."""

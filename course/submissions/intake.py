@@ -10,6 +10,7 @@ from ...grader.answer_file import read_header
 from ..record.entries import Submission, digest_of, pack
 from ..release import Release
 from ..students.people import People
+from ..wording import listed
 from .matching import Matcher, account_in
 from .sources import Source, Upload
 from .texts import is_synthetic, looks_answered, text_of
@@ -45,10 +46,6 @@ class Batch:
 def receipt_for(release: Release, *facts: str | datetime | None) -> str:
     """The same on every run, so that a file is recorded once however often it is graded."""
     return hashlib.sha256(json.dumps([release.id, *facts], default=str).encode()).hexdigest()[:12]
-
-
-def listed(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
 
 
 def read_batch(source: Source, release: Release, people: People, timetable: Timetable) -> Batch:

@@ -10,7 +10,7 @@ from ..students.roster import Student
 from .timetable import Timetable
 
 _MOODLE = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")
-_CANVAS = re.compile(r"(?:^|/)([^/_\sA-Z]*)(_LATE|_late)?_(\d+)_(?:\d+_[^/]|(?:text|link)\.html$)")
+_CANVAS = re.compile(r"(?:^|/)([^/_\sA-Z]*)(?:_LATE|_late)?_(\d+)_(?:\d+_[^/]|(?:text|link)\.html$)")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")
 SHORTEST_ID_WITHIN_A_NAME = 4
 OUTSIDER = "whom the worksheet shows not to be in the release"
@@ -23,14 +23,13 @@ class Account:
     lms: Source
     name: str
     number: str
-    is_flagged_late: bool = False
 
 
 def account_in(name: str) -> Account | None:
     if moodle := _MOODLE.search(name):
         return Account("moodle", moodle[1], moodle[2])
     canvas = _CANVAS.search(name)
-    return canvas and Account("canvas", canvas[1], canvas[3], bool(canvas[2]))
+    return canvas and Account("canvas", canvas[1], canvas[2])
 
 
 @dataclass(frozen=True)

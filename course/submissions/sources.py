@@ -13,6 +13,7 @@ from typing import IO
 
 from ...exercises.errors import InputError
 from ...exercises.textfiles import missing, read_bytes
+from ..wording import printable
 
 MOST_SUBMISSION_BYTES = 2_000_000
 MOST_FILES = 100_000
@@ -44,14 +45,13 @@ class _Archive(io.BufferedReader):
         return super().read(size)
 
 
-def _is_litter(part: str) -> bool:
+def is_litter(part: str) -> bool:
     return part in _LITTER or (part.startswith(".") and part not in (".", ".."))
 
 
-def _printable(name: str) -> str:
-    return (
-        name if name.isprintable() else "".join(each if each.isprintable() else "\ufffd" for each in name)
-    )[-LONGEST_NAME:]
+def recorded_name(name: str) -> str:
+    """A file's name may hold any bytes, and the record holds text."""
+    return printable(name, "\ufffd")[-LONGEST_NAME:]
 
 
 class Source:
@@ -89,8 +89,8 @@ class Source:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         self._admit(len(entries))
         for entry in entries:
-            path, name = folder / entry.name, _printable(prefix + entry.name)
-            if _is_litter(entry.name):
+            path, name = folder / entry.name, recorded_name(prefix + entry.name)
+            if is_litter(entry.name):
                 self.hidden += [] if entry.name.startswith(".stepmark-") else [name]
             elif path in self.skip:
                 continue
@@ -131,8 +131,8 @@ class Source:
             sum(entry.file_size for entry in entries if entry.file_size <= MOST_SUBMISSION_BYTES),
         )
         for entry in sorted(entries, key=lambda entry: entry.filename):
-            name = _printable(prefix + _entry_name(entry))
-            if any(map(_is_litter, _entry_name(entry).split("/"))):
+            name = recorded_name(prefix + _entry_name(entry))
+            if any(map(is_litter, _entry_name(entry).split("/"))):
                 self.hidden.append(name)
                 continue
             try:

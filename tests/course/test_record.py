@@ -2,6 +2,7 @@ import multiprocessing
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -13,10 +14,12 @@ from databases import emptied, postgres_server
 from sqlalchemy import text
 
 from stepmark import api
+from stepmark.course.online.work import Barred, hand_in
 from stepmark.course.record import database, schema
-from stepmark.course.record.entries import Extension, Mark, Override
-from stepmark.course.record.store import URL_FILE, NoAttemptsLeft, open_record
+from stepmark.course.record.entries import Extension, Mark, Override, now
+from stepmark.course.record.store import URL_FILE, open_record
 from stepmark.course.release import open_release
+from stepmark.course.students.roster import Student
 from stepmark.engine.arithmetic import Fraction
 
 at = datetime.fromisoformat
@@ -63,26 +66,28 @@ def test_deadlines_with_extensions(opened):
 
 def test_a_failed_transaction_changes_nothing(opened):
     with open_record(opened) as record:
-        with pytest.raises(NoAttemptsLeft), record.transaction():
-            for _ in range(2):
-                record.submit("00417", "inner = 1", most_attempts=1)
+        with pytest.raises(KeyboardInterrupt), record.transaction():
+            record.submit("00417", "inner = 1", now())
+            assert len(record.submissions()) == 1
+            raise KeyboardInterrupt
         assert record.submissions() == []
 
 
-def submit_often(opened):
+def submit_often(opened, process):
     receipts = []
-    with open_record(opened) as record:
-        for _ in range(8):
-            try:
-                receipts.append(record.submit("00417", "inner = 1", most_attempts=11).receipt)
-            except NoAttemptsLeft:
-                break
+    with open_record(opened) as record, suppress(Barred):
+        for number in range(8):
+            answers = {"vectors/inner": {"text": f"{process}.{number}", "cells": [], "at": 0}}
+            receipts.append(hand_in(record, Student("00417"), answers, now()).receipt)
     return receipts
 
 
 def test_processes_create_one_record_and_keep_to_the_attempt_limit(opened):
+    opened = replace(opened, assignment=opened.assignment.model_copy(update={"attempts": 11, "due": None}))
     with multiprocessing.get_context("fork").Pool(4) as pool:
-        receipts = [each for some in pool.map(submit_often, [opened] * 4, 1) for each in some]
+        receipts = [
+            each for some in pool.starmap(submit_often, [(opened, at) for at in range(4)], 1) for each in some
+        ]
     with open_record(opened) as record:
         assert len(receipts) == 11 and {each.receipt for each in record.submissions()} == set(receipts)
 
@@ -99,7 +104,7 @@ def test_the_migrations_build_the_schema(opened):
 
 def test_a_later_migration_keeps_the_work_and_an_older_version_refuses(opened, tmp_path, monkeypatch):
     with open_record(opened) as record:
-        sent = record.submit("00417", "inner = 1")
+        sent = record.submit("00417", "inner = 1", now())
     later = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
     (later / "versions/9999.py").write_text(
         f"from alembic import op\nrevision, down_revision = '9999', '{database.revisions()[-1]}'\n"

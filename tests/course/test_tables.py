@@ -13,7 +13,8 @@ from openpyxl import load_workbook
 from spreadsheets import ods, text_cell, xlsx
 from stepmark.api import InputError
 from stepmark.course.files import workbooks
-from stepmark.course.files.tables import csv_bytes, csv_text, parse_table, tidy, xlsx_bytes
+from stepmark.course.files.table_writing import csv_bytes, csv_text, xlsx_bytes
+from stepmark.course.files.tables import parse_table, tidy
 
 COLUMNS = {"id": ["student_id"], "until": ["until"]}
 HOSTILE = [

@@ -14,7 +14,7 @@ from browsing import assert_accessible, work
 
 from stepmark import api
 from stepmark.course.grading import oversight
-from stepmark.course.online.work import is_published, publish
+from stepmark.course.online.standing import is_published, set_published
 from support import grades
 
 DUE = 'due = "2090-03-01 12:00"\ntimezone = "Europe/Athens"\nlate = { penalty = 0.5 }'
@@ -241,9 +241,9 @@ def test_appeals_wait_for_feedback(classroom):
     room = classroom("", VECTORS)
     hand_in(room, "00417", room.key("00417"))
     appeal(room, status=403)
-    publish(room.record)
+    set_published(room.record, True)
     appeal(room)
-    publish(room.record, False)
+    set_published(room.record, False)
     assert room.client("00417").get(f"{room.root}/appeals").status_code == 403
 
 

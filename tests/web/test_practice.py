@@ -7,7 +7,7 @@ import pytest
 from browsing import assert_accessible, client_of, fill_in
 
 from stepmark import api
-from stepmark.course.online.work import publish
+from stepmark.course.online.standing import set_published
 from stepmark.course.practice.progress import Progress
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.grader.key import first_change
@@ -187,7 +187,7 @@ def test_no_variant_is_drawn_that_is_being_marked(own):
     client = room.client()
     assert {key_behind(room.app, start(client, "few")).params["answer"] for _try in range(20)} == {22}
     assert client.get("/practice/one").status_code == 409
-    publish(room.record)  # those who have handed nothing in can still do so
+    set_published(room.record, True)  # those who have handed nothing in can still do so
     assert client.get("/practice/one").status_code == 409
     room = own('due = "2020-03-01 12:00+00:00"\nlate = { closes_after_hours = 0 }')
     assert room.client().get("/practice/one").status_code == 303

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from ..exercises.errors import InputError
+from ...exercises.errors import InputError
 
 LOCAL_URL = "http://127.0.0.1:8000"
 

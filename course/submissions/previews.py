@@ -1,0 +1,55 @@
+"""Telling a student how their text is read. It says nothing about marks."""
+
+from typing import Literal, TypedDict
+
+from ...exercises.authoring.steps import Step
+from ...grader.answer_file import read_answers
+from ...grader.feedback import read_as
+from ...grader.reading import Conventions, Unreadable, read
+from ...templates.plain import plain_text
+from ...templates.text import Code, Text, _
+from ..wording import one_line
+
+NOT_ONE_VALUE = "?"  # answers.js puts it where a box is empty or overfull
+
+
+State = Literal["blank", "read", "misshapen", "unreadable"]
+
+
+class Preview(TypedDict):
+    state: State
+    message: str
+
+
+def preview(text: str, step: Step, conventions: Conventions) -> Preview:
+    """Of what a page's inputs hold."""
+    if not (text := one_line(text)):
+        return {"state": "blank", "message": ""}
+    if step.shape and NOT_ONE_VALUE in text:
+        return _told("unreadable", conventions, _("Put one value in every box, or leave them all empty."))
+    # By way of an answer file, as it will be marked: there a # starts a comment.
+    answer = read_answers(f"answer = {text}", {"item": ["answer"]}).answers["item"]["answer"]
+    if not answer:
+        answer = Unreadable(_("The sign @piece is out of place.", piece=Code("#")))
+    return preview_of_answer(answer, step, conventions)
+
+
+def preview_of_answer(answer: str | Unreadable, step: Step, conventions: Conventions) -> Preview:
+    """Of what an answer file gives for the step."""
+    expected = _("Expected @what.", what=step.kind.expectation(step.shape))
+    try:
+        if isinstance(answer, Unreadable):
+            raise answer
+        if not answer:
+            return _told("blank", conventions, _("No answer was given."))
+        reading = read(answer, step.kind, step.shape, conventions)
+    except Unreadable as unreadable:
+        return _told("unreadable", conventions, _("This could not be read."), unreadable.reason, expected)
+    understood = _("Read as @value.", value=Code(read_as(step, reading, conventions.language)))
+    if reading.transposed:  # the shape is on the sheet, so saying that it differs gives nothing away
+        return _told("misshapen", conventions, understood, expected)
+    return _told("read", conventions, understood)
+
+
+def _told(state: State, conventions: Conventions, *sentences: Text) -> Preview:
+    return {"state": state, "message": " ".join(map(plain_text(conventions.language).text, sentences))}
