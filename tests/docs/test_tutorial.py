@@ -1,37 +1,20 @@
 """The tutorial's commands run as written, and do what it says."""
 
 import re
-import runpy
-import shlex
 import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
+from manual import ROOT, follow
 
 from spreadsheets import rows_of
 from support import grades
 
-ROOT = Path(__file__).parent.parent
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 
-
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", TUTORIAL, re.DOTALL)
-
-
-def test_a_whole_week(run, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(ROOT / "examples/tutorial", tmp_path / "week"))
-    monkeypatch.setattr("secrets.token_hex", lambda size: "7" * 2 * size)  # the same numbers in every run
-    Path("week3.toml").write_text(blocks("toml")[0])
-    graded = []
-    for program, *arguments in map(shlex.split, "".join(blocks("sh")).splitlines()):
-        if program == "python":
-            monkeypatch.setattr("sys.argv", arguments)
-            runpy.run_path(arguments[0], run_name="__main__")
-        else:
-            run(*arguments)
-            graded += [grades()] if arguments[0] in ("grade", "regrade") else []
+def test_a_whole_week():
+    shutil.copytree(ROOT / "examples/tutorial", ".", dirs_exist_ok=True)
+    graded = [grades() for each in follow("tutorial.md") if re.match("stepmark (re)?grade ", each.text)]
 
     first, dry, last = graded
     assert first == dry and [first[id]["status"] for id in ("00420", "00421")] == ["missing", "error"]

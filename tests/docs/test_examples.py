@@ -1,16 +1,20 @@
 """The ready assignments can be set as they stand."""
 
+import tomllib
 from pathlib import Path
 
 import pytest
+from manual import ROOT
 
 from stepmark import api
-from stepmark.course.assignments.assignment_file import read_assignment
-from stepmark.exercises.catalogue import exercise_ids
 from support import grades, key_as_answers
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = ROOT / "examples"
 WEEKS = sorted(EXAMPLES.glob("term/*.toml"))
+
+
+def exercise_ids():
+    return {each["id"] for each in api.list_exercises()}
 
 
 @pytest.mark.parametrize("assignment", [*WEEKS, EXAMPLES / "final-exam.toml"], ids=lambda path: path.stem)
@@ -25,7 +29,8 @@ def test_a_students_key_earns_full_marks(course, assignment):
 
 
 def test_the_term_sets_every_exercise():
-    assert {item.id for week in WEEKS for item in read_assignment(week).exercise} == set(exercise_ids())
+    weeks = [tomllib.loads(week.read_text(encoding="utf-8")) for week in WEEKS]
+    assert {item["id"] for week in weeks for item in week["exercise"]} == exercise_ids()
 
 
 def test_the_catalogue_shows_every_exercise(run, course):

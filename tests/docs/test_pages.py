@@ -1,0 +1,143 @@
+"""Every page's commands and examples run as written, in order. `manual.py` says how they are found."""
+
+import re
+import shutil
+import tomllib
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from classroom import put, table
+from databases import postgres_server
+from manual import NOT_RUN, PAGES, ROOT, examples, follow, shell
+from processes import RemoteStudent, server_process
+
+from stepmark import api
+from support import key_as_answers
+
+NOT_FOLLOWED = {
+    "tutorial.md": "test_tutorial.py follows it, and checks what it says of the marks.",
+    "measurements.md": "Its commands are the benchmarks, which take many minutes.",
+}
+STUDENTS = ("00417", "00418", "00419", "00420")
+EXERCISES = "".join(f'[[exercise]]\nid = "{id}"\n' for id in ("vectors", "backprop-step", "ga-decode"))
+
+
+def write_roster():
+    rows = (f"{id},Synthetic Student {id[3:]},student{id[3:]}@example.org" for id in STUDENTS)
+    table("student_id,name,email", *rows, name="roster.csv")
+
+
+def write_course():
+    write_roster()
+    Path("week3.toml").write_text(f'title = "Week 3"\n{EXERCISES}')
+    shutil.copy(ROOT / "examples/final-exam.toml", ".")
+
+
+def hand_in(release="release"):
+    """All but the last student hand in their key."""
+    put("submissions", {f"{id}.txt": key_as_answers(release, id) for id in STUDENTS[:-1]})
+
+
+def set_work(release="release"):
+    api.generate("week3.toml", "roster.csv", release)
+    hand_in(release)
+
+
+def grade_work(release="release"):
+    set_work(release)
+    api.grade(release, "submissions", "results")
+
+
+def receipt():
+    return {"b8d9675d2dfc": api.history("release", "00417").submissions[0].receipt}
+
+
+def release_code():
+    form = Path("release/students/00417/answers.txt").read_text(encoding="utf-8")
+    return {"7f3a9c": re.search(r"release = (\w+)", form)[1]}
+
+
+def correct_a_file():
+    put(".", {"corrected.txt": key_as_answers("release", "00417") + "# Corrected.\n"})
+
+
+def download_from_the_lms():
+    for release in ("week1", "exam", "release"):
+        grade_work(release)
+    rows = (f"Participant 9{id},student{id[3:]}@example.org,,100" for id in STUDENTS)
+    table("Identifier,Email address,Grade,Maximum Grade", *rows, name="worksheet.csv")
+    rows = (f"Synthetic,9{id},{id}," for id in STUDENTS)
+    table("Student,ID,SIS User ID,Week 3 (77)", "Points Possible,,,10", *rows, name="canvas-export.csv")
+
+
+def make_repository():
+    set_work()
+    assert shell("git init")[0] == 0
+    shutil.copy("release/students/00417/sheet.html", ".")
+    form = Path("release/students/00417/answers.txt").read_text(encoding="utf-8")
+    answers = key_as_answers("release", "00417").partition("\n")[2]
+    put(".", {"answers.txt": form.partition("[vectors]")[0] + answers})
+
+
+def raise_appeal():
+    api.publish("release")
+    [link] = api.make_links("release", ["00417"])
+    form = urlencode({"part": "vectors/inner", "text": "I used the lecture's signs."})
+    with server_process("release") as (_process, port):
+        RemoteStudent(link.link, port).send("POST", "/appeals", form, "application/x-www-form-urlencoded")
+    return {"3fa9c210": api.appeals("release")[0].id}
+
+
+def start_postgres(stack):
+    return {"postgresql://user@host/name": f"'{stack.enter_context(postgres_server())}'"}
+
+
+def offstage(stack):
+    """Per page, what happens before the example that starts so."""
+    return {
+        "ci.md": {"": make_repository},
+        "formats.md": {"student = 00417": release_code},
+        "gradebooks.md": {"": download_from_the_lms},
+        "instructor-view.md": {"": grade_work, "stepmark appeals": raise_appeal},
+        "instructors.md": {
+            "stepmark generate": write_roster,
+            "stepmark grade release submissions": hand_in,
+            "stepmark withdraw": receipt,
+            "stepmark accept": correct_a_file,
+        },
+        "record.md": {
+            "": grade_work,
+            "stepmark history": receipt,
+            "stepmark move-record": partial(start_postgres, stack),
+        },
+    }
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page not in NOT_FOLLOWED and any(examples(page))])
+def test_the_page_runs(page):
+    write_course()
+    with ExitStack() as stack:
+        done = list(follow(page, offstage(stack).get(page)))
+    for at, example in enumerate(done):
+        if example.file:  # an exercise or a topic is used by its name
+            name = Path(example.file).stem.replace("_", "-") if "/" in example.file else example.file
+            assert any(name in later.text for later in done[at + 1 :]), f"nothing uses {example.file}"
+
+
+def test_every_exemption_is_needed():
+    texts = [example.text for page in PAGES for example in examples(page)]
+    assert [start for start in NOT_RUN if not any(text.startswith(start) for text in texts)] == []
+
+
+def test_a_package_shares_its_exercises():
+    """With the files that installing it would leave."""
+    code = next(each.text for each in examples("authors.md") if each.language == "python")
+    project = next(each.text for each in examples("authors.md") if each.text.startswith("[project"))
+    [(group, entries)] = tomllib.loads(project)["project"]["entry-points"].items()
+    [(name, module)] = entries.items()
+    put("site", {f"{module}.py": code, "shared-1.dist-info/METADATA": "Name: shared\nVersion: 1\n"})
+    put("site", {"shared-1.dist-info/entry_points.txt": f"[{group}]\n{name} = {module}\n"})
+    assert "The cost of one neuron" in shell("stepmark solve neuron-cost --seed 1", PYTHONPATH="site")[1]

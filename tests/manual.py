@@ -1,0 +1,147 @@
+"""Following a page of the manual as its reader would.
+
+- A block after a line that ends in "`NAME`:" is saved under that name, or after "top of `NAME`:" added there.
+- Each line of an `sh` block is run, and must exit 0 unless its comment says "exits N".
+- In a `console` block, what follows each "$ " line must be its output. "…" stands for any text.
+- A `python` block is run, and so is a whole command in running text.
+- Any other block fails, unless it is in `NOT_RUN`.
+"""
+
+import os
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from processes import server_process
+
+from stepmark.cli import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = {page.name: page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
+
+# By the start of the example.
+NOT_RUN = {
+    "make ": "It installs from the network. test_reference.py checks that the target exists.",
+    "pip install ": "It installs from the network.",
+    "source .venv/": "The tests already run in that environment.",
+    "server {": "It configures a proxy, which needs a host name and a certificate.",
+    "[project.entry-points": "Installing needs the network, so test_pages.py lays out the package itself.",
+}
+
+_PIECE = re.compile(
+    r"(?:(?P<top>top\sof\s)?`(?P<file>[\w/-]+\.\w+)`:\n\n)?```(?P<language>[^\n]*)\n(?P<block>.*?)```"
+    r"|(?P<ticks>``?)(?P<inline>.+?)(?P=ticks)",
+    re.DOTALL,
+)
+_WHOLE_COMMAND = re.compile(r"(stepmark [a-z-]+|pytest|python|pip|make|git|pg_\w+) .*")
+_PRACTISING = "1\n1\n?\n!\n:q\n"  # choose from any menu, take a hint, see the step and stop
+
+
+@dataclass
+class Example:
+    language: str
+    text: str
+    output: str | None = None
+    file: str | None = None
+    is_top: bool = False
+
+
+def text_of(page):
+    return PAGES[page].read_text(encoding="utf-8")
+
+
+def examples(page):
+    for piece in _PIECE.finditer(text_of(page)):
+        if piece["inline"]:
+            if _WHOLE_COMMAND.fullmatch(command := " ".join(piece["inline"].split())):
+                yield Example("sh", command)
+        elif piece["language"] == "sh":
+            yield from (Example("sh", line) for line in piece["block"].splitlines())
+        elif piece["language"] == "console":
+            assert piece["block"].startswith("$ ")
+            for command, output in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", piece["block"]):
+                yield Example("sh", command, output)
+        else:
+            yield Example(piece["language"], piece["block"], file=piece["file"], is_top=bool(piece["top"]))
+
+
+def follow(page, offstage=None):
+    """Runs the page in the current folder, and yields each example once it has run.
+
+    `offstage` maps the start of an example to what happens just before it, such as students handing work in.
+    That may return the real values of the page's sample ids.
+    """
+    waiting, real = dict(offstage or {}), {}
+    for example in examples(page):
+        for start in [start for start in waiting if example.text.startswith(start)]:
+            real |= waiting.pop(start)() or {}
+        for sample, value in real.items():
+            example.text = example.text.replace(sample, value)
+        if not example.text.startswith(tuple(NOT_RUN)):
+            _carry_out(example)
+            yield example
+    assert not waiting, "the page no longer has these examples"
+
+
+def _carry_out(example):
+    if example.file:
+        path = Path(example.file)
+        path.parent.mkdir(exist_ok=True)
+        rest = path.read_text(encoding="utf-8") if example.is_top else ""
+        path.write_text(example.text + rest, encoding="utf-8")
+    elif example.language == "python":
+        Path("example.py").write_text(example.text, encoding="utf-8")
+        runpy.run_path("example.py")
+    elif example.language == "sh":
+        status, output = _run(example.text)
+        stated = re.search(r"# exits (\d)", example.text)
+        assert status == (int(stated[1]) if stated else 0), f"{example.text}\n{output}"
+        if example.output is not None:
+            pattern = ".*".join(map(re.escape, example.output.split("…")))
+            assert re.fullmatch(pattern, output, re.DOTALL), f"{example.text}\n{output}"
+    else:
+        pytest.fail(f"Name this block's file just above it, or give a reason in NOT_RUN:\n{example.text}")
+
+
+def _run(command):
+    match shlex.split(command, comments=True):
+        case ["cd", folder]:
+            os.chdir(folder)
+            return 0, ""
+        case ["stepmark", "serve", *arguments]:
+            return _serve(arguments)
+        case ["stepmark", *arguments]:
+            result = CliRunner().invoke(
+                main, arguments, _PRACTISING, catch_exceptions=False, prog_name="stepmark"
+            )
+            return result.exit_code, result.output
+        case [program, *_] if program in ("git", "sqlite3", "pg_dump") and not shutil.which(program):
+            pytest.skip(f"{program} is not installed")
+    return shell(command)
+
+
+def shell(command, program="bash", **variables):
+    """The exit status and output, with this environment's programs first on the path."""
+    variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        [program, "-c", command], env=os.environ | variables, capture_output=True, encoding="utf-8"
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def _serve(arguments):
+    with server_process(*arguments) as (_process, port):
+        for path in ("/", "/practice"):
+            connection = HTTPConnection("127.0.0.1", port, timeout=60)
+            connection.request("GET", path)
+            assert connection.getresponse().status == 200
+            connection.close()
+    return 0, ""
