@@ -1,7 +1,17 @@
 """A population, its fitness function and the random numbers of one generation."""
 
-from .. import Draw, Params
+from collections.abc import Callable
+
+from ...engine.variation import drawn_below
+from .. import Array, Draw, Params
 from ._roulette import draw_spins
+
+SEARCHES = 20
+
+
+def _first_fitting(propose: Callable[[], Array], fits: Callable[[Array], bool]) -> Array:
+    """Redrawing one parameter here costs far less than solving a variant that is then refused."""
+    return next((each for _try in range(SEARCHES) if fits(each := propose())), None) or propose()
 
 
 def _draw_fitness(draw: Draw, names: list[str], tops: list[int]) -> str:
@@ -30,14 +40,19 @@ def draw_generation(draw: Draw) -> Params:
     length = sum(bits)
     tops = [size if coding == "ones" else 2**size - 1 for size in bits]
     counting = f"{draw.integers(2, 9)}*({' + '.join(names)}) + {draw.integers(1, 12)}"
+    pc = draw.setting("pc", draw.choice([0.5, 0.6, 0.7]))
     return {
         "fitness": counting if coding == "ones" else _draw_fitness(draw, names, tops),
         "variables": names,
         "bits": bits,
-        "population": [draw.bits(length) for _individual in range(count)],
+        "population": _first_fitting(
+            lambda: [draw.bits(length) for _individual in range(count)], lambda each: len(set(each)) == count
+        ),
         "selection_draws": draw_spins(draw, count),
-        "pc": draw.choice([0.5, 0.6, 0.7]),
-        "crossover_draws": draw_spins(draw, count),
+        "pc": pc,
+        "crossover_draws": _first_fitting(
+            lambda: draw_spins(draw, count), lambda each: len(drawn_below(each, pc)) > 1
+        ),
         "cuts": draw.integers(1, length - 1, count // 2),
         "mutations": [
             [i, draw.integers(1, length)]

@@ -2,24 +2,48 @@ import numpy as np
 
 from ...engine import rbf
 from ...engine.arithmetic import exact_array
-from ...engine.kmeans import cluster_means, nearest_centres
+from ...engine.kmeans import cluster_means, kmeans, nearest_centres
 from ...engine.learning import normal_equations, with_bias_column
 from ...engine.linear import solve
 from .. import Array, Draw, Params, Work, _, exercise, numbered, numbers, results_only
 from ._curves import floats, show_fit
 from ._gaussian import GAUSSIAN, WIDTH_RULE, gaussian_units, shown, state_width_rule, width_step
 
+TOO_FEW = "there must be more patterns than centres"
+SEARCHES = 20
+# Past this condition number of GᵀG, six decimals are hardly ever enough to settle the weights.
+MOST_CONDITION = 400
+
+
+def _is_promising(inputs: Array, start: Array, by_centres: bool, factor: int) -> bool:
+    """A rehearsal on floats, which spares most of the exact solving of variants that would be refused."""
+    if any(len(set(row)) < len(row) for row in rbf.squared_distances(inputs, start)):
+        return False
+    centres = kmeans(inputs, start, most_rounds=1)
+    sigma = float(rbf.shared_width(rbf.largest_distance(centres), len(centres if by_centres else inputs)))
+    design = with_bias_column(rbf.design_matrix(inputs, centres, sigma, factor))
+    return np.linalg.cond(design) ** 2 <= MOST_CONDITION
+
 
 def draw(draw: Draw) -> Params:
     count = draw.size("patterns", easy=4, normal=4, hard=6)
     units = draw.size("units", easy=2, normal=2, hard=2)
     n = draw.size("dimensions", easy=1, normal=1, hard=2)
-    columns = [draw.sample(range(max(13, count)), count) for _column in range(n)]
-    inputs = draw.setting("inputs", [[step / 2 for step in row] for row in zip(*columns)])
+    if units >= count:
+        raise ValueError(TOO_FEW)
+    by_centres = draw.setting("width_rule", "patterns") == "centres"
+    factor = 1 if draw.setting("gaussian", "sigma-squared") == "sigma-squared" else 2
+    inputs, start = [], []
+    for _try in range(SEARCHES):
+        columns = [draw.sample(range(max(13, count)), count) for _column in range(n)]
+        inputs = draw.setting("inputs", [[step / 2 for step in row] for row in zip(*columns)])
+        start = draw.setting("start", draw.sample(inputs, units))
+        if units < 2 or _is_promising(floats(inputs), floats(start), by_centres, factor):
+            break
     return {
         "inputs": inputs,
         "targets": draw.decimals(-1.5, 1.5, count, nonzero=True),
-        "start": draw.sample(inputs, units),
+        "start": start,
         "query": exact_array(draw.choice(inputs)) + draw.decimals(-0.4, 0.4, n, nonzero=True),
     }
 
@@ -36,7 +60,7 @@ def rbf_least_squares(
 ) -> None:
     is_flat = len(query) == 1
 
-    work.require(len(inputs) > len(start), "there must be more patterns than centres")
+    work.require(len(inputs) > len(start), TOO_FEW)
     work.say(_("Train an RBF network with @count Gaussian units on these patterns:", count=len(start)))
     work.table(["$k$", _("Input $x_k$"), _("Target $d_k$")], numbered(shown(inputs), targets))
     work.say(
