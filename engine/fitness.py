@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
-from .arithmetic import Array, Value, exactly
+from .arithmetic import Array, Value, exactly, plain
+
+# A constraint's value this small is what floats left of a zero.
+_NEGLIGIBLE = 1e-12
 
 
 @exactly
@@ -35,7 +38,8 @@ def selection_pressure(fitness: Array, mean: Value = None) -> Value:
 
 def violations(inequalities: Iterable[Value], equalities: Iterable[Value]) -> list[Value]:
     """The values of those constraints g ≤ 0 and h = 0 that do not hold."""
-    return [g for g in inequalities if g > 0] + [h for h in equalities if abs(h) > 0]
+    broken = [g for g in inequalities if g > 0] + [h for h in equalities if abs(h) > 0]
+    return [value for value in broken if type(plain(value)) is not float or abs(plain(value)) > _NEGLIGIBLE]
 
 
 def penalty(inequalities: Iterable[Value], equalities: Iterable[Value]) -> Value:

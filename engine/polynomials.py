@@ -23,7 +23,9 @@ def linear_combination(parts: Iterable[tuple[Value, Value | None]]) -> Value:
             continue
         is_negative, size = plain(coefficient) < 0, constant(abs(plain(coefficient)))
         part = size if monomial is None else monomial if size == 1 else size * monomial
-        if total is None:
+        if total is None and monomial is None:
+            total = constant(plain(coefficient))
+        elif total is None:
             total = -part if is_negative else part
         else:
             total = total - part if is_negative else total + part
@@ -77,3 +79,11 @@ def _quadratic_zeros(a: Value, b: Value, c: Value) -> list[Value]:
         return []
     root = sqrt(discriminant)
     return sorted({(-b - root) / (2 * a), (-b + root) / (2 * a)}, key=float)
+
+
+def first_equal(values: Sequence[Value], position: int) -> int:
+    """The first position that holds this one's value. At irrational zeros, equal values differ by a hair."""
+    scale = max(abs(float(value)) for value in values)
+    return next(
+        at for at, value in enumerate(values) if abs(float(value - values[position])) <= 1e-11 * scale
+    )

@@ -9,7 +9,8 @@ def draw_spins(draw: Draw, count: int) -> Array:
     return [Fraction(hundredths, 100) for hundredths in draw.sample(range(1, 100), count)]
 
 
-def state_roulette(work: Work) -> None:
+def state_roulette(work: Work, draws: Array) -> None:
+    work.require(all(draws), "a roulette draw must be above 0, or it would select nobody")
     work.convention(
         _(
             r"A draw $r$ selects the individual $i$ for which $q_{i-1} < r \le q_i$, where $q_i$ is the "

@@ -1,7 +1,7 @@
 from ...engine.arithmetic import argmax, argmin, plain
 from ...engine.arithmetic.formulas import variable
 from ...engine.arithmetic.terms import constant
-from ...engine.polynomials import coefficients_of, derivative, polynomial, real_zeros
+from ...engine.polynomials import coefficients_of, derivative, first_equal, polynomial, real_zeros
 from .. import Array, Canvas, Draw, Formula, Fraction, Params, Plot, Work, _, exercise, numbers
 
 MOST_TERMS = 7
@@ -19,7 +19,10 @@ def draw(draw: Draw) -> Params:
     reach = draw.level(6, 5, 2)
     return {
         "coefficients": [*coefficients, draw.integers(-30, 30, nonzero=True)],
-        "interval": [min(zeros) - draw.integers(1, reach), max(zeros) + draw.integers(1, reach)],
+        "interval": [
+            min(zeros, default=0) - draw.integers(1, reach),
+            max(zeros, default=0) + draw.integers(1, reach),
+        ],
     }
 
 
@@ -31,8 +34,8 @@ def function_extrema(
     is_curved = 3 <= len(exact) <= MOST_TERMS and exact[0] != 0
     work.require(is_curved, f"'coefficients' needs 3 to {MOST_TERMS} numbers, from a highest that is not 0")
     work.require(low < high, "'interval' must run from a lower to a higher number")
-    count = len(real_zeros(derivative(exact)))
-    work.require(count, "the derivative must be zero somewhere")
+    stationary = real_zeros(derivative(exact))
+    work.require(stationary, "the derivative must be zero somewhere")
     objective = Formula(polynomial(coefficients, variable("x")))
     work.say(
         _(
@@ -46,6 +49,8 @@ def function_extrema(
     work.convention(
         _("List stationary points from left to right. If an extremum is reached twice, give the leftmost.")
     )
+    if not all(float(low) <= float(x) <= float(high) for x in stationary):
+        work.convention(_("List every stationary point, even one outside the interval."))
 
     slope = derivative(exact)
     if work.mistake("constant-kept", _("You kept the constant term, whose derivative is 0.")):
@@ -55,7 +60,7 @@ def function_extrema(
     # What follows is worked from the derivative that the student gave.
     slope = coefficients_of(lambda x: typed(x=x), len(slope) - 1)
     zeros = real_zeros([constant(each) for each in slope])
-    if len(zeros) != count:
+    if len(zeros) != len(stationary):
         raise ValueError("this derivative has another number of zeros")
     if work.mistake(
         "roots-sign", _("You gave the zeros with the opposite sign: $x - p$ is zero at $x = p$.")
@@ -83,7 +88,7 @@ def function_extrema(
     )
     candidates = inner if no_ends and inner else [(low, ends[0]), *inner, (high, ends[1])]
     values = [y for _x, y in candidates]
-    top, bottom = argmax(values), argmin(values)
+    top, bottom = first_equal(values, argmax(values)), first_equal(values, argmin(values))
     work.prefer(len(set(values)) == len(values), "two candidates tie")
     work.prefer({top, bottom} & {0, len(values) - 1}, "the end points do not matter")
 

@@ -34,6 +34,7 @@ def ga_dispatch(
     bits, left_over = divmod(len(chromosome), count)
     work.require(not left_over and bits <= 40, f"the chromosome must be {count} equal genes of up to 40 bits")
     work.require(all(low < high), "each of 'limits' must run from a lower to a higher output")
+    work.require(any(prices * (a + b + c)), "some generator must cost something, or there is no fitness")
     work.say(
         _(
             "A genetic algorithm looks for the cheapest way to run a power station. The chromosome @bits "

@@ -63,6 +63,7 @@ def ga_generation(
         all(who <= count and bit <= length for who, bit in mutations or []),
         f"a mutation is [chromosome, bit], up to [{count}, {length}]",
     )
+    work.require(all(len(set(each)) == len(each) for each in flips), "'mutations' names one bit twice")
     start = genes.fitness_of(population)
     work.require(min(start) >= 0 and any(start), "no fitness may be negative, and one must be above 0")
 
@@ -75,7 +76,7 @@ def ga_generation(
     _state_operators(work, changes)
     genes.state_coding(work)
     work.convention(_("Selection probabilities are in proportion to fitness."))
-    state_roulette(work)
+    state_roulette(work, selection_draws)
     state_cut(work)
 
     if coding == "gray" and ignores_gray(work):

@@ -6,7 +6,9 @@ from ._roulette import draw_spins, spin, state_roulette
 
 def draw(draw: Draw) -> Params:
     count = draw.size("individuals", easy=5, normal=6, hard=(7, 8))
-    size = draw.size("entrants", easy=2, normal=(2, 3), hard=3)
+    size = draw.size("entrants", easy=2, normal=(2, min(3, count)), hard=min(3, count))
+    if size > count:
+        raise ValueError("a tournament has more entrants than there are individuals")
     rounds = draw.size("tournaments", easy=4, normal=5, hard=6)
     return {
         "fitness": draw.sample(range(11, 100), count),
@@ -47,7 +49,7 @@ def ga_rank_tournament(
         _(r"Ranks give the probabilities $$p_i = \frac{2 - S}{N} + \frac{2 (S - 1)(R_i - 1)}{N (N - 1)}$$")
     )
     work.convention(_("Keep the individuals in the table's order, also for the cumulative sums."))
-    state_roulette(work)
+    state_roulette(work, draws)
     if len(set(fitness)) < count:
         work.convention(
             _("Of equally fit individuals the earlier ranks lower; in a tournament, the first listed wins.")

@@ -29,7 +29,7 @@ def ga_roulette(
         216,
     )
     work.say(_("Select a parent with each of the draws $r = @draws$."))
-    state_roulette(work)
+    state_roulette(work, draws)
 
     total = work.number("total_fitness", _("Total fitness"), r"F = \sum_i f_i", fitness.sum())
     selected = spin(work, proportional_probabilities(work, fitness, total), draws)

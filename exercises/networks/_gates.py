@@ -11,6 +11,7 @@ from ._diagrams import bias_note
 STEP_RULE = _(
     r"A neuron gives 1 if its net input $w \cdot x - b$ is above 0, and otherwise 0; $b$ is its threshold."
 )
+THRESHOLD_SIGN = _("You gave the threshold the wrong sign: it is subtracted.")
 SEARCHES = 400
 
 
@@ -40,7 +41,7 @@ def draw_hidden(draw: Draw, inputs: int, table: str) -> Params:
 
 def thresholded(work: Work, rows: Array, weights: Array, threshold: Value) -> Array:
     """The net input for each row of bits."""
-    is_added = work.mistake("bias-sign", _("You gave the bias the wrong sign."))
+    is_added = work.mistake("bias-sign", THRESHOLD_SIGN)
     return net_inputs(given(rows), weights, -threshold if is_added else threshold)
 
 

@@ -11,10 +11,10 @@ from ...engine.logic import (
 )
 from .. import Array, Code, Draw, Params, Text, Work, _, bitstring, exercise
 from ._gate_figures import PANEL, paint_boundary, paint_corners
-from ._gates import STEP_RULE
+from ._gates import STEP_RULE, THRESHOLD_SIGN
 
 ON_BOUNDARY = _("Your boundary passes through an input that should give 1; a net input of exactly 0 gives 0.")
-BIAS_SIGN = _("You gave the bias the wrong sign.")
+
 INPUTS_BY_LENGTH = {2**n: n for n in range(1, MOST_INPUTS + 1)}
 
 
@@ -34,7 +34,7 @@ def _objection(table: str, answer: Array) -> Text | None:
     if any(weights) and all(u[at] == 0 for at in wrong):
         return ON_BOUNDARY
     if truth_table(weights, -threshold) == table:
-        return BIAS_SIGN
+        return THRESHOLD_SIGN
     return _(
         "For the input @row your neuron has the net input @u, so it does not give @wanted.",
         row=Code(as_table(rows[wrong[0]])),
@@ -99,7 +99,7 @@ def logic_gate_design(work: Work, tables: list[str] = bitstring("gates")) -> Non
         if number == len(tables):  # gates are marked apart, so one is enough to show each mistake
             if work.mistake("boundary-on-point", ON_BOUNDARY):
                 threshold = min((total for total in sums if total > threshold), default=threshold)
-            if work.mistake("bias-sign", BIAS_SIGN):
+            if work.mistake("bias-sign", THRESHOLD_SIGN):
                 threshold = -threshold
         work.open(
             f"gate_{number}",

@@ -2,6 +2,7 @@ from ...engine.logic import as_table, input_rows, truth_table, with_hidden
 from .. import Array, Code, Draw, Params, Value, Work, _, exercise, numbers
 from ._gates import draw_hidden, fired, output_net_inputs, say_network, thresholded
 
+INPUTS_NEEDED = "the network must have two or three inputs"
 # What a hidden neuron may detect, by the number of inputs and its truth table.
 DETECTS = {
     2: {
@@ -32,6 +33,8 @@ def draw(draw: Draw) -> Params:
     n = draw.size("inputs", easy=2, normal=(2, 3), hard=3)
     if "output_weights" in draw.fixed:
         n = len(draw.fixed["output_weights"]) - 1
+    if n not in DETECTS:
+        raise ValueError(INPUTS_NEEDED)
     hidden = draw_hidden(draw, n, draw.choice(list(DETECTS[n])))
     direct = draw.decimals(-2.5, 2.5, n, nonzero=True)
     weights = draw.setting("output_weights", [*direct, draw.decimals(2, 4) * draw.choice([1, -1])])
@@ -49,7 +52,7 @@ def threshold_network(
     output_threshold: Value = numbers(),
 ) -> None:
     n = len(hidden_weights)
-    work.require(n in DETECTS, "the network must have two or three inputs")
+    work.require(n in DETECTS, INPUTS_NEEDED)
     work.require(len(output_weights) == n + 1, "output_weights needs a weight for each input, then one for z")
     rows = input_rows(n)
     work.say(

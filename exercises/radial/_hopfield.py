@@ -107,9 +107,11 @@ class Recall(NamedTuple):
 
 def recall_rule(work: Work, recall: str, order: list[int] | None, at_zero: str, n: int) -> Recall:
     """States the conventions of recall and declares their mistakes."""
-    order = order or list(range(1, n + 1))
-    work.require(sorted(order) == list(range(1, n + 1)), "'order' must name each neuron once")
+    by_number = list(range(1, n + 1))
+    order = order or by_number
+    work.require(sorted(order) == by_number, "'order' must name each neuron once")
     if recall == "synchronous":
+        order = by_number  # the sheet gives no other for a student to follow by mistake
         work.convention(
             _("Recall is synchronous: in a round, every neuron uses the state from the round before.")
         )

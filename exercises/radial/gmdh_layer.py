@@ -11,6 +11,8 @@ from .. import Array, Draw, Params, Value, Work, _, exercise, given, numbered, n
 def draw(draw: Draw) -> Params:
     count = draw.size("patterns", easy=2, normal=3, hard=3)
     n = draw.size("dimensions", easy=3, normal=3, hard=4)
+    if n < 2:
+        raise ValueError("a neuron needs two inputs")
     pairs = gmdh.pairs(n)
     inputs = exact_array(draw.setting("inputs", draw.choice([-2, -1, 1, 2, 3], (count, n))))
     coefficients = draw.decimals(-0.9, 0.9, (len(pairs), 6), nonzero=True)
@@ -117,6 +119,10 @@ def gmdh_layer(
         gmdh.pair_count(signals) * (2 if ordered else 1),
     )
     last = gmdh.output_layer(layer_errors, goal)
+    work.require(
+        last + 1 < len(layer_errors) or layer_errors[last] <= goal,
+        "'layer_errors' must reach 'goal' or stop falling, or there is no output layer",
+    )
     if layer_errors[last] <= goal:
         work.explain(_("The error falls until it reaches the goal, at @error.", error=layer_errors[last]))
     else:
@@ -126,5 +132,5 @@ def gmdh_layer(
                 error=layer_errors[last],
             )
         )
-        work.prefer(last + 1 < len(layer_errors), "the network is still growing")
+
     work.index("output_layer", _("Number of its output layer"), "L", last, len(layer_errors))
