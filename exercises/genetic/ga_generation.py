@@ -14,9 +14,7 @@ from .. import (
     option,
     wholes,
 )
-from ._gene_coding import (
-    ignores_gray,
-)
+from ._gene_coding import ignores_gray
 from ._generation_draw import draw_generation
 from ._operators import common_length, mutated, placed_cuts, state_cut
 from ._phenotypes import GENE_VALUES, read_genes

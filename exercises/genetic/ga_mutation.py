@@ -1,18 +1,5 @@
 from ...engine.variation import drawn_below
-from .. import (
-    Array,
-    Code,
-    Draw,
-    Fraction,
-    Params,
-    Value,
-    Work,
-    _,
-    bitstring,
-    exercise,
-    numbered,
-    numbers,
-)
+from .. import Array, Code, Draw, Fraction, Params, Value, Work, _, bitstring, exercise, numbered, numbers
 from ._gene_coding import decoded_values, integers_step, resolution_step, state_coding
 from ._operators import common_length, mutated
 from ._strips import Strip, strips_figure

@@ -1,10 +1,7 @@
 from ...engine.arithmetic import exp
 from ...engine.neurons import gaussian, gaussian_peak, gaussian_width, with_bias
 from .. import Array, Canvas, Draw, Params, Plot, Value, Work, _, exercise, numbers, option
-from ..shared.neuron import (
-    BIAS_INPUTS,
-    state_bias,
-)
+from ..shared.neuron import BIAS_INPUTS, state_bias
 from ._diagrams import neuron_figure
 
 

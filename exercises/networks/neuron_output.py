@@ -1,11 +1,7 @@
 from ...engine.neurons import ACTIVATIONS
 from ...engine.vectors import inner
 from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers, option, several
-from ..shared.neuron import (
-    BIAS_INPUTS,
-    biased,
-    state_bias,
-)
+from ..shared.neuron import BIAS_INPUTS, biased, state_bias
 from ._activations import NAMES, STEP_LEVELS, activated, definition, record_outputs
 from ._diagrams import neuron_figure
 

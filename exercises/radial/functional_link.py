@@ -5,13 +5,7 @@ from ...engine.functional_link import expanded
 from ...engine.learning import delta_step, updated_biases
 from ...engine.neurons import with_bias
 from .. import Array, Draw, Params, Text, Value, Work, _, exercise, numbered, numbers, option, results_only
-from ..shared.neuron import (
-    BIAS,
-    BIAS_SIGNS,
-    constant_input,
-    error_step,
-    input_in_update,
-)
+from ..shared.neuron import BIAS, BIAS_SIGNS, constant_input, error_step, input_in_update
 
 
 def term_names(n: int, expansion: str) -> list[str]:

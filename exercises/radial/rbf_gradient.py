@@ -2,9 +2,7 @@ from ...engine import rbf
 from ...engine.learning import descent_step
 from ...engine.vectors import squared_distance
 from .. import Array, Draw, Params, Value, Work, _, exercise, numbered, numbers
-from ..shared.neuron import (
-    error_step,
-)
+from ..shared.neuron import error_step
 from ._gaussian import GAUSSIAN, gaussian_units, shown
 
 
