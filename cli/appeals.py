@@ -17,7 +17,7 @@ def appeals(release: Path, student: str | None, answered: bool, as_json: bool) -
     from dataclasses import asdict
 
     from ..course.amending import appeals as appealing
-    from ..course.assignments.deadlines import written_time
+    from ..course.assignments.times import written_time
     from ..course.release import open_release
 
     found = appealing.appeals(release, student, answered=answered)

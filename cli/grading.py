@@ -44,7 +44,7 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 @click.command()
 @release_argument
-@click.argument("submissions", type=PATH)
+@click.argument("submissions", type=PATH, required=False, metavar="SUBMISSIONS")
 @click.option(
     "--times",
     "--worksheet",
@@ -56,13 +56,18 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.option("--retime", is_flag=True, help="Let that table correct the times on record.")
 @click.option("--trial", is_flag=True, help="Keep these files and their marks apart from the class's record.")
 @_marking_options
-def grade(release: Path, submissions: Path, **options: Any) -> None:
+def grade(release: Path, submissions: Path | None, **options: Any) -> None:
     """Record a folder, zip or file of answers, and mark the class.
 
     Work from the server is on record already: `stepmark regrade` marks it alone.
     """
     from ..course.grading import run as grading
 
+    if submissions is None:
+        raise click.UsageError(
+            "give SUBMISSIONS: a folder, zip or file of answers. For work that is on record already,"
+            f" such as the server's, run: stepmark regrade {release} --out {options['out'] or 'RESULTS'}"
+        )
     _run(lambda **given: grading.grade(release, submissions, **given), submissions, **options)
 
 
@@ -103,8 +108,7 @@ def _print_moves(results: "Results", say_if_none: bool) -> None:
 
 
 def print_summary(results: "Results") -> None:
-    from ..course.assignments.deadlines import written_time
-    from ..course.record.entries import now
+    from ..course.gradebooks.book import open_until
     from ..templates.language import language_for
 
     score = language_for("en").score
@@ -130,9 +134,8 @@ def print_summary(results: "Results") -> None:
         click.echo(f"  and {len(problems) - MOST_PROBLEMS_SHOWN} more in the report")
     for note in results.notes:
         say(note)
-    if results.folder and results.last_deadline and results.last_deadline > now():
-        last = written_time(results.last_deadline, results.release.assignment.zone)
-        click.echo(f"Feedback shows the solutions, so keep it back until the last deadline, {last}.")
+    if results.folder and (until := open_until(results)):
+        click.echo(f"Feedback shows the solutions, so keep it back while work is taken, until {until}.")
     if results.folder:
         click.echo(f"  Grades    {results.folder / 'grades.csv'}")
         click.echo(f"  Report    {results.folder / 'report.html'}")

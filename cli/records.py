@@ -109,13 +109,13 @@ def override(
 def accept(release: Path, student: str, work: str, time: str | None, reason: str) -> None:
     """Make a corrected file, or an earlier submission, count."""
     from ..course.amending.work import accept
-    from ..course.assignments.deadlines import written_time
+    from ..course.assignments.times import written_time
     from ..course.release import open_release
 
     chosen = accept(release, student, work, time=time, reason=reason)
     zone = open_release(release)[0].assignment.zone
     when = (
-        f"as handed in at {written_time(chosen.time, zone)}"
+        f"as handed in on {written_time(chosen.time, zone)}"
         if chosen.time
         else "with no time, so it is never late"
     )
@@ -142,7 +142,7 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
 def history(release: Path, student: str | None, receipt: str | None) -> None:
     """List the submissions and changes on record."""
     from ..course.amending.history import history
-    from ..course.assignments.deadlines import written_time
+    from ..course.assignments.times import written_time
 
     past = history(release, student)
     if receipt:
@@ -157,10 +157,10 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
     for each in past.submissions:
         when, star = written_time(each.time, zone) if each.time else "no time", each.receipt in past.counting
         what = " ".join(filter(None, [each.name or each.source, each.problem]))
-        say(f"{'*' if star else ' '} {each.receipt}  {when:<25}  {each.student_id or 'unmatched'}  {what}")
+        say(f"{'*' if star else ' '} {each.receipt}  {when:<32}  {each.student_id or 'unmatched'}  {what}")
     click.echo(counted(len(past.events), "change"))
     for event in past.events:
-        say(f"  {written_time(event.time, zone):<25}  {event.student_id or 'class'}  {event.text}")
+        say(f"  {written_time(event.time, zone):<32}  {event.student_id or 'class'}  {event.text}")
 
 
 @click.command("move-record")

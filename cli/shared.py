@@ -10,7 +10,17 @@ from typing import Any
 
 import click
 
-PATH = click.Path(path_type=Path, readable=False)
+
+class _UsablePath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            Path(value).resolve()
+        except RuntimeError:  # later Pythons raise OSError, once the path is used
+            self.fail(f"{click.format_filename(value)} is a link that leads back to itself", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+PATH = _UsablePath(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 difficulty_option = click.option(
     "--difficulty", type=click.Choice(["easy", "normal", "hard"]), default="normal"

@@ -58,7 +58,7 @@ def _cause(error: InputError) -> str:
 @audience("instructor")
 def overview() -> str:
     record, time = g.served.record, site().now()
-    rows, last = derived(g.served, Oversight).rows(), record.last_deadline()
+    rows = derived(g.served, Oversight).rows()
     scores = [row.result.score for row in rows if row.result.score is not None]
     return page(
         "instructor.html.jinja",
@@ -68,7 +68,7 @@ def overview() -> str:
         sitting={each.student_id for each in started_sittings(record) if not each.collected},
         waiting=[each.student_id for each in appeals_in(record) if not each.answered],
         is_published=is_published(record),
-        open_until=last if last and time < last else None,
+        open_until=record.release.assignment.open_until(time, record.last_deadline()),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Response, g, jsonify, request, url_for
 from markupsafe import Markup
 
-from ..course.assignments.deadlines import written_time
+from ..course.assignments.times import written_time
 from ..templates.environment import render
 from ..templates.language import LANGUAGES, Language, language_for
 from ..templates.plain import plain_text
@@ -34,7 +34,7 @@ def say(text: Text | str) -> str:
 
 
 def _when(time: datetime) -> str:
-    return written_time(time.replace(microsecond=0), g.served.release.assignment.zone)
+    return written_time(time, g.served.release.assignment.zone, language().code)
 
 
 def page(template: str, /, **context: Any) -> str:

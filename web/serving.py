@@ -1,5 +1,6 @@
 """Running the server on Waitress."""
 
+import errno
 import logging
 import signal
 import socket
@@ -42,7 +43,12 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
-        raise InputError(f"cannot listen on {host}, port {port}: {cause}") from None
+        option = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
+        raise InputError(
+            f"cannot listen on {host}, port {port}: {cause}; choose another with {option}"
+        ) from None
+    except (TypeError, OverflowError):  # how the socket refuses a name that it cannot encode, or a huge port
+        raise InputError(f"cannot listen on {host}, port {port}: there is no such address") from None
 
 
 def serve(

@@ -5,8 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from ...exercises.errors import InputError
-from ..assignments.deadlines import written_time
-from ..assignments.times import END_OF_DAY, is_day_first, read_local_time, read_time
+from ..assignments.times import END_OF_DAY, is_day_first, read_local_time, read_time, written_time
 from ..files.tables import Row, read_table
 from ..record.entries import Event, Extension, now
 from ..record.store import Record
@@ -48,14 +47,14 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Extension]
             if not row["until"] and days is None and minutes is None:
                 return []
             student = people.require_row(row)
-            until = read_local_time(row["until"], END_OF_DAY, day_first) if row["until"] else None
+            until = read_local_time(row["until"], END_OF_DAY, day_first, zone) if row["until"] else None
             return [
                 grant_extension(
                     record, student, until, days=days, extra_minutes=minutes, reason=row["reason"]
                 )
             ]
 
-        path = Path(table)
+        path, zone = Path(table), record.release.assignment.zone
         rows = read_table(path, COLUMNS, ["id"], record.release.language.code_page)
         if rows.positions.keys().isdisjoint(["until", "days", "extra_minutes"]):
             raise InputError("no column is headed until, days or extra_minutes", path, "header")

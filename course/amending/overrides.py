@@ -154,5 +154,5 @@ def _points(score: Score, worth: Fraction) -> Fraction:
         raise InputError(
             f"the score {text} is more than the {number_text(worth)} points that this part is worth"
         )
-    is_full = points > worth or (text == number_text(worth, 2) and not text.endswith("%"))
+    is_full = points > worth or (points > 0 and text == number_text(worth, 2))
     return worth if is_full else points

@@ -13,7 +13,7 @@ from ..record.store import Record
 from ..release import Release
 from ..students.roster import Student
 from ..submissions.intake import NOBODY, receipt_for
-from ..submissions.sources import MOST_SUBMISSION_BYTES
+from ..submissions.sources import MOST_SUBMISSION_BYTES, recorded_name
 from ..submissions.texts import answer_text, is_synthetic
 from .shared import amending, tidy_reason
 
@@ -37,7 +37,9 @@ def accept(
             (each for each in [*recorded, *record.submissions(NOBODY)] if each.receipt == str(work)), None
         )
         name, text = (
-            (found.name, found.text) if found else (Path(work).name, _text_of(Path(work), record.release))
+            (found.name, found.text)
+            if found
+            else (recorded_name(Path(work).name), _text_of(Path(work), record.release))
         )
         _check_acceptable(record.release, who, text, found, str(work))
         digest, given = digest_of(text), read_time(time, zone) if time else None

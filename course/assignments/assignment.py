@@ -20,9 +20,9 @@ from ...grader.key import Key
 from ...grader.marking import Rules
 from ...templates.language import language_for
 from ..files.settings import SettingsTable
-from .deadlines import LateRules, in_zone, zone_named
+from .deadlines import QUIZ_GRACE, LateRules
 from .item_settings import split_params
-from .times import END_OF_DAY, read_local_time
+from .times import END_OF_DAY, in_zone, read_local_time, zone_named
 
 MOST_ITEMS = 200
 MOST_POINTS = 10_000
@@ -103,6 +103,12 @@ class Assignment(SettingsTable):
     def opening(self) -> datetime | None:
         """The server hides the sheet until then."""
         return in_zone(datetime.fromisoformat(self.opens), self.zone) if self.opens else None
+
+    def open_until(self, time: datetime, last_deadline: datetime | None) -> datetime | None:
+        """When the class will have finished. None if it has at `time`, or if there is no deadline."""
+        if last_deadline and self.minutes:
+            return last_deadline if time <= last_deadline + QUIZ_GRACE else None
+        return last_deadline and self.late.open_until(time, last_deadline)
 
     def rules(self, item: Item) -> Rules:
         return _rules(item.points, self.carried, self.evaluated, self.language)

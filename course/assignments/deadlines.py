@@ -1,15 +1,15 @@
 """Deadlines, and what missing one costs."""
 
 import math
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
-from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field
 
 from ...engine.arithmetic import Fraction
-from ...exercises.errors import InputError, unknown
 from ..files.settings import SettingsTable
+
+QUIZ_GRACE = timedelta(seconds=15)  # after a quiz's end, for what is still on its way
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Hours = Annotated[float, Field(ge=0, le=24 * 366)]
@@ -35,6 +35,15 @@ class LateRules(SettingsTable):
             late and self.closes_after_hours is not None and late > timedelta(hours=self.closes_after_hours)
         )
 
+    def open_until(self, time: datetime, deadline: datetime) -> datetime | None:
+        """The end of the grace and of any stated period for late work, unless `time` is past it."""
+        closes = self.closes_after_hours
+        if self.lateness(time, deadline) if closes is None else self.is_closed(time, deadline):
+            return None
+        return deadline.astimezone(UTC) + max(
+            timedelta(minutes=self.grace_minutes), timedelta(hours=closes or 0)
+        )
+
     def share_lost(self, time: datetime | None, deadline: datetime | None) -> Fraction:
         if not (late := self.lateness(time, deadline)):
             return Fraction(0)
@@ -48,26 +57,3 @@ def _overrun(time: datetime, deadline: datetime) -> timedelta:
     """All of the minute 23:59 meets a deadline of 23:59. In UTC, since local clocks jump."""
     time = time.replace(microsecond=0, second=time.second if deadline.second else 0)
     return time.astimezone(UTC) - deadline.astimezone(UTC)
-
-
-def zone_named(name: str) -> tzinfo:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise InputError(unknown("time zone", name, available_timezones())) from None
-
-
-def in_zone(time: datetime, zone: tzinfo | None) -> datetime:
-    if time.tzinfo:
-        return time
-    if zone is None:
-        raise InputError(
-            f"the time {time:%Y-%m-%d %H:%M} has no time zone; add an offset such as +02:00,"
-            ' or put timezone = "Europe/Athens" or the like in the assignment'
-        )
-    return time.replace(tzinfo=zone)
-
-
-def written_time(time: datetime, zone: tzinfo | None) -> str:
-    """In a form that reads the same in every language, and that commands accept."""
-    return time.astimezone(zone or UTC).isoformat(" ", "seconds" if time.second else "minutes")

@@ -1,24 +1,29 @@
-"""Times as people type them, and as Moodle writes them in English, Greek and Polish."""
+"""Times as people and Moodle write them, in English, Greek and Polish."""
 
 import re
 from collections.abc import Iterable
-from datetime import datetime, time, tzinfo
-from functools import cache
+from datetime import UTC, datetime, time, tzinfo
+from functools import cache, partial
 from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
 
-from ...exercises.errors import InputError
-from .deadlines import in_zone
+from ...exercises.errors import InputError, unknown
 
 END_OF_DAY = time(23, 59)  # what a deadline means by a day alone
 
-_MONTHS = (
-    "Ιανουαρίου Ιανουάριος Ιαν stycznia styczeń sty, Φεβρουαρίου Φεβρουάριος Φεβ lutego luty lut,"
-    " Μαρτίου Μάρτιος Μαρ marca marzec, Απριλίου Απρίλιος Απρ kwietnia kwiecień kwi,"
-    " Μαΐου Μάιος Μάϊος Μαΐ maja maj, Ιουνίου Ιούνιος Ιουν czerwca czerwiec cze,"
-    " Ιουλίου Ιούλιος Ιουλ lipca lipiec lip, Αυγούστου Αύγουστος Αυγ sierpnia sierpień sie,"
-    " Σεπτεμβρίου Σεπτέμβριος Σεπ września wrzesień wrz,"
-    " Οκτωβρίου Οκτώβριος Οκτ października październik paź,"
-    " Νοεμβρίου Νοέμβριος Νοε listopada listopad lis, Δεκεμβρίου Δεκέμβριος Δεκ grudnia grudzień gru"
+# As each language writes them in a date.
+_MONTHS = {
+    "en": "January February March April May June July August September October November December",
+    "el": "Ιανουαρίου Φεβρουαρίου Μαρτίου Απριλίου Μαΐου Ιουνίου Ιουλίου Αυγούστου Σεπτεμβρίου Οκτωβρίου"
+    " Νοεμβρίου Δεκεμβρίου",
+    "pl": "stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada"
+    " grudnia",
+}
+_OTHER_FORMS = (
+    "Ιανουάριος Ιαν styczeń sty, Φεβρουάριος Φεβ luty lut, Μάρτιος Μαρ marzec, Απρίλιος Απρ kwiecień kwi,"
+    " Μάιος Μάϊος Μαΐ maj, Ιούνιος Ιουν czerwiec cze, Ιούλιος Ιουλ lipiec lip, Αύγουστος Αυγ sierpień sie,"
+    " Σεπτέμβριος Σεπ wrzesień wrz, Οκτώβριος Οκτ październik paź, Νοέμβριος Νοε listopad lis,"
+    " Δεκέμβριος Δεκ grudzień gru"
 )
 _REWRITES = (
     (r"^[^\W\d]+,", ""),  # the day of the week
@@ -28,6 +33,40 @@ _REWRITES = (
     (r"(?:UTC|GMT)\s*(?=[+-])", ""),  # the parser would take UTC+2 for two hours behind
     (r"\s+", " "),
 )
+
+
+def zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError(unknown("time zone", name, available_timezones())) from None
+
+
+def in_zone(time: datetime, zone: tzinfo | None) -> datetime:
+    if time.tzinfo:
+        return time
+    if zone is None:
+        raise InputError(
+            f"the time {time:%Y-%m-%d %H:%M} has no time zone; add an offset such as +02:00,"
+            ' or put timezone = "Europe/Athens" or the like in the assignment'
+        )
+    return time.replace(tzinfo=zone)
+
+
+def written_time(time: datetime, zone: tzinfo | None, language: str = "en") -> str:
+    """Such as 1 March 2027, 23:59 EET. Commands accept it back."""
+    local = time.astimezone(zone or UTC)
+    clock = f"{local:%H:%M:%S}".removesuffix(":00")
+    return (
+        f"{local.day} {_MONTHS[language].split()[local.month - 1]} {local.year}, {clock} {_zone_label(local)}"
+    )
+
+
+def _zone_label(local: datetime) -> str:
+    if re.fullmatch("[A-Z]{3,5}", name := local.tzname() or ""):
+        return name
+    offset = f"{local:%z}"
+    return f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00").removesuffix("+0")
 
 
 def is_day_first(column: Iterable[str]) -> bool | None:
@@ -42,22 +81,27 @@ def is_day_first(column: Iterable[str]) -> bool | None:
 
 
 def read_time(given: datetime | str, zone: tzinfo | None, day_alone: time = time(0, 0)) -> datetime:
-    return in_zone(read_local_time(str(given), day_alone), zone)
+    return in_zone(read_local_time(str(given), day_alone, zone=zone), zone)
 
 
-def read_local_time(text: str, day_alone: time = time(0, 0), day_first: bool | None = None) -> datetime:
-    """With a zone only if the text states one. Without `day_first`, 01/02/2027 is refused."""
+def read_local_time(
+    text: str, day_alone: time = time(0, 0), day_first: bool | None = None, zone: tzinfo | None = None
+) -> datetime:
+    """With a zone only if the text states one. Without `day_first`, 01/02/2027 is refused.
+
+    An abbreviation such as CST stands for several zones, so only those of `zone` are taken.
+    """
     text = text.strip()[:100]
     try:
-        found = datetime.fromisoformat(text) if ":" in text else _parsed(text, day_alone, day_first)
+        found = datetime.fromisoformat(text) if ":" in text else _parsed(text, day_alone, day_first, zone)
     except ValueError:
-        found = _parsed(text, day_alone, day_first)
+        found = _parsed(text, day_alone, day_first, zone)
     if not 1990 < found.year < 2200:
         raise InputError(f"the year of '{text}' is not plausible")
     return found
 
 
-def _parsed(text: str, day_alone: time, day_first: bool | None) -> datetime:
+def _parsed(text: str, day_alone: time, day_first: bool | None, zone: tzinfo | None) -> datetime:
     from dateutil import parser
 
     tidied = text
@@ -77,10 +121,12 @@ def _parsed(text: str, day_alone: time, day_first: bool | None) -> datetime:
                 _vocabulary(),
                 default=datetime.combine(default, clock),
                 dayfirst=dayfirst,
-                tzinfos=_offset,
+                tzinfos=partial(_offset, zone),
             )
             for default, dayfirst in zip((datetime(2000, 1, 1), datetime(2004, 3, 3)), orders)
         )
+        if zone and first.tzinfo is zone and str(first.tzname()) not in tidied:
+            raise ValueError("the abbreviation is another zone's")
         if first == second and not re.match(r"\d\d-\d\d-\d\d\b", tidied):  # which is the year?
             return first
         problem = "is incomplete or has two readings"
@@ -89,15 +135,19 @@ def _parsed(text: str, day_alone: time, day_first: bool | None) -> datetime:
     raise InputError(f"the time '{text}' {problem}; write it as 2027-03-01 23:59")
 
 
-def _offset(name: str | None, seconds: int | None) -> int | None:
-    if name and seconds is None:
-        raise ValueError("abbreviations such as CST stand for several zones")
-    return seconds
+def _offset(zone: tzinfo | None, name: str | None, seconds: int | None) -> tzinfo | int | None:
+    if not name or seconds is not None:
+        return seconds
+    if zone is None:
+        raise ValueError("no zone says what the abbreviation means")
+    return zone
 
 
 @cache
 def _vocabulary() -> Any:
     from dateutil.parser import parserinfo
 
-    months = [(*english, *others.split()) for english, others in zip(parserinfo.MONTHS, _MONTHS.split(","))]
+    written = zip(*(names.split() for names in _MONTHS.values()))
+    forms = zip(parserinfo.MONTHS, written, _OTHER_FORMS.split(","))
+    months = [(*english, *in_a_date, *others.split()) for english, in_a_date, others in forms]
     return type("Vocabulary", (parserinfo,), {"MONTHS": months})()

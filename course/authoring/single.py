@@ -12,7 +12,7 @@ from ...generator.variants import draw_variant
 from ...grader import key as keys
 from ...grader.answer_file import read_answers
 from ...grader.marking import Answers, Marked, Rules, mark
-from ...templates.language import language_for
+from ...templates.language import Language, language_for
 from ...templates.plain import plain_text
 from ..files.writing import save
 
@@ -64,19 +64,19 @@ def check(
     """Marks typed text by step name, or an answer file, or a `.json` file of step name to text."""
     key = solve(id, seed=seed, params=params, difficulty=difficulty)
     names = [step.name for step in key.steps]
-    typed, problems = _read_answers(answers, id, names)
+    typed, problems = _read_answers(answers, id, names, language_for(language))
     marked = mark(key, typed, Rules(language=language_for(language)))
     marked.problems.extend(problems)
     return marked
 
 
 def _read_answers(
-    answers: Mapping[str, str] | Path | str, id: str, names: list[str]
+    answers: Mapping[str, str] | Path | str, id: str, names: list[str], language: Language
 ) -> tuple[Answers, list[str]]:
     if not isinstance(answers, Mapping):
         path = Path(answers)
         if path.suffix.lower() != ".json":
-            file, write = read_answers(read_text(path), {id: names}), plain_text(language_for("en"))
+            file, write = read_answers(read_text(path, language.code_page), {id: names}), plain_text(language)
             return file.answers[id], [
                 f"line {each.line}: {write.text(each.message)}" for each in file.problems
             ]

@@ -30,7 +30,7 @@ def proofread(answers: Path | str, sheet: Path | str | None = None) -> Outcome:
     The sheet defaults to the `sheet.html` beside the answers.
     """
     answers = Path(answers)
-    beside = answers.with_name("sheet.html")
+    beside = answers.parent / "sheet.html"
     if not sheet and answers.exists() and not beside.exists():
         raise InputError("needs your sheet.html beside it, or named with --sheet", answers)
     form = _form(Path(sheet) if sheet else beside)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from ...engine.arithmetic import Fraction
-from ..assignments.deadlines import written_time
+from ...exercises.errors import InputError
+from ..assignments.times import written_time
 from ..marks.results import Results
 from ..record.entries import now
 from ..students.roster import Student
@@ -57,9 +58,10 @@ def note_on(cause: str, names: list[str]) -> list[str]:
 
 
 def open_until(results: Results) -> str | None:
-    """The last deadline, extensions included, if it is still to come."""
-    deadline = results.last_deadline
-    return written_time(deadline, results.release.assignment.zone) if deadline and now() < deadline else None
+    """For a message, while work is still taken."""
+    assignment = results.release.assignment
+    until = assignment.open_until(now(), results.last_deadline)
+    return until and written_time(until, assignment.zone)
 
 
 def caveats(results: Results) -> list[str]:
@@ -70,6 +72,8 @@ def caveats(results: Results) -> list[str]:
 
 def release_gradebook(results: Results, missing: Missing = "blank") -> Gradebook:
     """Work in error never becomes a zero: the student did hand something in."""
+    if not results.count("graded"):
+        raise InputError("there is no graded work yet; run stepmark grade first", results.release.folder)
     students = {student.id: student for student in results.roster}
     entries = [
         Entry(

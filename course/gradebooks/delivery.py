@@ -14,6 +14,7 @@ from ..files.table_writing import Cell, table_bytes
 from ..files.writing import save
 from ..grading.run import current_results
 from ..marks.results import Results, student_details
+from ..online.work import collect_unattended
 from ..release import Release, open_release
 from ..students.roster import Student, participant_number, row_name
 from .book import Download, caveats, note_on, open_until
@@ -52,6 +53,7 @@ def deliver(
     check_out(out, ".zip" if worksheet else ".xlsx" if out.suffix.lower() == ".xlsx" else ".csv", worksheet)
     opened, students = open_release(Path(release))
     opened.keep_out_of_handouts(out)
+    collect_unattended(opened.folder)
     results = current_results(release, trial, jobs) if feedback else None
     parcels = (
         feedback_parcels(results, Path(feedback), early)
@@ -86,7 +88,7 @@ def feedback_parcels(results: Results, folder: Path, early: bool = False) -> lis
     """`results` are the record's, with which the pages in the folder must agree."""
     if not early and (until := open_until(results)):
         raise InputError(
-            f"the last deadline is {until}, and feedback shows the solution; wait, or use --early"
+            f"work is taken until {until}, and feedback shows the solution; wait, or use --early"
         )
     students, parcels = {student.id: student for student in results.roster}, []
     for now, written in zip_longest(results.students, student_details(folder)):

@@ -10,6 +10,7 @@ from ..files.table_writing import Cell, table_bytes
 from ..files.writing import save
 from ..grading.run import current_results
 from ..marks.results import Results
+from ..online.work import collect_unattended
 from .book import Download, Gradebook, Missing, release_gradebook
 from .canvas import canvas_gradebook, canvas_into_export
 from .moodle import moodle_gradebook, moodle_worksheet
@@ -41,6 +42,7 @@ def gradebook(
     table = read_bytes(Path(into)) if into else None
 
     def results_of(folder: Path) -> Results:
+        collect_unattended(folder)
         results = current_results(folder, trial, jobs)
         results.release.keep_out_of_handouts(out)
         return results
@@ -50,10 +52,7 @@ def gradebook(
             raise InputError("a term says what missing work counts as in its own file", place="--missing")
         book = term_gradebook(source, results_of)
     else:
-        results = results_of(source)
-        if not results.count("graded"):
-            raise InputError("has no graded work yet; run stepmark grade first", source)
-        book = release_gradebook(results, missing or "blank")
+        book = release_gradebook(results_of(source), missing or "blank")
     book = replace(book.out_of(Fraction(str(out_of))) if out_of else book, title=column or book.title)
     try:
         download = gradebook_file(book, to, table)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...exercises.errors import InputError
-from ..assignments.deadlines import zone_named
+from ..assignments.times import zone_named
 from ..files.publishing import publish, replacement_folder
 from ..files.writing import write_text
 from ..marks import keys

@@ -9,6 +9,7 @@ from ...exercises.errors import InputError, unknown
 from ..assignments.assignment import MOST_POINTS
 from ..files.writing import move_missing, replacement_file, safe_name, staging_folder, write_text
 from ..record.entries import Event, now
+from ..record.sittings import sitting_of
 from ..record.store import open_record
 from ..release import MANIFEST, SECRET, Credit, Release, held_release
 from ..students.people import People
@@ -87,7 +88,12 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
     with held_release(Path(release)) as (opened, students), open_record(opened) as record:
         who = People(students).require(student)
         number, overrides = opened.sheet_number(who.id), record.overrides(who.id)
-        has_work = overrides or any(each.sheet == number for each in record.submissions(who.id))
+        sitting = sitting_of(record, who.id)  # in a quiz, what is saved counts without being handed in
+        has_work = (
+            overrides
+            or any(each.sheet == number for each in record.submissions(who.id))
+            or (sitting.started and sitting.draft)
+        )
         if has_work and not set_aside_work:
             raise InputError(
                 f"'{who.id}' has work or overrides on the present sheet, which would stop counting;"

@@ -10,26 +10,26 @@ from ...templates.text import Code
 from .analysis import ItemFigures
 
 BAR, BINS = "#7f9fc6", 20
-WIDTH = 760
+WIDE, NARROW = 760, 320  # a page holds both, since a plot that is scaled down to a phone cannot be read
 
 
-def histogram(scores: Sequence[float], max_score: float) -> Figure:
+def histogram(scores: Sequence[float], max_score: float, width: int) -> Figure:
     top = max(max_score, *scores, 1e-3)
     counts, edges = np.histogram(scores, bins=BINS if len(scores) >= 60 else BINS // 2, range=(0, top))
 
     def paint(canvas: Canvas) -> None:
         # An axis that reaches 9 has whole numbers for its ticks.
         plot = Plot(canvas, (0, top), (0, max(counts.max() * 1.1, 9)), "", "Students")
-        canvas.label((WIDTH - 30, 9), f"Score out of {max_score:g}", "end")
+        canvas.label((width - 30, 9), f"Score out of {max_score:g}", "end")
         for count, left, right in zip(counts, edges, edges[1:]):
             if count:
                 (x0, y0), (x1, y1) = plot.at(left, count), plot.at(right, 0)
                 canvas.rectangle((x0, y0), x1 - x0, y1 - y0, fill=BAR, colour=DARK)
 
-    return Figure("How many students got each score", paint, WIDTH, 240)
+    return Figure("How many students got each score", paint, width, 240)
 
 
-def item_map(items: Sequence[ItemFigures]) -> Figure | None:
+def item_map(items: Sequence[ItemFigures], width: int) -> Figure | None:
     points = [(item, each) for item in items if (each := item.discrimination) is not None]
     if not points:
         return None
@@ -39,9 +39,13 @@ def item_map(items: Sequence[ItemFigures]) -> Figure | None:
 
     def paint(canvas: Canvas) -> None:
         plot = Plot(canvas, (hardest, 100), (low, high), "%", "Discrimination")
-        canvas.label((WIDTH - 30, 9), "Mean mark: hard on the left, easy on the right", "end")
+        canvas.label(
+            (width - 30, 9),
+            "Mean mark: hard on the left, easy on the right" if width >= WIDE else "Mean mark",
+            "end",
+        )
         places = [plot.point(100 * item.mean, each) for item, each in points]
         for place, (item, _each) in zip(places, points):
             canvas.label_near(place, Code(item.name), size=11)
 
-    return Figure("Each item's discrimination against its mean mark", paint, WIDTH, 280)
+    return Figure("Each item's discrimination against its mean mark", paint, width, 280)

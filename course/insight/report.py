@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from ...generator.pages import Heading
 from ...templates.environment import render
 from ...templates.language import language_for
-from ..assignments.deadlines import written_time
+from ..assignments.times import written_time
 from .analysis import analyse
-from .plots import histogram, item_map
+from .plots import NARROW, WIDE, histogram, item_map
 
 if TYPE_CHECKING:
     from ..marks.results import Results
@@ -32,8 +32,8 @@ def report_page(release: "Release", results: "Results", digests: Iterable[tuple[
         analysis=analysis,
         median=statistics.median(scores) if scores else None,
         deviation=statistics.stdev(scores) if len(scores) > 1 else None,
-        histogram=histogram(scores, float(results.max_score)) if scores else None,
-        item_map=item_map(analysis.items),
+        histograms=[histogram(scores, float(results.max_score), width) for width in (WIDE, NARROW) if scores],
+        item_maps=[figure for width in (WIDE, NARROW) if (figure := item_map(analysis.items, width))],
         names={student.id: student.name for student in results.students},
         odds=odds,
         when=partial(written_time, zone=release.assignment.zone),

@@ -1,8 +1,10 @@
 """Telling a student how the score came from the marked steps."""
 
+from functools import partial
+
 from ...generator.pages import Outcome
 from ...templates.text import Code, Text, _
-from ..assignments.deadlines import written_time
+from ..assignments.times import written_time
 from ..record.entries import Submission
 from ..release import Release
 from .results import StudentResult
@@ -12,11 +14,12 @@ def outcome(
     release: Release, result: StudentResult, names: list[str], passed_over: list[Submission]
 ) -> Outcome:
     assert result.score is not None
-    number, zone, notes = release.language.score, release.assignment.zone, list[Text]()
+    number, notes = release.language.score, list[Text]()
+    when = partial(written_time, zone=release.assignment.zone, language=release.language.code)
     if result.submitted_at:
-        notes.append(_("Handed in at @time.", time=written_time(result.submitted_at, zone)))
+        notes.append(_("Handed in on @time.", time=when(result.submitted_at)))
     if result.late_by and result.deadline:
-        notes.append(_("That is after your deadline of @time.", time=written_time(result.deadline, zone)))
+        notes.append(_("That is after your deadline of @time.", time=when(result.deadline)))
     if result.penalty:
         earned, penalty = number(result.score + result.penalty), number(result.penalty)
         notes.append(

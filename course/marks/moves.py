@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...engine.arithmetic import Fraction
-from ..assignments.deadlines import written_time
+from ..assignments.times import written_time
 from ..record.entries import Mark, Submission
 from ..release import Release
 from .results import Change, Move, StudentResult
@@ -84,7 +84,7 @@ def _changes(old: Basis, new: Basis, before: Mark, after: Mark) -> Iterator[Chan
         yield Change("total", float(before.score or 0), float(after.score or 0), why)
     elif old["share_lost"] != new["share_lost"] and old["penalty"] != new["penalty"]:
         if old["time"] != new["time"]:
-            why = f"handed in at {new['time']}" if new["time"] else "the work that counts has no time"
+            why = f"handed in on {new['time']}" if new["time"] else "the work that counts has no time"
         elif old["deadline"] != new["deadline"]:
             why = f"the deadline is now {new['deadline']}" if new["deadline"] else "there is no deadline now"
         else:

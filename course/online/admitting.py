@@ -24,7 +24,8 @@ class Link(NamedTuple):
 
 
 def _holders(people: People, students: Iterable[str], instructor: bool) -> list[Holder]:
-    return [Holder("student", people.require(each).id) for each in students] + [INSTRUCTOR] * instructor
+    named = [students] if isinstance(students, str) else students  # or "12" would mean the students 1 and 2
+    return [Holder("student", people.require(each).id) for each in named] + [INSTRUCTOR] * instructor
 
 
 def _events(holders: list[Holder], what: str) -> list[Event]:

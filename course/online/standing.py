@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
+from ..assignments.deadlines import QUIZ_GRACE
 from ..record.entries import Event, Extension, Submission, now
 from ..record.sittings import Sitting, sitting_of
 from ..record.store import Record
 
-GRACE = timedelta(seconds=15)  # after a quiz's end, for what is still on its way
 MOST_ATTEMPTS = 200  # where the assignment sets no limit
 PUBLISHED = "published"
 
@@ -40,7 +40,7 @@ def quiz_end(record: Record, started: datetime | None, extensions: Collection[Ex
 
 
 def is_uncollected(sitting: Sitting, end: datetime | None, time: datetime) -> bool:
-    return bool(end and time > end + GRACE and not (sitting.collected and sitting.collected >= end))
+    return bool(end and time > end + QUIZ_GRACE and not (sitting.collected and sitting.collected >= end))
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,11 @@ class Standing:
         if not self.ends:
             return "closed" if self.deadline and self.time >= self.deadline else "not-started"
         collected = self.sitting.collected
-        return "time-up" if self.time > self.ends + GRACE or (collected and collected >= self.ends) else None
+        return (
+            "time-up"
+            if self.time > self.ends + QUIZ_GRACE or (collected and collected >= self.ends)
+            else None
+        )
 
     def _homework_barrier(self) -> Barrier | None:
         assignment = self.record.release.assignment
@@ -134,12 +138,8 @@ class Standing:
 
     @cached_property
     def _has_class_finished(self) -> bool:
-        assignment, last = self.record.release.assignment, self.record.last_deadline()
-        if assignment.minutes:
-            return bool(last and self.time > last + GRACE)
-        if assignment.late.closes_after_hours is None:
-            return bool(assignment.late.lateness(self.time, last))
-        return assignment.late.is_closed(self.time, last)
+        last = self.record.last_deadline()
+        return bool(last) and not self.record.release.assignment.open_until(self.time, last)
 
     def _is_out(self, when: str) -> bool:
         if when == "never":

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from ...exercises.errors import StepmarkError
-from ..record.entries import Event, Submission, digest_of
+from ..record.entries import Event, Submission, digest_of, now
 from ..record.sittings import Draft, Typed, save_sitting, started_sittings
-from ..record.store import Record
-from ..release import Release
+from ..record.store import Record, open_record
+from ..release import Release, open_release
 from ..students.roster import Student
 from ..wording import one_line
 from .standing import Barrier, Standing, is_uncollected, quiz_end, standing
@@ -154,6 +155,14 @@ def collect_overdue(record: Record, students: Iterable[Student], time: datetime)
                 errors.append(error)
     if errors:
         raise errors[0]
+
+
+def collect_unattended(folder: Path) -> None:
+    """For a command that reads the marks: the server may have been stopped before a quiz's end."""
+    release, students = open_release(folder)
+    if release.assignment.minutes:
+        with open_record(release) as record:
+            collect_overdue(record, students, now())
 
 
 def may_open_solutions(record: Record, student: Student, time: datetime) -> bool:

@@ -11,7 +11,7 @@ from ...exercises.authoring.exercise import Exercise
 from ...exercises.authoring.params import params_json
 from ...exercises.catalogue import exercise_ids
 from ...grader.key import Key
-from ..online.standing import GRACE, is_published, standing
+from ..online.standing import is_published, standing
 from ..record.store import Record
 from ..students.roster import Student
 
@@ -42,7 +42,7 @@ class Guard:
         if not assignment.minutes:
             return True
         last = self.record.last_deadline()
-        return time > last + GRACE if last else is_published(self.record)
+        return not assignment.open_until(time, last) if last else is_published(self.record)
 
     @cached_property
     def _holders(self) -> dict[str, list[str]]:

@@ -73,7 +73,7 @@ class Source:
                 with _Archive(io.FileIO(self.path)) as file:
                     yield from self._zip(file, "", depth=1)
             else:
-                yield from self._file(self.path.resolve(), self.path.name)
+                yield from self._file(self.path.resolve(), recorded_name(self.path.name))
         except InputError as error:
             raise error.within(self.path) from None
 

@@ -5,8 +5,7 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from ...exercises.errors import InputError
-from ..assignments.deadlines import in_zone
-from ..assignments.times import is_day_first, read_local_time
+from ..assignments.times import in_zone, is_day_first, read_local_time
 from ..files.tables import Row, read_table
 from ..students.people import People, folded
 from ..students.roster import PEOPLE_COLUMNS, Student, participant_number
@@ -67,7 +66,7 @@ def read_timetable(path: Path, people: People, zone: tzinfo | None, code_page: s
 def _take(
     timetable: Timetable, row: Row, people: People, zone: tzinfo | None, day_first: bool | None
 ) -> None:
-    time = None if row["time"] in ("", "-") else read_local_time(row["time"], day_first=day_first)
+    time = None if row["time"] in ("", "-") else read_local_time(row["time"], day_first=day_first, zone=zone)
     if participant := participant_number(row["participant"]):
         student = people.in_row(row)
         if student or row["id"]:  # under blind marking the row says nothing of who it is

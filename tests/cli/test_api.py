@@ -25,3 +25,9 @@ def test_a_call_loads_only_what_it_needs(call, unneeded):
     script = f"import sys\nfrom stepmark import api\n{call}\nprint(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "stepmark.api" in loaded and unneeded.isdisjoint(loaded)
+
+
+def test_one_id_is_not_taken_letter_by_letter(course):
+    Path("roster.csv").write_text("student_id\n1\n2\n12\n")
+    api.generate("week.toml", "roster.csv", "release")
+    assert [link.student_id for link in api.make_links("release", "12")] == ["12"]

@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -90,6 +92,8 @@ def test_a_bad_assignment_exits_2_and_writes_nothing(run, course, assignment, me
         ("solve vectors --params week.toml", "week.toml, line 1, column 1: not valid JSON"),
         ("key release 417", "did you mean '00417'?"),
         ("grade in in --out results", "is not a release"),
+        ("grade release --out results", "run: stepmark regrade release --out results"),
+        ("proofread .", "needs your sheet.html"),
         ("grade release nowhere --out results", "no such folder"),
     ],
 )
@@ -103,3 +107,33 @@ def test_an_assignment_as_editors_save_it(run, release):
     assert "0 new sheets, 3 kept" in run(
         "generate", "week.toml", "--roster", "roster.csv", "--out", "release"
     )
+
+
+def test_a_link_that_leads_back_to_itself(run, release):
+    Path("loop").symlink_to("loop")
+    assert "loop" in run("grade", "release", "loop", "--out", "results", status=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a file's name be any bytes")
+def test_a_file_whose_name_is_in_a_legacy_encoding(run, release):
+    for student in ("00417", "00418"):
+        name = os.fsdecode(f"λύση{student}.txt".encode("cp1253"))
+        Path(name).write_text(run("key", "release", student))
+    run("accept", "release", "00418", name)
+    run("grade", "release", name.replace("00418", "00417"), "--out", "results")
+    assert [row["score"] for row in grades().values()] == ["6", "6", ""]
+
+
+def test_an_override_of_zero_on_a_tiny_step_is_zero_and_is_removed_as_it_was_typed(run, release):
+    part = ("override", "release", "00417", "--item", "Vectors", "--step", "Inner")
+    run("reweight", "release", "vectors", 0.01)
+    assert "set to 0 of 0.00" in run(*part, "--score", 0, "--reason", "Copied")
+    assert "removed" in run(*part, "--remove")
+
+
+def test_check_reads_and_reports_in_its_language(run, course):
+    Path("a.txt").write_bytes("βήμα = 1".encode("cp1253"))
+    checked = run(
+        "check", "vectors", "--seed", 1, "--answers", "a.txt", "--language", "el", "--fail-under", 1, status=1
+    )
+    assert "βήμα" in checked and "There is no step" not in checked

@@ -89,7 +89,7 @@ def test_an_extension_after_grading_lifts_the_penalty_and_a_dry_run_only_says_so
     before = snapshot("results")
     for _ in range(2):
         printed = run("regrade", "release", "--out", "results", "--dry-run")
-        assert "00418: 1 → 2\n  late penalty: 1 → 0, the deadline is now 2027-03-03 23:59-05:00" in printed
+        assert "00418: 1 → 2\n  late penalty: 1 → 0, the deadline is now 3 March 2027, 23:59 EST" in printed
     assert snapshot("results") == before
     assert "1 student moved" in run("regrade", "release", "--out", "results")
     assert grades()["00418"]["score"] == "2" and not regrade().moves
@@ -181,7 +181,7 @@ def test_tables_are_imported_whole_or_not_at_all(graded, run):
 
 def test_accepting_and_withdrawing(graded, run):
     put(".", {"mended.txt": full("00418", as_student="418")})
-    assert "2027-03-03 09:00" in run("accept", "release", "00418", "mended.txt")
+    assert "3 March 2027, 09:00 EST" in run("accept", "release", "00418", "mended.txt")
     results = regrade()
     assert scores(results)[1] == 3, "it keeps the time of the student's own upload"
     assert "mended.txt now counts (blank → correct)" in moves(results)[0]

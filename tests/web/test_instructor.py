@@ -102,6 +102,7 @@ def test_an_appeal_from_the_student_to_the_gradebook(visit, room):
     assert_accessible(page)
 
     page.get_by_role("link", name="Class").click()
+    page.get_by_label("may still come in until 2 March 2090, 11:00 EET").check()  # all that minute is on time
     page.get_by_role("button", name="Publish the results").click()
     page.get_by_text("Results are published.").wait_for()
     page.get_by_role("link", name="Gradebook").click()
@@ -122,7 +123,7 @@ def test_the_commands_see_what_is_done_in_the_view(database, room, run):
     post(room, "instructor/extension?student=00418", until="2090-03-02T11:00", why="Illness")
     run("regrade", room.folder, "--out", "results", "--jobs", 1)
     assert [row["score"] for row in grades().values()] == marks(room) == ["4", "4", "1"]
-    assert "2090-03-02 11:00+02:00: Illness" in run("history", room.folder, "00418")
+    assert "2 March 2090, 11:00 EET: Illness" in run("history", room.folder, "00418")
 
     post(room, "instructor/override?student=00419", part="/", remove="")
     post(room, "instructor/extension?student=00418", remove="")
@@ -269,3 +270,8 @@ def test_the_pages_are_in_the_assignments_language(classroom, code):
         text = re.sub(r'(?s)<(\w+) lang="en">.*?</\1>|<[^>]*>', " ", page.partition("<body>")[2])
         assert f'<html lang="{code}">' in page
         assert not re.findall(r"(?i)\b(?:the|of|and|is|mark|appeal|students)\b", text)
+
+
+def test_no_gradebook_of_zeros_before_any_work_is_in(classroom):
+    page = post(classroom(), "instructor/gradebook", status=422, to="csv", zero="on")
+    assert "no graded work yet" in page

@@ -6,9 +6,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
 from browsing import work
 from processes import RemoteStudent, server_process
 
+from stepmark import api
 from stepmark.course.record.entries import now
 
 INNER = "vectors/inner"
@@ -51,4 +53,6 @@ def test_what_stops_a_server_from_starting(release, run):
     assert "same release" in run("serve", release, release, status=2)
     assert "https://" in run("serve", "--url", "marks.test", status=2)
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "cannot listen" in run("serve", "--port", taken.getsockname()[1], status=2)
+        assert "choose another with --port" in run("serve", "--port", taken.getsockname()[1], status=2)
+    with pytest.raises(api.InputError, match="no such address"):
+        api.serve(port=70_000)

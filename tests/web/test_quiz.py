@@ -3,8 +3,10 @@ from datetime import datetime, timedelta
 import pytest
 from browsing import work
 
+from spreadsheets import rows_of
 from stepmark import api
 from stepmark.course.online.work import collect_overdue
+from stepmark.course.record.entries import now
 
 QUIZ = 'minutes = 20\nopens = "2090-03-01 10:00"\ndue = "2090-03-01 10:30+00:00"\nlate = { penalty = 0.5 }'
 INNER = "vectors/inner"
@@ -120,3 +122,25 @@ def test_the_last_of_several_submissions_at_the_bell_counts(classroom):
     collect(room, "10:31")
     times = [each.time for each in room.record.submissions()]
     assert len(set(times)) == 3 and max(times) < at("10:30") + timedelta(seconds=1) and scores(room)[0] == 6
+
+
+@pytest.fixture
+def unattended(classroom):
+    """A quiz whose server stopped before one student's time ran out."""
+    room = classroom("minutes = 5")
+    room.set_time(now() - timedelta(minutes=6))
+    for student, action in (("00417", "draft"), ("00418", "submissions")):
+        client = room.client(student)
+        client.post(f"{room.root}/start")
+        client.post(f"{room.root}/{action}", json=work(room.key(student)))
+    return room.folder
+
+
+def test_saved_work_that_no_server_handed_in_reaches_the_gradebook(unattended):
+    book = api.gradebook(unattended, "csv", "grades.csv", missing="zero", jobs=1)
+    assert [row[3] for row in rows_of(book.data)[1:]] == ["6", "6", "0"]
+
+
+def test_a_redraw_does_not_silently_lose_saved_quiz_work(unattended):
+    with pytest.raises(api.InputError, match="--set-aside-work"):
+        api.redraw(unattended, "00417")

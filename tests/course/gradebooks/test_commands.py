@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -49,8 +50,35 @@ def test_feedback_waits_for_the_last_extension(course, run):
     graded("week1", {"00417": True}, settings='due = "2020-01-01 12:00"\ntimezone = "UTC"')
     run("extend", "week1", "00418", "--until", "2099-01-01 12:00", "--reason", "Illness")
     deliver = ("deliver", "week1", "--feedback", "week1-results", "--to", "mail-merge", "--out", "mail.csv")
-    assert "the last deadline is 2099-01-01" in run(*deliver, status=2) and not Path("mail.csv").exists()
+    assert "until 1 January 2099, 12:00 UTC" in run(*deliver, status=2) and not Path("mail.csv").exists()
     run(*deliver, "--early")
+
+
+@pytest.mark.parametrize(
+    ("late", "is_held"),
+    [
+        ("penalty = 0.1", False),
+        ("grace_minutes = 90", True),
+        ("grace_minutes = 30", False),
+        ("closes_after_hours = 2", True),
+        ("closes_after_hours = 0.5", False),
+    ],
+)
+def test_feedback_waits_while_late_work_is_taken(course, run, late, is_held):
+    due = datetime.now(UTC) - timedelta(hours=1)
+    graded("week1", {"00417": True}, settings=f'due = "{due:%Y-%m-%d %H:%MZ}"\nlate = {{ {late} }}')
+    assert ("keep it back" in run("regrade", "week1", "--out", "results")) == is_held
+    run(
+        "deliver",
+        "week1",
+        "--feedback",
+        "results",
+        "--to",
+        "mail-merge",
+        "--out",
+        "m.csv",
+        status=2 * is_held,
+    )
 
 
 @pytest.mark.parametrize(
