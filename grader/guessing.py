@@ -13,6 +13,7 @@ from .slips import Attempt
 
 STOCK_VALUES = (0.0, 1.0, -1.0, 0.5)
 NEGLIGIBLE = 1 / 50
+SHOWS_WORK = 1 / 10  # whoever has even a negligible change right to within this share did work it out
 TRIVIAL = _("It earns nothing, because the earlier values that you chose leave nothing to work out here.")
 UNFOUNDED = _(
     "It earns nothing, because too little of the work around it comes from the numbers on your sheet."
@@ -102,10 +103,12 @@ class Guessing:
         attempt, ours = finding.attempt, self.key.steps[finding.position]
         if not attempt:
             return False
-        return any(
-            _distance(attempt.expected.cells, idle) < NEGLIGIBLE * _distance(ours.cells, idle)
-            for idle in _idle_answers(attempt)
-        )
+        for idle in _idle_answers(attempt):
+            left = _distance(attempt.expected.cells, idle)
+            is_worked_out = _distance(attempt.expected.cells, attempt.typed) < SHOWS_WORK * left
+            if left < NEGLIGIBLE * _distance(ours.cells, idle) and not is_worked_out:
+                return True
+        return False
 
 
 def _idle_answers(attempt: Attempt) -> list[list[float]]:

@@ -204,3 +204,14 @@ def test_two_significant_figures_cost_one_step():
     }
     marked = api.check("ga-roulette", answers, params={"fitness": [67, 78, 22, 17, 82], "draws": [0.1]})
     assert charged(marked) == ["total_fitness"]
+
+
+def test_a_slip_that_lands_near_the_target_costs_one_step():
+    @exercise("cost", "Cost", topic="tests", draw=dict)
+    def cost(work, u=numbers(), target=numbers()):
+        y = work.number("y", "Output", "y", u / 3)
+        work.number("cost", "Cost", "J", (target - y) ** 2 / 2)
+
+    key = solve(cost, {"u": 1.7, "target": 0.25})
+    assert charged(mark(key, {"y": "0.255", "cost": "0.0000125"})) == ["y"]
+    assert charged(mark(key, {"y": "0.255", "cost": "0.0001"})) == ["y", "cost"]
