@@ -11,7 +11,7 @@ from ..exercises.authoring.draws import Draw, Settings
 from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import read_params
 from ..exercises.errors import InputError
-from ..grader.key import Key, solve
+from ..grader.key import Key, plan_precision, solve_without_precision
 
 MOST_DRAWS = 400
 # What can be worked by hand.
@@ -31,13 +31,15 @@ def draw_variant(exercise: Exercise, seed: int, settings: Settings | None = None
     for _attempt in range(MOST_DRAWS):
         params = _draw_params(exercise, draw, settings)
         try:
-            key = solve(exercise, params)
+            key = solve_without_precision(exercise, params)
         except InputError as error:
             refusals[str(error)] += 1
             continue
         drawn = [value for name, value in key.params.items() if name not in draw.fixed]
         if not _is_workable(drawn):
             key.objections.append("a given has too many digits to work with by hand")
+        if not key.objections:
+            plan_precision(key)
         if not key.objections:
             return key
         refusals[key.objections[0]] += 1

@@ -125,13 +125,17 @@ def json_value(step: Step) -> Any:
 def solve(exercise: Exercise, values: Mapping[str, Any]) -> Key:
     """The key for any parameters, fair or not."""
     key = solve_without_precision(exercise, values)
-    key.objections += key.work.objections
+    plan_precision(key)
+    return key
+
+
+def plan_precision(key: Key) -> None:
+    """Sets each step's precision, and objects where none is fair."""
     plan = PrecisionPlan(key.steps, _gaps(key))
     key.precisions = plan.precisions
     key.objections += plan.objections
     if any(is_close_call(left, right, plan.spreads) for left, right in key.work.comparisons):
         key.objections.append("a decision is close enough for rounding to flip it")
-    return key
 
 
 def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Key:
@@ -150,7 +154,8 @@ def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Ke
         raise exercise.fault(error) from error
     if not work.steps:
         raise exercise.fault("it records no step")
-    return Key(exercise, params, arguments, work, [None] * len(work.steps), list(range(len(work.steps))))
+    count = len(work.steps)
+    return Key(exercise, params, arguments, work, [None] * count, list(range(count)), list(work.objections))
 
 
 def _gap(step: Step, rival: list[Any]) -> float:
