@@ -84,7 +84,7 @@ def _equation(
     def arranged(texts: list[str]) -> str:
         return write.matrix(nested(texts, (shape[0], len(texts) // shape[0]))) if len(texts) > 1 else texts[0]
 
-    line = [write.formula_piece(write.formula(formula, scope))]
+    line = [write.recurring(write.formula_piece(write.formula(formula, scope)))]
     if type(cells[0]) is frozenset:
         return [[*line, then("=", write.fenced(write.value(sorted(cells[0]), scope, "list"), "{}"))]]
     if type(cells[0]) is not Term:

@@ -63,7 +63,6 @@ def _source(name: str) -> tuple[str, str, Callable[[], bool] | None] | None:
 @cache
 def _environment(language: Language, is_html: bool) -> Environment:
     write = html_text(language) if is_html else plain_text(language)
-    finished = partial(str.__new__, Markup) if is_html else str  # Markup() itself checks its argument slowly
 
     @lru_cache(maxsize=4096)
     def constant(message: str) -> str:

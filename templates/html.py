@@ -1,14 +1,15 @@
 """HTML with MathML, which browsers typeset themselves: no script, no download."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
+from .figures import Figure
 from .language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
-from .notation import MARKER, Notation
+from .notation import MARKER, Notation, Scope
 
 _OPERATORS = {
     "·": '<mo lspace=".1em" rspace=".1em">·</mo>',
@@ -42,8 +43,8 @@ class Html(Notation):
     def formula_piece(self, inner: str) -> str:
         return f'<math displaystyle="true">{inner}</math>'
 
-    def picture(self, svg: Callable[[], str], alternative: str) -> str:
-        return f'<span class="picture">{svg()}</span>'
+    def figure(self, figure: Figure, scope: Scope) -> str:
+        return f'<span class="picture">{figure.svg(self.language, scope)}</span>'
 
     def digits(self, text: str) -> str:
         return f"<mn>{text}</mn>"

@@ -5,7 +5,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -100,15 +100,16 @@ class Notation(ABC):
     def matrix(self, rows: Sequence[Sequence[str]]) -> str: ...
 
     @abstractmethod
-    def picture(self, svg: Callable[[], str], alternative: str) -> str:
-        """A figure, or its text where the format has no pictures."""
-
     def figure(self, figure: "Figure", scope: Scope) -> str:
-        return self.picture(lambda: figure.svg(self.language, scope), self.text(figure.alternative, scope))
+        """The picture, or its text where the format has none."""
 
     def formula_piece(self, inner: str) -> str:
         """Full-size mathematics that stays on the line."""
         return self.maths(inner)
+
+    def recurring(self, piece: str) -> str:
+        """Marks typeset text that is the same for many students, for a format that gains by knowing."""
+        return piece
 
     def text(self, text: Text | str, scope: Scope = NO_SCOPE) -> str:
         message, values = (text, {}) if isinstance(text, str) else (text.message, text.values)

@@ -2,13 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from .language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
-from .notation import Notation
+from .notation import Notation, Scope
+
+if TYPE_CHECKING:
+    from .figures import Figure
 
 _SPACED = set("+−=≈≠<>≤≥→←⊙⊕×∈±⇒")
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
@@ -34,8 +39,8 @@ class Plain(Notation):
     def maths(self, inner: str, display: bool = False) -> str:
         return f"\n    {inner}\n" if display else inner
 
-    def picture(self, svg: Callable[[], str], alternative: str) -> str:
-        return f"[{alternative}]"
+    def figure(self, figure: "Figure", scope: Scope) -> str:
+        return f"[{self.text(figure.alternative, scope)}]"
 
     def digits(self, text: str) -> str:
         return text
@@ -89,6 +94,9 @@ class Plain(Notation):
                 return "; ".join(parts)
             case "mtr":
                 return "  ".join(parts)
+        for at, (child, following) in enumerate(pairwise(element)):
+            if child.tag == "mfrac" and (following.tag != "mo" or following.text in ("(", "[", "|", "‖")):
+                parts[at] = f"({parts[at]})"  # 1/2x could be 1/(2x)
         return text + "".join(parts)
 
 

@@ -1,19 +1,30 @@
 """Typst source, from which PDFs are made. All text goes in as string literals, so none of it is ever run."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, reduce
+from itertools import repeat
 
+from .figures import Figure
+from .figures.shapes import Label
 from .language import Language
 from .mathml import mathml_tree
-from .notation import MARKER, Notation, Slot
-from .typst_maths import escaped, literal, numeral, typst_maths
+from .notation import MARKER, Notation, Scope, Slot
+from .typst_maths import beside, escaped, literal, numeral, typst_maths
 
 _SPACES = re.compile(r"[ \t\r\n]+")
 _APOSTROPHE = re.compile(r"(?<=\w)'")
 _TALL = ("frac(", "mat(")
-_UNPRINTED = re.compile(r'(?:frac|attach|display|class|upright|lr)\(|[tb]r?:|comma|[ \\"]')
-_SURELY_FITS = 56  # characters
+_UNPRINTED = re.compile(r'(?:frac|attach|display|class|upright|lr)\(|[tb]r?:|comma|[ \\"\u205f]')
+_SURELY_FITS = 44  # em
+_LETTER_WIDTH = 0.85
+_SIGN_WIDTHS = {"+": 1.25, "−": 1.25, "=": 1.35, "≈": 1.35, "·": 0.75, ".": 0.3, "(": 0.4, ")": 0.4}
+_DIGITS_OUT = str.maketrans("", "", "0123456789")
+# Typst sets mathematics glyph by glyph, so plain arithmetic goes in as runs of text, spaced to look the same.
+_IN_RUNS = ("+", "−", "·")
+_BESIDE_SIGN = "\u205f"
+_RUN = re.compile(rf'"([-+−·()\d.,{_BESIDE_SIGN}]+)"|(\d+(?:\.\d+| dcomma \d+)?)')
+_LONGEST_RUN = 60  # a line can break only between runs
 _ROWS_THAT_FIT = 12
 _LONG_WORD = re.compile(r"\S{32,}")
 
@@ -57,8 +68,15 @@ class Typst(Notation):
     def formula_piece(self, inner: str) -> str:
         return f"#{'fitted' if _may_overflow(inner) else 'box'}($display({inner})$);" if inner.strip() else ""
 
-    def picture(self, svg: Callable[[], str], alternative: str) -> str:
-        return f"#picture({literal(svg())});"
+    def recurring(self, piece: str) -> str:
+        return f"#reused({literal(piece)});"
+
+    def figure(self, figure: Figure, scope: Scope) -> str:
+        """Typst sets the labels itself, in the page's font and far more quickly than within an SVG."""
+        canvas = figure.painted(self.language, scope)
+        shapes = literal(canvas.svg("", with_labels=False))
+        labels = "".join(map(_label, canvas.labels))
+        return f"#picture({shapes}, {canvas.width:g}, {canvas.height:g}, ({labels}));"
 
     def digits(self, text: str) -> str:
         return numeral(text)
@@ -67,22 +85,28 @@ class Typst(Notation):
         return escaped(sign) + " thick" if sign in ",;" else escaped(sign)
 
     def group(self, *parts: str) -> str:
-        return " ".join(parts)
+        if len(parts) == 3 and parts[1] in _IN_RUNS:
+            left, right = _run_of(parts[0]), _run_of(parts[2])
+            if left and right and len(left) + len(right) < _LONGEST_RUN:
+                return f'"{left}{_BESIDE_SIGN}{parts[1]}{_BESIDE_SIGN}{right}"'
+        return _row(parts)
 
     def negative(self, inner: str) -> str:
-        return "− " + inner
+        return f'"−{run}"' if (run := _run_of(inner)) else _row(["−", inner])
 
     def fenced(self, inner: str, fences: str = "()") -> str:
         if fences == "||":
             return f"abs({inner})"
-        whole = f"{escaped(fences[0])} {inner} {escaped(fences[1])}"
+        if fences == "()" and (run := _run_of(inner)):
+            return f'"({run})"'
+        whole = _row([escaped(fences[0]), inner, escaped(fences[1])])
         return f"lr({whole})" if any(tall in inner for tall in _TALL) else whole
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"frac({top}, {bottom})"
 
     def power(self, base: str, exponent: str) -> str:
-        return f"attach({base}, tr: {exponent})"
+        return f"attach({base}, tr: {exponent.replace(_BESIDE_SIGN, '')})"
 
     def root(self, inner: str) -> str:
         return f"sqrt({inner})"
@@ -98,22 +122,42 @@ class Typst(Notation):
         return super()._convert(re.sub(r"\$\$\s+", "$$", source), slots)
 
 
+def _run_of(maths: str) -> str | None:
+    """The text of a number, or of a run."""
+    found = _RUN.fullmatch(maths)
+    return found and (found[1] or found[2].replace(" dcomma ", ","))
+
+
+def _row(parts: Sequence[str]) -> str:
+    return reduce(beside, parts)
+
+
+def _label(label: Label) -> str:
+    left, top, right, bottom = label.box
+    x, side = {"start": (left, "left"), "middle": ((left + right) / 2, "center"), "end": (right, "right")}[
+        label.anchor
+    ]
+    return f"({x:.1f}, {top:.1f}, {side}, {bottom - top:.1f}, {literal(label.text)}),"
+
+
 def _full_size(cell: str) -> str:
     return f"display({cell})" if "frac(" in cell else cell
 
 
 def _may_overflow(maths: str) -> bool:
     """A generous guess, which spares Typst the measuring of most lines. A placeholder may be of any width."""
+    if MARKER.search(maths) or maths.count(" ; ") > _ROWS_THAT_FIT:
+        return True
     if len(maths) <= _SURELY_FITS:
-        return bool(MARKER.search(maths))
-    widest_rows = (max(map(_length, piece.split(" ; "))) for piece in maths.split("mat("))
-    return (
-        sum(widest_rows) > _SURELY_FITS or maths.count(" ; ") > _ROWS_THAT_FIT or bool(MARKER.search(maths))
-    )
+        return False
+    pieces = _UNPRINTED.sub("", maths.replace(" ; ", "\n")).split("mat(")
+    return sum(max(map(_width, piece.split("\n"))) for piece in pieces) > _SURELY_FITS
 
 
-def _length(maths: str) -> int:
-    return len(_UNPRINTED.sub("", maths))
+def _width(printed: str) -> float:
+    rest = printed.translate(_DIGITS_OUT)
+    widths = map(_SIGN_WIDTHS.get, rest, repeat(_LETTER_WIDTH))
+    return (len(printed) - len(rest)) / 2 + sum(widths)
 
 
 @cache

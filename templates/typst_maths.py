@@ -1,6 +1,7 @@
 """A MathML tree as Typst's mathematics."""
 
 import re
+from functools import reduce
 from itertools import cycle
 from xml.etree.ElementTree import Element
 
@@ -32,6 +33,11 @@ def escaped(sign: str) -> str:
 def numeral(text: str) -> str:
     """A decimal comma is the style's `dcomma`, since a plain one would be spaced as in a list."""
     return text.replace(",", " dcomma ")
+
+
+def beside(left: str, right: str) -> str:
+    """Typst would keep a space that stands beside a string."""
+    return left + right if not (left and right) or left[-1] == '"' or right[0] == '"' else f"{left} {right}"
 
 
 def typst_maths(tree: Element) -> str:
@@ -90,10 +96,7 @@ class _Writer:
                 parts[at - 1], parts[end] = f"lr({parts[at - 1]}", f"{parts[end]})"
             elif "".join(child.itertext()) == _NOT and at + 1 < len(children):
                 parts[at], parts[at + 1] = "", f"cancel({parts[at + 1]})"
-        row = ""
-        for part in filter(None, parts):
-            # Typst would keep a space that stands beside a string.
-            row += part if not row or row[-1] == '"' or part[0] == '"' else " " + part
+        row = reduce(beside, parts, "")
         is_fenced = len(children) > 1 and ("fence" in _marks(children[0]) or "fence" in _marks(children[-1]))
         return f"lr({row})" if is_fenced and not row.startswith("lr(") else row
 

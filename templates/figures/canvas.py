@@ -24,11 +24,11 @@ class Canvas:
         self.width = width
         self.height = height
         self.obstacles: list[Box] = []  # what `label_among` keeps clear of
+        self.labels: list[Label] = []
         self._write = plain_text(language)
         self._scope = scope
         self._shapes: list[str] = []
         self._backings: list[str] = []
-        self._labels: list[Label] = []
 
     def line(
         self, *points: Point, width: float = 1.2, dashed: bool = False, colour: str = INK, fill: str = "none"
@@ -88,23 +88,24 @@ class Canvas:
 
     def collisions(self) -> list[str]:
         """The labels that overlap or leave the figure."""
-        pairs = combinations(self._labels, 2)
+        pairs = combinations(self.labels, 2)
         overlapping = [f"'{a.text}' overlaps '{b.text}'" for a, b in pairs if a.box.meets_any([b.box])]
-        outside = [f"'{each.text}' leaves the figure" for each in self._labels if not self._holds(each.box)]
+        outside = [f"'{each.text}' leaves the figure" for each in self.labels if not self._holds(each.box)]
         return overlapping + outside
 
-    def svg(self, alternative: str) -> str:
+    def svg(self, alternative: str, with_labels: bool = True) -> str:
         size = f'width="{self.width:g}" height="{self.height:g}" viewBox="0 0 {self.width:g} {self.height:g}"'
         font = f'font-family="DejaVu Serif, Libertinus Serif, Cambria, serif" fill="{INK}"'
         title = f"<title>{escape(alternative)}</title>"
-        parts = "".join((*self._shapes, *self._backings, *[label.svg for label in self._labels]))
+        labels = [label.svg for label in self.labels] if with_labels else []
+        parts = "".join((*self._shapes, *self._backings, *labels))
         return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} {font}>{title}{parts}</svg>'
 
     def _text(self, value: Any) -> str:
         return (self._write.text if isinstance(value, str) else self._write.inline)(value, self._scope)
 
     def _place(self, label: Label, backed: bool) -> None:
-        self._labels.append(label)
+        self.labels.append(label)
         self.obstacles.append(label.box)
         if backed:
             self._backings.append(label.backing)
@@ -121,15 +122,14 @@ class Figure:
     paint: Callable[[Canvas], None]
     width: float
     height: float
-    _svgs: dict[Language, str] = field(default_factory=dict, compare=False)  # sheet and solution share one
+    _canvases: dict[Language, Canvas] = field(default_factory=dict, compare=False)  # for sheet and solution
 
     def painted(self, language: Language, scope: Scope) -> Canvas:
-        canvas = Canvas(self.width, self.height, language, scope)
-        self.paint(canvas)
-        return canvas
+        if language not in self._canvases:
+            canvas = Canvas(self.width, self.height, language, scope)
+            self.paint(canvas)
+            self._canvases[language] = canvas
+        return self._canvases[language]
 
     def svg(self, language: Language, scope: Scope) -> str:
-        if language not in self._svgs:
-            alternative = plain_text(language).text(self.alternative, scope)
-            self._svgs[language] = self.painted(language, scope).svg(alternative)
-        return self._svgs[language]
+        return self.painted(language, scope).svg(plain_text(language).text(self.alternative, scope))

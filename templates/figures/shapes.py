@@ -30,6 +30,7 @@ class Box(NamedTuple):
 class Label(NamedTuple):
     box: Box
     text: str
+    anchor: Anchor
     svg: str
     backing: str
 
@@ -68,4 +69,4 @@ def label(x: float, y: float, text: str, anchor: Anchor, size: float) -> Label:
     # The backing leaves a gap, or a level line would read as a minus sign.
     area = f'width="{box.right - box.left + 8:.1f}" height="{box.bottom - box.top:.1f}"'
     backing = f'<rect x="{box.left - 4:.1f}" y="{box.top:.1f}" {area} fill="{WHITE}"/>'
-    return Label(box, text, f'<text {place} font-size="{size}">{escape(text)}</text>', backing)
+    return Label(box, text, anchor, f'<text {place} font-size="{size}">{escape(text)}</text>', backing)

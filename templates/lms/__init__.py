@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from ..environment import new_environment
+from ..environment import finished, new_environment
 from ..notation import NO_SCOPE, Scope
 from .notations import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_html
 
@@ -26,10 +26,10 @@ def _environment(write: LmsNotation) -> Environment:
         return Markup(write.text(message))
 
     def typeset(value: Any, scope: Scope = NO_SCOPE) -> Markup:
-        return str.__new__(Markup, write.block(value, scope))  # Markup() itself checks its argument slowly
+        return finished(write.block(value, scope))
 
     def maths(source: str, scope: Scope) -> Markup:
-        return str.__new__(Markup, write.maths(write.formula(source, scope)))
+        return finished(write.maths(write.formula(source, scope)))
 
     environment = new_environment(FileSystemLoader(Path(__file__).parent), autoescape=True, auto_reload=False)
     looks = {name: Markup(write.look(name)) for name in LOOKS}

@@ -3,7 +3,7 @@
 import base64
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from typing import Any
@@ -50,12 +50,10 @@ class LmsNotation(Notation):
         return self.text(value, scope) if isinstance(value, (str, Text)) else self.inline(value, scope)
 
     def figure(self, figure: Figure, scope: Scope) -> str:
+        """An image, since these systems strip inline SVG."""
         alternative = plain_text(self.language).text(figure.alternative, scope)
-        return self.picture(lambda: figure.svg(self.language, scope), alternative)
-
-    def picture(self, svg: Callable[[], str], alternative: str) -> str:
-        # An image, since these systems strip inline SVG.
-        source = f"data:image/svg+xml;base64,{base64.b64encode(svg().encode()).decode()}"
+        svg = figure.svg(self.language, scope)
+        source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         described = escape(alternative).replace("{", "&#123;")
         image = f'<img src="{source}" alt="{described}" {self.look("picture")}/>'
         return f"<span {self.look('display')}>{image}</span>"

@@ -1,13 +1,13 @@
 """The printed pages: Jinja templates that write Typst source, and the style that they import."""
 
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from ..environment import new_environment
+from ..environment import finished, new_environment
 from ..figures import Figure
 from ..language import Language
 from ..notation import NO_SCOPE, Scope
@@ -17,14 +17,12 @@ from ..typst_maths import literal
 
 FOLDER = Path(__file__).parent
 
-_source = partial(str.__new__, Markup)
-
 
 def _inert(value: Any) -> Markup:
     """Whatever a template prints is text, unless the notation wrote it."""
     if isinstance(value, Markup):
         return value
-    return _source(str(value) if isinstance(value, (int, float)) else words(str(value)))
+    return finished(str(value) if isinstance(value, (int, float)) else words(str(value)))
 
 
 @cache
@@ -33,7 +31,7 @@ def _environment(language: Language) -> Environment:
 
     def typeset(value: Any, scope: Scope = NO_SCOPE) -> Markup:
         writer = {Figure: write.figure, str: write.text}.get(type(value), write.inline)
-        return _source(writer(value, scope))
+        return finished(writer(value, scope))
 
     environment = new_environment(
         FileSystemLoader(FOLDER), autoescape=True, finalize=_inert, auto_reload=False
@@ -48,13 +46,13 @@ def _environment(language: Language) -> Environment:
     environment.filters.update(
         {
             "typeset": typeset,
-            "maths": lambda source, scope: _source(
+            "maths": lambda source, scope: finished(
                 source and write.formula_piece(write.formula(source, scope))
             ),
-            "string": lambda text: _source(literal(text)),
-            "reused": lambda source: _source(f"#reused({literal(source)})\n"),
-            "typed": lambda text: _source(write.code(text, in_maths=False)),
-            "pieces": lambda line: _source(" ".join(line)),
+            "string": lambda text: finished(literal(text)),
+            "reused": lambda source: finished(write.recurring(source) + "\n"),
+            "typed": lambda text: finished(write.code(text, in_maths=False)),
+            "pieces": lambda line: finished(" ".join(line)),
             "score": language.score,
         }
     )

@@ -30,12 +30,18 @@
 
 #let displayed(body) = block(width: 100%, above: 0.8em, below: 0.8em, align(center, body))
 
-#let picture(svg) = context {
-  let drawn = image(bytes(svg), format: "svg", width: calc.min(
-    float(svg.match(regex("width=\"([0-9.]+)\"")).captures.first()) * 0.78pt,
-    line-width() - 7mm,
-  ))
-  block(width: 100%, align(center, drawn))
+#let figure-label(size, characters) = text(size: size, top-edge: 0.85em, characters)
+
+// Lengths are in the figure's pixels. A label is its anchor's x, its top, its side, its size and its text.
+#let picture(svg, width, height, labels) = context {
+  let pixel = calc.min(0.78pt, (line-width() - 7mm) / width)
+  block(width: 100%, align(center, box(width: width * pixel, height: height * pixel, {
+    image(bytes(svg), format: "svg", width: 100%)
+    for (x, y, side, size, characters) in labels {
+      let shift = if side == center { width / 2 } else if side == right { width } else { 0 }
+      place(top + side, dx: (x - shift) * pixel, dy: y * pixel, figure-label(size * pixel, characters))
+    }
+  })))
 }
 
 #let note(body) = block(
@@ -144,7 +150,8 @@
     footer: page-footer,
   )
   [#metadata(footer) <footer>]
-  block(width: 100%, below: 4mm, inset: (bottom: 3mm), stroke: (bottom: 1.2pt), grid(
+  // Sticky, as is all above the first statement, or a long one would leave the first page empty.
+  block(width: 100%, below: 4mm, sticky: true, inset: (bottom: 3mm), stroke: (bottom: 1.2pt), grid(
     columns: (3fr, 2fr), column-gutter: 6mm, align: (left + bottom, right + bottom),
     { set par(spacing: 3mm); par(text(size: 9.5pt, fill: soft, kind)); par(text(size: 17pt, weight: "bold", shown-title)) },
     who,

@@ -31,3 +31,15 @@ def test_every_page_is_typeset_and_self_contained(id):
 
 def test_a_matrix_written_in_latex_can_be_transposed():
     assert plain_text(ENGLISH).text(r"$\begin{bmatrix} 1 & 2 \end{bmatrix}^\top$") == "[1 2]ᵀ"
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"\frac{1}{2} (d - y)^2", "(1/2)(d − y)²"),
+        (r"\frac{1}{2} x", "(1/2)x"),
+        (r"\frac{1}{2} + x", "1/2 + x"),
+    ],
+)
+def test_a_fraction_in_plain_text_cannot_swallow_the_next_factor(latex, shown):
+    assert plain_text(ENGLISH).text(f"${latex}$") == shown

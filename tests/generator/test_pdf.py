@@ -56,6 +56,7 @@ def test_every_exercise_prints_in_every_language(id):
             check_glyphs(document.source().replace("\n)\n", "\n)\n#set document(date: auto)\n", 1))
             text = " ".join(page_texts(pdf))
             assert not flaws(pdf), (code, kind)
+            assert len(page_texts(pdf)[0]) > 200 or kind == "key", "the first page is left empty"
             assert not re.search(r"[\\$@#]|\b(frac|attach|mat|display|upright)\(", text), (code, kind)
             assert all(question.step.name in text for question in items[0].questions)
 
