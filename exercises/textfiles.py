@@ -1,15 +1,16 @@
 """Reading the files that users give us, with errors that name the file, the place and the cause."""
 
 import json
+import logging
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from .errors import InputError, nearest
 
 MOST_BYTES = 20_000_000
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it warns of is reported as an error
 
 
 def missing(path: Path, what: str) -> InputError:
@@ -32,18 +33,14 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
 
 def decode(data: bytes, code_page: str) -> tuple[str, str]:
     """The text and its encoding: Unicode where the bytes allow it, else the code page. Never a guess."""
-    allowed = (
-        ["utf_8", "utf_16", code_page] if data[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf_8", code_page]
-    )
-    # Only whether the bytes decode matters here, so the library's scoring is cut to its least.
-    matches = from_bytes(
-        data, steps=1, chunk_size=16, threshold=float("inf"), cp_isolation=allowed, preemptive_behaviour=False
-    )
-    for encoding in allowed:
-        for match in matches:
-            if encoding in match.could_be_from_charset and "\0" not in str(match):
-                return str(match), encoding
-    raise InputError("is not a text file; save it as plain text in UTF-8")
+    from bs4.dammit import UnicodeDammit
+
+    read = UnicodeDammit(data, user_encodings=["utf-8", code_page])
+    text, encoding = read.unicode_markup or "", read.original_encoding or ""
+    is_guessed = encoding not in (read.detector.sniffed_encoding, "utf-8", code_page)
+    if text and (is_guessed or read.contains_replacement_characters or "\0" in text):
+        raise InputError("is not a text file; save it as plain text in UTF-8")
+    return text, encoding
 
 
 def read_text(path: Path, code_page: str = "cp1252", most: int = MOST_BYTES) -> str:

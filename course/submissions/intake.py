@@ -73,7 +73,7 @@ def _arrival(
     try:
         (text, encoding), unreadable = text_of(upload, release.language.code_page), None
     except InputError as error:
-        text, encoding, unreadable = "", "utf_8", error.cause
+        text, encoding, unreadable = "", "utf-8", error.cause
     header, account = read_header(text), account_in(upload.name)
     match = matcher.match(upload.name, account, header["student"])
     student_id = match.student.id if match.student else NOBODY
