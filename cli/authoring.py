@@ -4,14 +4,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .shared import cores, difficulty_option, jobs_option, progress_bar
+from .shared import PATH, complete_exercise, cores, difficulty_option, jobs_option, progress_bar
 
 if TYPE_CHECKING:
     from ..generator.verification import Report
 
 
+def _complete_target(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+    return complete_exercise(context, parameter, typed) or PATH.shell_complete(context, parameter, typed)
+
+
 @click.command()
-@click.argument("targets", nargs=-1, metavar="[ID | PATH]...")
+@click.argument("targets", nargs=-1, metavar="[ID | PATH]...", shell_complete=_complete_target)
 @click.option("--seeds", type=click.IntRange(1, 10**6), default=200, show_default=True)
 @click.option("--first-seed", type=click.IntRange(0), default=0, help="With --seeds 1, replays one seed.")
 @difficulty_option

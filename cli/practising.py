@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from .exercises import VERDICT_COLOURS
-from .shared import PATH, difficulty_option, language_option
+from .shared import PATH, complete_exercise, difficulty_option, language_option
 
 
 def _tell(text: str, style: str) -> None:
@@ -17,7 +17,7 @@ def _tell(text: str, style: str) -> None:
 
 
 @click.command()
-@click.argument("choice", required=False, metavar="[ID|TOPIC]")
+@click.argument("choice", required=False, metavar="[ID|TOPIC]", shell_complete=complete_exercise)
 @difficulty_option
 @language_option
 @click.option("--progress-file", type=PATH, help="Default: practice.json in your folder of settings.")
