@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..engine.arithmetic import Fraction
-from ..exercises.errors import InputError, unknown
+from ..exercises.errors import InputError
 from ..exercises.library import OWN_FOLDERS, Library
 from ..exercises.textfiles import missing, read_json
 from ..generator.pages import Heading, SheetItem
@@ -21,6 +21,7 @@ from ..grader.marking import Rules
 from ..templates.language import Language, language_for
 from .assignments.assignment import Assignment
 from .files.writing import safe_name
+from .students.people import People
 from .students.roster import Student
 
 FORMAT_VERSION = 1
@@ -172,6 +173,11 @@ class Release:
         return KeyChanged(f"{cause} ({example})", self.key_file(student))
 
 
+def asked_steps(stored: dict[str, Any]) -> list[dict[str, Any]]:
+    """Of an item of a stored key."""
+    return [step for step in stored["steps"] if step["answer"] is not None]
+
+
 def changed_steps(key: Key, stored: list[dict[str, Any]]) -> list[int]:
     return [at for at, step in enumerate(key.steps) if not _is_same(json_value(step), stored[at]["value"])]
 
@@ -244,15 +250,12 @@ def held_release(folder: Path) -> Iterator[tuple[Release, list[Student]]]:
 def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:
     """A student's key: per item, what `solve` gives and the item's name."""
     opened, student = find_student(Path(release), student_id)
-    return [
-        item | {"steps": [step for step in item["steps"] if step["answer"] is not None]}
-        for item in opened.stored_key(student)
-    ]
+    return [item | {"steps": asked_steps(item)} for item in opened.stored_key(student)]
 
 
 def find_student(folder: Path, student_id: str) -> tuple[Release, Student]:
     release, students = open_release(folder)
-    by_id = {student.id: student for student in students}
-    if student_id not in by_id:
-        raise InputError(unknown("student", student_id, by_id), folder)
-    return release, by_id[student_id]
+    try:
+        return release, People(students).require(student_id)
+    except InputError as error:
+        raise error.within(folder) from None

@@ -10,6 +10,7 @@ from ...templates.text import Text, _
 from ..record.appeals import Appeal, appeals_in, save_appeal
 from ..record.entries import Event, now
 from ..record.store import Record, class_record
+from ..release import asked_steps
 from ..students.roster import Student
 from ..wording import printable
 from .overrides import Score, set_override
@@ -36,8 +37,8 @@ def raise_appeal(record: Record, student: Student, item: str, step: str, text: s
     asked = {
         (stored["item"], each["name"])
         for stored in release.stored_key(student)
-        for each in stored["steps"]
-        if each["answer"] is not None and release.is_marked(stored["item"])
+        for each in asked_steps(stored)
+        if release.is_marked(stored["item"])
     }
     if (item, step) not in asked:
         raise NotAppealable(_("Choose one of your marked steps."))

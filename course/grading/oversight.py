@@ -1,6 +1,5 @@
 """The class as the record stands, for an instructor who looks again and again."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ from ...exercises.errors import InputError
 from ..insight.digest import digest
 from ..insight.report import report_page
 from ..marks import keys
-from ..marks.assessing import Case, assess
+from ..marks.assessing import Case, assess, class_cases
 from ..marks.results import Results, StudentResult
 from ..record.store import Record
 from ..students.roster import Student
@@ -32,21 +31,11 @@ class Oversight:
         self._rows: dict[str, Row] = {}
 
     def rows(self) -> list[Row]:
-        record, submissions, overrides = self.record, defaultdict(list), defaultdict(list)
+        record = self.record
         with record.database.transaction(write=False):
-            for submission in record.submissions():
-                submissions[submission.student_id].append(submission)
-            for override in record.overrides():
-                overrides[override.student_id].append(override)
-            extensions = record.extensions()
+            cases = class_cases(record, self.students, record.submissions())
             choices = keys.standing_choices(record.setting(keys.SETTING), record.release)
-        rows = []
-        for student in self.students:
-            deadline = record.deadline_with([extensions[student.id]] if student.id in extensions else [])
-            rows.append(
-                self._row(Case(student, submissions[student.id], deadline, overrides[student.id]), choices)
-            )
-        return rows
+        return [self._row(case, choices) for case in cases]
 
     def _row(self, case: Case, choices: Mapping[str, keys.KeyChoice]) -> Row:
         student, known = case.student, self._rows.get(case.student.id)

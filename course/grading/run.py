@@ -1,11 +1,11 @@
 """Grading a class from its record. An unreadable file, or a fault that it exposes, stops nobody else."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from ..assignments.times import zone_named
 from ..files.publishing import publish, replacement_folder
 from ..files.writing import write_text
 from ..marks import keys
-from ..marks.assessing import Case, assess
+from ..marks.assessing import Case, assess, class_cases
 from ..marks.moves import move_between
 from ..marks.results import DETAILS, Move, Results, StudentResult, SubmittedFile
 from ..parallel import Progress, each_result
@@ -182,18 +182,9 @@ class _Run:
         results: Results,
     ) -> Iterator[_Graded]:
         """Fills in the results as it goes."""
-        extensions, before, overrides = record.extensions(), record.marks(), defaultdict(list)
-        for override in record.overrides():
-            overrides[override.student_id].append(override)
-        deadlines = {student_id: record.deadline_with([each]) for student_id, each in extensions.items()}
-        due = record.deadline_with([])
-        tasks = [
-            (
-                Case(each, submissions[each.id], deadlines.get(each.id, due), overrides[each.id]),
-                before.get(each.id),
-            )
-            for each in self.students
-        ]
+        before = record.marks()
+        cases = class_cases(record, self.students, chain.from_iterable(submissions.values()))
+        tasks = [(case, before.get(case.student.id)) for case in cases]
         job = partial(_grade_student, self.release.for_one_run(), choices, staging)
         for graded, student in zip(
             each_result(job, tasks, self.jobs, self.progress), self.students, strict=True
@@ -217,7 +208,7 @@ class _Run:
             f"The key of {name} has changed; the {choices[name]} one counts." for name in self.witnesses
         )
         untimed = [each.id for each in results.students if each.receipt and not each.submitted_at]
-        if due and untimed:
+        if self.release.assignment.deadline and untimed:
             results.notes.append(
                 f"No hand-in time is known for {listed(untimed)}, so it is never late; see --times."
             )

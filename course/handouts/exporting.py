@@ -15,7 +15,7 @@ from ...generator.variants import personal_seed
 from ...templates.language import language_for
 from ..assignments.assignment import Assignment, Item
 from ..assignments.assignment_file import read_assignment
-from ..files.writing import staging_folder
+from ..files.writing import replacement_file
 from ..parallel import Progress, each_result
 from .generating import read_secret
 
@@ -79,14 +79,10 @@ def export(
             banks[item.name] = Bank(item.name, ident, wanted.rules(item).points, entries)
     pools = _pools(wanted, banks, source)
     ident, language = _ident(secret, wanted.title), language_for(wanted.language)
-    with staging_folder(out.parent) as staging:
-        package = staging / "package"
+    with replacement_file(out, private=True) as package:
         packaged = _target(to).write_package(
             Quiz(wanted.title, ident, wanted.instructions, language, pools), package
         )
-        package.chmod(0o600)  # it holds the keys
-        out.parent.mkdir(parents=True, exist_ok=True)
-        package.replace(out)
     if wanted.template:
         notes.append(f"The template {wanted.template} is not used, since the LMS lays out its own pages.")
     return Exported(out, packaged.questions, packaged.notes + notes, packaged.steps)

@@ -20,7 +20,7 @@ from ..assignments.assignment_file import read_assignment
 from ..files.writing import move_missing, staging_folder, write_text
 from ..parallel import Progress, each_result
 from ..release import COURSE_COPY, LOCK, MANIFEST, SECRET, Release, held_release
-from ..students.roster import Student, read_roster
+from ..students.roster import Student, folded, read_roster
 
 FORMATS = ("html", "pdf")
 # Keys of an assignment that no sheet depends on, and that may change after the release.
@@ -134,8 +134,8 @@ def _install(staging: Path, out: Path) -> None:
 
 def _code_page(encoding: str | None) -> str | None:
     try:
-        return encoding and codecs.lookup(encoding).name.replace("-", "_")
-    except LookupError:
+        return encoding and codecs.lookup(encoding).name
+    except (LookupError, ValueError):
         raise InputError(
             unknown("encoding", encoding or "", ["cp1250", "cp1252", "cp1253"]), place="--encoding"
         ) from None
@@ -181,13 +181,13 @@ def _marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
 
 
 def _newcomers(listed: list[Student], enrolled: list[Student], roster: Path) -> list[Student]:
-    known = {student.id.casefold(): student.id for student in enrolled}
+    known = {folded(student.id): student.id for student in enrolled}
     for student in listed:
-        if (other := known.get(student.id.casefold(), student.id)) != student.id:
+        if (other := known.get(folded(student.id), student.id)) != student.id:
             raise InputError(
                 f"the id '{student.id}' differs only in letter case from '{other}' in the release", roster
             )
-    return [student for student in listed if student.id.casefold() not in known]
+    return [student for student in listed if folded(student.id) not in known]
 
 
 def files_of(release: Release, student: Student) -> list[Path]:

@@ -12,6 +12,7 @@ from ...generator.pdf import Document, Printing
 from ..files.writing import safe_name, save, staging_folder, write_text
 from ..parallel import Progress, all_cores
 from ..release import Release, open_release
+from ..students.people import People
 from ..students.roster import Student
 
 PRINTED = Path("private/print")
@@ -69,6 +70,7 @@ def stage_pdfs(
     progress: Progress | None,
 ) -> None:
     """Writes into `staging` the sheets and solutions that the release lacks as PDF."""
+    release = release.for_one_run()
     staged = replace(release, folder=staging)
     lacking = [
         (student, kinds)
@@ -126,6 +128,7 @@ def print_release(
     if what not in DOCUMENTS:
         raise InputError(unknown("document", what, DOCUMENTS))
     opened, enrolled = open_release(Path(release))
+    opened = opened.for_one_run()
     chosen = _chosen(enrolled, students, opened.folder)
     out = Path(out) if out else opened.folder / PRINTED / (what if separate else f"{what}.pdf")
     opened.keep_out_of_handouts(out)
@@ -155,8 +158,10 @@ def _feedback(
     release: Release, students: list[Student], printings: list[Printing], trial: bool
 ) -> Iterator[Document]:
     from ..marks.assessing import assess_student
+    from ..online.work import collect_unattended
     from ..record.store import open_record
 
+    collect_unattended(release.folder)
     with open_record(release) as real:
         record = real.trial() if trial else real
         if not record.has_submissions() and not record.overrides():
@@ -182,11 +187,10 @@ def check_copies(copies: int) -> None:
 
 
 def _chosen(enrolled: list[Student], ids: Sequence[str], folder: Path) -> list[Student]:
-    by_id = {student.id: student for student in enrolled}
-    for student_id in ids:
-        if student_id not in by_id:
-            raise InputError(unknown("student", student_id, by_id), folder)
-    return [by_id[each] for each in dict.fromkeys(ids)] or enrolled
+    try:
+        return People(enrolled).require_each(ids) or enrolled
+    except InputError as error:
+        raise error.within(folder) from None
 
 
 def _write_separately(pdfs: Iterator[bytes], students: list[Student], out: Path) -> Printed:

@@ -1,6 +1,7 @@
 """One student's mark and feedback, from all that the record holds on them. Commands and servers share it."""
 
-from collections.abc import Container, Mapping
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +13,7 @@ from ...grader.answer_file import AnswerFile, Problem, read_answers
 from ...templates.plain import plain_text
 from ...templates.text import Text, _
 from ..record.entries import Mark, Override, Submission
-from ..release import Release
+from ..release import Release, asked_steps
 from ..students.roster import Student
 from . import keys, scoring
 from .choosing import Choice, Reading, choose
@@ -33,6 +34,21 @@ class Case:
     submissions: list[Submission]
     deadline: datetime | None
     overrides: list[Override]
+
+
+def class_cases(
+    record: "Record", students: Iterable[Student], submissions: Iterable[Submission]
+) -> list[Case]:
+    handed_in, overrides = defaultdict(list), defaultdict(list)
+    for submission in submissions:
+        handed_in[submission.student_id].append(submission)
+    for override in record.overrides():
+        overrides[override.student_id].append(override)
+    due = record.deadline_with([])
+    extended = {student_id: record.deadline_with([each]) for student_id, each in record.extensions().items()}
+    return [
+        Case(each, handed_in[each.id], extended.get(each.id, due), overrides[each.id]) for each in students
+    ]
 
 
 @dataclass
@@ -92,10 +108,7 @@ class _Assessor:
         self.release, self.case, self.choices = release, case, choices
         self.student, self.late = case.student, release.assignment.late
         self.stored = release.stored_key(case.student) if case.submissions or case.overrides else []
-        self.steps = {
-            item["item"]: [step["name"] for step in item["steps"] if step["answer"] is not None]
-            for item in self.stored
-        }
+        self.steps = {item["item"]: [step["name"] for step in asked_steps(item)] for item in self.stored}
         self.unmarked = scoring.left_unmarked(release, self.steps, case.overrides)
 
     def assess(self) -> Assessment:

@@ -24,8 +24,7 @@ class Link(NamedTuple):
 
 
 def _holders(people: People, students: Iterable[str], instructor: bool) -> list[Holder]:
-    named = [students] if isinstance(students, str) else students  # or "12" would mean the students 1 and 2
-    return [Holder("student", people.require(each).id) for each in named] + [INSTRUCTOR] * instructor
+    return [Holder("student", each.id) for each in people.require_each(students)] + [INSTRUCTOR] * instructor
 
 
 def _events(holders: list[Holder], what: str) -> list[Event]:

@@ -10,7 +10,7 @@ from ...exercises.errors import StepmarkError
 from ..record.entries import Event, Submission, digest_of, now
 from ..record.sittings import Draft, Typed, save_sitting, started_sittings
 from ..record.store import Record, open_record
-from ..release import Release, open_release
+from ..release import Release, asked_steps, open_release
 from ..students.roster import Student
 from ..wording import one_line
 from .standing import Barrier, Standing, is_uncollected, quiz_end, standing
@@ -47,7 +47,7 @@ def _answer_text(release: Release, student: Student, draft: Draft) -> str:
     lines = [f"student = {student.id}", f"release = {release.code(student.id)}"]
     for item in release.stored_key(student):
         lines.append(f"[{item['item']}]")
-        for name in (step["name"] for step in item["steps"] if step["answer"] is not None):
+        for name in (step["name"] for step in asked_steps(item)):
             typed = draft.get(field_name(item["item"], name))
             lines.append(f"{name} = {one_line(typed['text']) if typed else ''}")
     return "\n".join(lines) + "\n"

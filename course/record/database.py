@@ -57,7 +57,7 @@ class Database:
                     place, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
                 )
             except ImportError:
-                raise InputError("PostgreSQL needs its driver: pip install 'stepmark[postgres]'") from None
+                raise InputError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from None
         try:
             self._migrate()
         except BaseException:

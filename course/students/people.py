@@ -8,15 +8,11 @@ from functools import cached_property
 
 from ...exercises.errors import InputError, unknown
 from ..files.tables import Row
-from .roster import IDENTIFIERS, Identifier, Student, row_name
+from .roster import IDENTIFIERS, Identifier, Student, folded, row_name
 
 Index = dict[str, list[Student]]
 
 MOST_NAME_PARTS = 8
-
-
-def folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
 
 
 def _name_parts(name: str) -> list[str]:
@@ -79,6 +75,10 @@ class People:
         if near := self.near_match(text):
             raise InputError(f"unknown student '{text[:100]}'{near}")
         raise InputError(unknown("student", text, [student.id for student in self.students]))
+
+    def require_each(self, texts: Iterable[str]) -> list[Student]:
+        named = [texts] if isinstance(texts, str) else texts  # or "12" would mean the students 1 and 2
+        return list({student.id: student for student in map(self.require, named)}.values())
 
     def in_row(self, row: Row) -> Student | None:
         """By a name only where the row has no identifier that the roster could contradict."""

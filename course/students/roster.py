@@ -1,6 +1,7 @@
 """A roster: the table of students."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -98,6 +99,11 @@ def is_student(row: Row) -> bool:
     return not is_test and first not in _CANVAS_ROWS
 
 
+def folded(text: str) -> str:
+    """Identifiers that are equal in this form are the same."""
+    return unicodedata.normalize("NFC", text).casefold()
+
+
 def row_name(row: Row) -> str:
     # Beside a surname, "Name" is the first name.
     parts = (row["first"] or row["name"], row["last"]) if row["last"] else (row["name"] or row["first"],)
@@ -135,7 +141,7 @@ def _students(table: Table) -> list[Student]:
         student_id = row[kind]
         if problem := _id_problem(student_id):
             raise InputError(f"the student's {table.title(kind)} {problem}", place=row.place)
-        first = first_rows.setdefault(student_id.casefold(), row.number)
+        first = first_rows.setdefault(folded(student_id), row.number)
         if first != row.number:
             raise InputError(
                 f"both have the id '{student_id}' (letter case aside)", place=f"rows {first} and {row.number}"

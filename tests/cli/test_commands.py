@@ -90,7 +90,7 @@ def test_a_bad_assignment_exits_2_and_writes_nothing(run, course, assignment, me
         ("solve vector --seed 1", "did you mean 'vectors'?"),
         ("solve vectors", "either --seed"),
         ("solve vectors --params week.toml", "week.toml, line 1, column 1: not valid JSON"),
-        ("key release 417", "did you mean '00417'?"),
+        ("key release 417", "'00417' is a near match"),
         ("grade in in --out results", "is not a release"),
         ("grade release --out results", "run: stepmark regrade release --out results"),
         ("proofread .", "needs your sheet.html"),

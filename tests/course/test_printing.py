@@ -103,7 +103,7 @@ def test_feedback_follows_the_record(release, run):
     [
         (["print", "release", "keys", "--out", "release/students/keys.pdf"], "students are given"),
         (["print", "release", "--out", "roster.csv"], "must end in .pdf"),
-        (["print", "release", "--student", "417"], "did you mean '00417'"),
+        (["print", "release", "--student", "417"], "'00417' is a near match"),
         (["print", "release", "--copies", 5], "anonymous variants"),
         (["exam", "week.toml", "--out", "release"], "named students"),
         (["exam", "week.toml", "--out", "hall", "--variants", 27], "from 1 to 26"),

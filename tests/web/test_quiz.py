@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 from browsing import work
+from paper import page_texts
 
 from spreadsheets import rows_of
 from stepmark import api
@@ -144,3 +145,8 @@ def test_saved_work_that_no_server_handed_in_reaches_the_gradebook(unattended):
 def test_a_redraw_does_not_silently_lose_saved_quiz_work(unattended):
     with pytest.raises(api.InputError, match="--set-aside-work"):
         api.redraw(unattended, "00417")
+
+
+def test_saved_work_that_no_server_handed_in_gets_printed_feedback(unattended):
+    [file] = api.print_release(unattended, "feedback", students="00417", jobs=1).files
+    assert "No answer file" not in " ".join(page_texts(file.read_bytes()))
