@@ -23,7 +23,7 @@ finished = partial(str.__new__, Markup)
 
 
 def _escaped(value: Any) -> str:
-    return value if type(value) is Markup else escape(value)
+    return value if type(value) is Markup else str(value) if type(value) is int else escape(value)
 
 
 class _Template(Template):
@@ -43,6 +43,8 @@ def new_environment(loader: BaseLoader, **options: Any) -> Environment:
     )
     environment.template_class = _Template
     environment.filters["safe"] = finished
+    # A line of working, in whose pieces the notation has escaped all text.
+    environment.filters["pieces"] = lambda line, between=" ": finished(between.join(line))
     environment.tests["table"] = lambda block: isinstance(block, Table)
     return environment
 

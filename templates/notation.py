@@ -7,7 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class Slot(NamedTuple):
     in_maths: bool
 
 
+Compiled: TypeAlias = list[Any]  # converted text and Slots in turn, with text at both ends
+
+
 class Scope(NamedTuple):
     """What placeholders may refer to, and the decimals at which each recorded cell is shown."""
 
@@ -48,10 +51,11 @@ NO_SCOPE = Scope()
 class Notation(ABC):
     def __init__(self, language: Language) -> None:
         self.language = language
-        self._compiled: dict[str, list[str | Slot]] = {}
+        self._compiled: dict[str, Compiled] = {}
         self.operators = {sign: self.operator(sign) for sign in "+−·=≈"}
         # The same givens stand on many sheets, and the same results in many lines of one.
         self._numeral = lru_cache(MOST_REMEMBERED, typed=True)(self._new_numeral)
+        self._words = lru_cache(MOST_REMEMBERED, typed=True)(self._new_words)
 
     @abstractmethod
     def prose(self, text: str) -> str:
@@ -114,7 +118,7 @@ class Notation(ABC):
     def text(self, text: Text | str, scope: Scope = NO_SCOPE) -> str:
         message, values = (text, {}) if isinstance(text, str) else (text.message, text.values)
         parts = self._compiled.get(message) or self._compile(message)
-        return self._fill(parts, values, scope) if len(parts) > 1 else cast(str, parts[0])
+        return self._fill(parts, values, scope) if len(parts) > 1 else parts[0]
 
     def formula(self, source: str, scope: Scope = NO_SCOPE) -> str:
         """LaTeX with placeholders, as a piece of a larger expression."""
@@ -123,7 +127,7 @@ class Notation(ABC):
             slots: list[Slot] = []
             parts = _with_slots(self.latex(self._marked_latex(source, slots)), slots)
             self._compiled["\0" + source] = parts
-        return self._fill(parts, {}, scope)
+        return self._fill(parts, {}, scope) if len(parts) > 1 else parts[0]
 
     def inline(self, value: Any, scope: Scope = NO_SCOPE, style: str | None = None) -> str:
         """Any value as a piece of running text."""
@@ -132,10 +136,13 @@ class Notation(ABC):
         if type(value) is Code:
             return self.code(value.text, in_maths=False)
         if isinstance(value, (str, int)):
-            return self.prose(str(value).replace("-", "−") if isinstance(value, int) else value)
+            return self._words(value)
         if isinstance(value, list) and value and all(isinstance(each, (str, Text, Code)) for each in value):
             return self.prose(", ").join(self.inline(each, scope) for each in value)
         return self.maths(self.value(value, scope, style))
+
+    def _new_words(self, value: str | int) -> str:
+        return self.prose(value if isinstance(value, str) else str(value).replace("-", "−"))
 
     def value(self, value: Any, scope: Scope = NO_SCOPE, style: str | None = None) -> str:
         """Any value as mathematics."""
@@ -183,18 +190,17 @@ class Notation(ABC):
     def signed(self, text: str) -> str:
         return self.negative(self.digits(text[1:])) if text[0] == "-" else self.digits(text)
 
-    def _fill(self, parts: list[str | Slot], values: Mapping[str, Any], scope: Scope) -> str:
-        written = []
-        for part in parts:
-            if isinstance(part, Slot):
-                if part.name not in values and part.name not in scope.params:
-                    raise LookupError(f"a text has the placeholder '{part.name}', which has no value")
-                value = values[part.name] if part.name in values else scope.params[part.name]
-                part = (self.value if part.in_maths else self.inline)(value, scope, part.style)
-            written.append(part)
+    def _fill(self, parts: Compiled, values: Mapping[str, Any], scope: Scope) -> str:
+        written = parts.copy()
+        for at in range(1, len(parts), 2):
+            name, style, in_maths = parts[at]
+            if name not in values and name not in scope.params:
+                raise LookupError(f"a text has the placeholder '{name}', which has no value")
+            value = values[name] if name in values else scope.params[name]
+            written[at] = (self.value if in_maths else self.inline)(value, scope, style)
         return "".join(written)
 
-    def _compile(self, message: str) -> list[str | Slot]:
+    def _compile(self, message: str) -> Compiled:
         slots: list[Slot] = []
         self._compiled[message] = _with_slots(self._convert(self.language.translate(message), slots), slots)
         return self._compiled[message]
@@ -228,6 +234,6 @@ def _marked(source: str, slots: list[Slot], form: str) -> str:
     return _PLACEHOLDER.sub(marker, source)
 
 
-def _with_slots(converted: str, slots: list[Slot]) -> list[str | Slot]:
+def _with_slots(converted: str, slots: list[Slot]) -> Compiled:
     pieces = MARKER.split(converted)
     return [slots[ord(piece) - _FIRST_MARKER] if odd % 2 else piece for odd, piece in enumerate(pieces)]

@@ -16,7 +16,7 @@ from .notations import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_ht
 
 __all__ = ["LOOKS", "LmsNotation", "mathml_xhtml", "render", "tex_html", "with_figure_files", "xml_bytes"]
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = [chr(code) for code in (*range(32), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n\r"]
 
 
 @cache
@@ -29,7 +29,7 @@ def _environment(write: LmsNotation) -> Environment:
         return finished(write.block(value, scope))
 
     def maths(source: str, scope: Scope) -> Markup:
-        return finished(write.maths(write.formula(source, scope)))
+        return finished(source and write.maths(write.formula(source, scope)))
 
     environment = new_environment(FileSystemLoader(Path(__file__).parent), autoescape=True, auto_reload=False)
     looks = {name: Markup(write.look(name)) for name in LOOKS}
@@ -63,4 +63,7 @@ def with_figure_files(markup: str, folder: str) -> tuple[str, dict[str, bytes]]:
 
 def xml_bytes(xml: str) -> bytes:
     """XML has no way to write most control characters, and one of them would spoil a whole import."""
-    return _NOT_IN_XML.sub("\ufffd", xml).encode()
+    for character in _NOT_IN_XML:  # each search is a memchr, and all of them take less than one pattern
+        if character in xml:
+            xml = xml.replace(character, "\ufffd")
+    return xml.encode(errors="replace")

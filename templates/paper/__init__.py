@@ -52,7 +52,6 @@ def _environment(language: Language) -> Environment:
             "string": lambda text: finished(literal(text)),
             "reused": lambda source: finished(write.recurring(source) + "\n"),
             "typed": lambda text: finished(write.code(text, in_maths=False)),
-            "pieces": lambda line: finished(" ".join(line)),
             "score": language.score,
         }
     )
