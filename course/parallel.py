@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
 from ..exercises.errors import StepmarkError
@@ -16,6 +17,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[int, int], None]  # called with how many are done, and of how many
 
+CAN_FORK = sys.platform == "linux"
 # Below this, starting processes costs more than it saves.
 TASKS_PER_PROCESS = 12
 LARGEST_BATCH = 25
@@ -30,13 +32,23 @@ def all_cores() -> int:
 
 
 def each_result(
-    job: Callable[[Task], Result], tasks: Sequence[Task], jobs: int | None, progress: Progress | None
+    job: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    jobs: int | None,
+    progress: Progress | None,
+    *,
+    makes_pdfs: bool = False,
 ) -> Iterator[Result]:
     """By default only Linux uses several processes: elsewhere they would run the caller's script again."""
-    can_fork = sys.platform == "linux"
-    processes = min(jobs or (all_cores() if can_fork else 1), len(tasks) // TASKS_PER_PROCESS)
+    processes = min(jobs or (all_cores() if CAN_FORK else 1), len(tasks) // TASKS_PER_PROCESS)
+    # Typst's threads do not survive a fork, so once it has run here it would hang in a worker.
+    if processes < 2 or (makes_pdfs and CAN_FORK and "typst" in sys.modules):
+        here = len(tasks)
+    else:  # a first job compiles the templates and formulas for the workers to inherit
+        here = 0 if makes_pdfs else 1
+    results = chain(map(job, tasks[:here]), _from_workers(job, tasks[here:], processes))
     with _collecting_seldom():
-        for done, result in enumerate(_results(job, tasks, processes, can_fork), start=1):
+        for done, result in enumerate(results, start=1):
             if progress:
                 progress(done, len(tasks))
             yield result
@@ -52,19 +64,15 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def _results(
-    job: Callable[[Task], Result], tasks: Sequence[Task], processes: int, can_fork: bool
-) -> Iterator[Result]:
-    if processes < 2:
-        yield from map(job, tasks)
+def _from_workers(job: Callable[[Task], Result], tasks: Sequence[Task], processes: int) -> Iterator[Result]:
+    if not tasks:
         return
-    yield job(tasks[0])  # compiles the templates and formulas once, for the processes to inherit
     gc.freeze()  # or each process's collector would touch, and so copy, all that it inherits
     pool = ProcessPoolExecutor(
-        processes, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker, (job,)
+        processes, multiprocessing.get_context("fork" if CAN_FORK else "spawn"), _start_worker, (job,)
     )
     try:
-        yield from pool.map(_work, tasks[1:], chunksize=min(LARGEST_BATCH, 1 + len(tasks) // (4 * processes)))
+        yield from pool.map(_work, tasks, chunksize=min(LARGEST_BATCH, 1 + len(tasks) // (4 * processes)))
     except BrokenExecutor:
         raise StepmarkError("a worker process was killed, and nothing was changed; try --jobs 1") from None
     finally:

@@ -17,7 +17,7 @@ PAPERS = {"a4": "a4", "letter": "us-letter"}
 # Past Latin, Greek, Cyrillic and the signs of mathematics, Typst's own fonts have next to nothing.
 _OTHER_SCRIPTS = re.compile("[\u0530-\u1cff\u2e80-\ud7ff\uf900-\U0001d3ff\U0001d800-\U0010ffff]")
 
-_compilers = threading.local()
+_compiling = threading.Lock()  # a compiler takes one document at a time
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,6 @@ class Document:
         )
 
     def pdf(self) -> bytes:
-        """Safe in any thread. A process forked after a PDF was made would hang, lacking Typst's threads."""
         import typst
 
         try:
@@ -78,21 +77,14 @@ class Document:
 
 
 @cache
-def _fonts(with_system: bool) -> Any:
+def _compiler(with_system_fonts: bool) -> Any:
     import typst
 
-    return typst.Fonts(include_system_fonts=with_system)
+    return typst.Compiler(root=paper.FOLDER, font_paths=typst.Fonts(include_system_fonts=with_system_fonts))
 
 
 def _compiled(source: str) -> bytes:
-    import typst
-
     # The system's fonts are slow to find and differ between machines, so they are a last resort.
-    with_system = bool(_OTHER_SCRIPTS.search(source))
-    own = vars(_compilers)
-    name = f"with_system={with_system}"
-    if name not in own:
-        own[name] = typst.Compiler(root=paper.FOLDER, font_paths=_fonts(with_system))
-    pdf = own[name].compile(source.encode(), format="pdf", pdf_tags=False)
-    assert isinstance(pdf, bytes)
-    return pdf
+    compiler = _compiler(with_system_fonts=bool(_OTHER_SCRIPTS.search(source)))
+    with _compiling:
+        return compiler.compile(source.encode(), format="pdf", pdf_tags=False)

@@ -15,7 +15,7 @@ from .typst_maths import beside, escaped, literal, numeral, typst_maths
 _SPACES = re.compile(r"[ \t\r\n]+")
 _APOSTROPHE = re.compile(r"(?<=\w)'")
 _TALL = ("frac(", "mat(")
-_UNPRINTED = re.compile(r'(?:frac|attach|display|class|upright|lr)\(|[tb]r?:|comma|[ \\"\u205f]')
+_UNPRINTED = re.compile(r'class\("\w+",|(?:frac|attach|display|upright|lr|op)\(|[tb]r?:|comma|[ \\"\u205f]')
 _SURELY_FITS = 44  # em
 _LETTER_WIDTH = 0.85
 _SIGN_WIDTHS = {"+": 1.25, "−": 1.25, "=": 1.35, "≈": 1.35, "·": 0.75, ".": 0.3, "(": 0.4, ")": 0.4}

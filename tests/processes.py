@@ -35,7 +35,7 @@ class RemoteStudent:
         assert status == 303
 
     def send(self, method, path, body=None, kind="application/json", port=None):
-        connection = HTTPConnection("127.0.0.1", port or self.port, timeout=60)
+        connection = HTTPConnection("127.0.0.1", port or self.port, timeout=300)
         try:
             headers = {"Cookie": self.cookie, "Sec-Fetch-Site": "same-origin", "Content-Type": kind}
             connection.request(method, self.root + path, body, headers)

@@ -14,7 +14,7 @@ from ..assignments.times import zone_named
 from ..files.publishing import publish, replacement_folder
 from ..files.writing import write_text
 from ..marks import keys
-from ..marks.assessing import Case, assess, class_cases
+from ..marks.assessing import Assessment, Case, assess, class_cases
 from ..marks.moves import move_between
 from ..marks.results import DETAILS, Move, Results, StudentResult, SubmittedFile
 from ..parallel import Progress, each_result
@@ -26,7 +26,6 @@ from ..submissions.intake import NOBODY, Batch, read_batch
 from ..submissions.merging import merge
 from ..submissions.sources import Source
 from ..submissions.timetable import Timetable, read_timetable
-from ..wording import listed
 
 if TYPE_CHECKING:
     from ..record.store import Record
@@ -95,27 +94,31 @@ class _Graded:
     digest: str | None = None
 
 
+def digest_of(assessed: Assessment) -> str | None:
+    """What the class report needs of one student."""
+    from ..insight.digest import digest
+
+    items = assessed.items
+    return digest([each.item for each in items], [each.marked for each in items]) if items else None
+
+
 def _grade_student(
     release: Release, choices: dict[str, keys.KeyChoice], staging: Path | None, task: tuple[Case, Mark | None]
 ) -> _Graded:
-    from ..insight.digest import digest
-
     case, before = task
     assessed = assess(release, case, choices, with_page=staging is not None)
-    result, mark, items = assessed.result, assessed.mark, assessed.items
-    changed_keys = [each.item.name for each in items if each.key_used]
+    result, mark = assessed.result, assessed.mark
     outcome = (
         result,
         assessed.files,
         None if mark == before else mark,
         move_between(before, mark, result.cause),
-        changed_keys,
+        assessed.changed_keys,
     )
     if staging is None:
         return _Graded(*outcome)
     write_text(staging / result.feedback, assessed.page)
-    summary = digest([each.item for each in items], [each.marked for each in items]) if items else None
-    return _Graded(*outcome, json.dumps(assessed.detail), summary)
+    return _Graded(*outcome, json.dumps(assessed.detail), digest_of(assessed))
 
 
 @dataclass
@@ -195,23 +198,9 @@ class _Run:
             self.marks.extend(filter(None, [graded.mark]))
             self.witnesses = dict.fromkeys(graded.changed_keys, student) | self.witnesses
             yield graded
-        results.files.extend(
-            SubmittedFile(
-                each.name, "unmatched" if each.text else "error", None, each.problem, each.time, each.receipt
-            )
-            for each in submissions[NOBODY]
-        )
         results.notes.extend(self.batch.notes)
         self._account_for_synthetic(results)
-        results.files.sort(key=lambda file: (file.name, file.receipt or ""))
-        results.notes.extend(
-            f"The key of {name} has changed; the {choices[name]} one counts." for name in self.witnesses
-        )
-        untimed = [each.id for each in results.students if each.receipt and not each.submitted_at]
-        if self.release.assignment.deadline and untimed:
-            results.notes.append(
-                f"No hand-in time is known for {listed(untimed)}, so it is never late; see --times."
-            )
+        results.close(submissions[NOBODY], {name: choices[name] for name in self.witnesses})
 
     def _account_for_synthetic(self, results: Results) -> None:
         synthetic = [each.submission for each in self.batch.arrivals if each.is_synthetic]

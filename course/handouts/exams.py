@@ -9,7 +9,8 @@ from ...exercises.errors import InputError
 from ..files.writing import write_text
 from ..release import MANIFEST, Release, open_release
 from .generating import generate
-from .printing import ANONYMOUS, Printed, check_copies, print_release
+from .paper import ANONYMOUS
+from .printing import Printed, check_copies, print_release
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,29 @@
-"""A release on paper: each student's PDFs, and the class's in one file for the print room."""
+"""A class's documents on paper, in one file for the print room or a file each."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 from ...exercises.errors import InputError, unknown
-from ...generator.pdf import Document, Printing
-from ..files.writing import safe_name, save, staging_folder, write_text
-from ..parallel import Progress, all_cores
+from ...generator.pages import SheetItem
+from ...generator.pdf import Document
+from ..files.writing import safe_name, staging_folder, write_text
+from ..marks import keys
+from ..marks.assessing import Case, assess, recorded_cases
+from ..parallel import Progress, each_result
 from ..release import Release, open_release
 from ..students.people import People
 from ..students.roster import Student
+from .paper import ANONYMOUS, printing_for
 
 PRINTED = Path("private/print")
 DOCUMENTS = {"sheets": "sheet", "solutions": "solution", "keys": "key", "feedback": "feedback"}
-ANONYMOUS = "stepmark_anonymous"  # the roster column of an exam's variants
 MOST_COPIES = 5000
 # A file is put together in memory, and a print room's machines have their limits too.
 MOST_IN_A_FILE = 1000
-# More would wait for the one thread at a time that can run Python.
-MOST_THREADS = 6
 
 
 @dataclass(frozen=True)
@@ -30,80 +31,6 @@ class Printed:
     files: list[Path]
     documents: int
     pages: int
-
-
-def printing_for(release: Release, student: Student, paper: str, duplex: bool = False) -> Printing:
-    is_anonymous = ANONYMOUS in student.columns
-    variant = student.id if is_anonymous else release.code(student.id)
-    return Printing(variant, paper, is_anonymous, duplex)
-
-
-def _pdf_files(release: Release, student: Student) -> dict[str, Path]:
-    return {
-        "solution": release.solution_file(student).with_suffix(".pdf"),
-        "sheet": release.handout_folder(student) / "sheet.pdf",
-    }
-
-
-def _typeset(
-    documents: Iterable[Document], count: int, jobs: int | None, progress: Progress | None
-) -> Iterator[bytes]:
-    """In order, and only a few at a time. Typst works outside Python's lock, so threads use every core."""
-    threads = min(jobs or all_cores(), MOST_THREADS)
-    waiting: deque[Future[bytes]] = deque()
-    remaining = iter(documents)
-    with ThreadPoolExecutor(threads) as pool:
-        for done in range(1, count + 1):
-            waiting.extend(pool.submit(each.pdf) for each in islice(remaining, 2 * threads - len(waiting)))
-            pdf = waiting.popleft().result()
-            if progress:
-                progress(done, count)
-            yield pdf
-
-
-def stage_pdfs(
-    release: Release,
-    staging: Path,
-    students: Sequence[Student],
-    paper: str,
-    jobs: int | None,
-    progress: Progress | None,
-) -> None:
-    """Writes into `staging` the sheets and solutions that the release lacks as PDF."""
-    release = release.for_one_run()
-    staged = replace(release, folder=staging)
-    lacking = [
-        (student, kinds)
-        for student in students
-        if (kinds := [kind for kind, path in _pdf_files(release, student).items() if not path.exists()])
-    ]
-
-    def documents() -> Iterator[Document]:
-        for student, kinds in lacking:
-            items = (release if release.key_file(student).exists() else staged).items(student)
-            printing = printing_for(release, student, paper)
-            yield from (Document(kind, release.heading(student), printing, items) for kind in kinds)
-
-    paths = [_pdf_files(staged, student)[kind] for student, kinds in lacking for kind in kinds]
-    for pdf, path in zip(_typeset(documents(), len(paths), jobs, progress), paths):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pdf)
-
-
-def renew_pdfs(release: Release, student: Student) -> None:
-    """After a redraw, replaces the student's PDFs, if there are any, on the same size of paper."""
-    import pypdfium2
-
-    for kind, path in _pdf_files(release, student).items():
-        if path.exists():
-            try:
-                with pypdfium2.PdfDocument(path.read_bytes()) as old:
-                    paper = "letter" if round(old.get_page_size(0)[0]) == 612 else "a4"
-            except pypdfium2.PdfiumError:
-                paper = "a4"
-            path.unlink()  # whatever happens next, the old numbers are not handed out
-            printing = printing_for(release, student, paper)
-            save(path, [Document(kind, release.heading(student), printing, release.items(student)).pdf()])
 
 
 def print_release(
@@ -140,24 +67,40 @@ def print_release(
         check_copies(copies)
 
     is_padded = duplex and not separate and what != "keys"  # keys stay with the marker, in one pile
-    printings = [printing_for(opened, student, paper, is_padded) for student in chosen]
+    printed = partial(_printed, opened, paper, is_padded)
     if what == "feedback":
-        documents = _feedback(opened, chosen, printings, trial)
-    else:
-        documents = (
-            Document(DOCUMENTS[what], opened.heading(student), printing, opened.items(student))
-            for student, printing in zip(chosen, printings)
+        cases, choices = _recorded_work(opened, chosen, trial)
+        pdfs = each_result(
+            partial(_feedback, opened, choices, printed), cases, jobs, progress, makes_pdfs=True
         )
-    pdfs = _typeset(documents, len(chosen), jobs, progress)
+    else:
+        job = partial(_from_key, opened, DOCUMENTS[what], printed)
+        pdfs = each_result(job, chosen, jobs, progress, makes_pdfs=True)
     if separate:
         return _write_separately(pdfs, chosen, out)
     return _write_merged(islice(cycle(pdfs), copies) if copies else pdfs, copies or len(chosen), out)
 
 
-def _feedback(
-    release: Release, students: list[Student], printings: list[Printing], trial: bool
-) -> Iterator[Document]:
-    from ..marks.assessing import assess_student
+def _printed(
+    release: Release,
+    paper: str,
+    is_padded: bool,
+    student: Student,
+    kind: str,
+    items: Sequence[SheetItem],
+    **context: Any,
+) -> bytes:
+    printing = printing_for(release, student, paper, is_padded)
+    return Document(kind, release.heading(student), printing, items, context).pdf()
+
+
+def _from_key(release: Release, kind: str, printed: Callable[..., bytes], student: Student) -> bytes:
+    return printed(student, kind, release.items(student))
+
+
+def _recorded_work(
+    release: Release, students: list[Student], trial: bool
+) -> tuple[list[Case], dict[str, keys.KeyChoice]]:
     from ..online.work import collect_unattended
     from ..record.store import open_record
 
@@ -171,14 +114,20 @@ def _feedback(
                 else "grade it first"
             )
             raise InputError(f"has no work to give feedback on; {hint}", release.folder)
-        for student, printing in zip(students, printings):
-            assessed, heading = assess_student(record, student), release.heading(student)
-            if assessed.outcome:
-                marks = {each.item.name: each.marked for each in assessed.items}
-                context = {"marks": marks, "outcome": assessed.outcome, "problems": assessed.problems}
-                yield Document("feedback", heading, printing, [each.item for each in assessed.items], context)
-            else:
-                yield Document("unmarked", heading, printing, [], {"cause": assessed.told})
+        return recorded_cases(record, students)
+
+
+def _feedback(
+    release: Release, choices: dict[str, keys.KeyChoice], printed: Callable[..., bytes], case: Case
+) -> bytes:
+    assessed = assess(release, case, choices)
+    if not assessed.outcome:
+        return printed(case.student, "unmarked", [], cause=assessed.told)
+    marks = {each.item.name: each.marked for each in assessed.items}
+    items = [each.item for each in assessed.items]
+    return printed(
+        case.student, "feedback", items, marks=marks, outcome=assessed.outcome, problems=assessed.problems
+    )
 
 
 def check_copies(copies: int) -> None:

@@ -1,7 +1,6 @@
 """Changing a release after it is out. What other students hold never changes."""
 
 import math
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from ..release import MANIFEST, SECRET, Credit, Release, held_release
 from ..students.people import People
 from ..students.roster import Student
 from .generating import draw_items, files_of, read_secret, stage_folders, stage_student
+from .paper import paper_in_use
 
 RETIRED = Path("private/retired")
 
@@ -103,10 +103,8 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
         revised = replace(opened, sheets=opened.sheets | {who.id: number + 1})
         with staging_folder(opened.folder / "private") as staging:
             stage_folders(staging)
-            stage_student(
-                revised, staging, who, draw_items(revised, read_secret(opened.folder / SECRET), who)
-            )
-            _stage_pdfs(revised, who, staging)
+            items = draw_items(revised, read_secret(opened.folder / SECRET), who)
+            stage_student(revised, staging, who, items, paper_in_use(opened, who))
             write_text(staging / MANIFEST.name, revised.manifest_text(students))
             # Whenever this is cut short, the files in place are of the sheet that the manifest names,
             # and `generate` restores the rest.
@@ -120,20 +118,6 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
             move_missing(staging / "private", opened.folder / "private")
             move_missing(staging / "students", opened.folder / "students")
         return revised.handout_folder(who)
-
-
-def _stage_pdfs(release: Release, student: Student, staging: Path) -> None:
-    """New ones in the likeness of the old, if there are any."""
-
-    from .printing import renew_pdfs
-
-    for path in (
-        release.handout_folder(student) / "sheet.pdf",
-        release.solution_file(student).with_suffix(".pdf"),
-    ):
-        if path.exists():
-            shutil.copyfile(path, staging / path.relative_to(release.folder))
-    renew_pdfs(replace(release, folder=staging), student)
 
 
 def _retire(release: Release, student: Student, folder: Path) -> None:

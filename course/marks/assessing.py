@@ -72,6 +72,10 @@ class Assessment:
         return feedback_page(self.heading, items, marks, self.problems, self.outcome)
 
     @property
+    def changed_keys(self) -> list[str]:
+        return [each.item.name for each in self.items if each.key_used]
+
+    @property
     def mark(self) -> Mark:
         result = self.result
         return Mark(result.id, result.status, result.score, result.receipt, self.basis)
@@ -85,6 +89,13 @@ def assess_student(record: "Record", student: Student) -> Assessment:
         )
         setting = record.setting(keys.SETTING)
     return assess(record.release, case, keys.standing_choices(setting, record.release))
+
+
+def recorded_cases(record: "Record", students: Iterable[Student]) -> tuple[list[Case], dict[str, KeyChoice]]:
+    """All that `assess` needs for these students, as the record stands now."""
+    with record.database.transaction(write=False):
+        cases, setting = class_cases(record, students, record.submissions()), record.setting(keys.SETTING)
+    return cases, keys.standing_choices(setting, record.release)
 
 
 def assess(

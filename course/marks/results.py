@@ -1,7 +1,7 @@
 """The outcome of grading a class, and the files that hold it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -12,10 +12,10 @@ from ...exercises.errors import InputError
 from ...exercises.textfiles import missing
 from ..files.table_writing import csv_text
 from ..files.writing import safe_name
-from ..record.entries import Override, Status
+from ..record.entries import Override, Status, Submission
 from ..release import Release
 from ..students.roster import Student
-from ..wording import number_text
+from ..wording import listed, number_text
 
 FORMAT_VERSION = 1
 DETAILS = "results.json"
@@ -153,6 +153,24 @@ class Results:
     def mean(self) -> Fraction | None:
         scores = [score for student in self.students if (score := student.score) is not None]
         return sum(scores, Fraction(0)) / len(scores) if scores else None
+
+    def close(self, unclaimed: Iterable[Submission], keys_chosen: Mapping[str, str]) -> None:
+        """Once every student is in: adds the files that are nobody's, and the notes on the whole class."""
+        self.files.extend(
+            SubmittedFile(
+                each.name, "unmatched" if each.text else "error", None, each.problem, each.time, each.receipt
+            )
+            for each in unclaimed
+        )
+        self.files.sort(key=lambda file: (file.name, file.receipt or ""))
+        self.notes.extend(
+            f"The key of {name} has changed; the {key} one counts." for name, key in keys_chosen.items()
+        )
+        untimed = [each.id for each in self.students if each.receipt and not each.submitted_at]
+        if self.release.assignment.deadline and untimed:
+            self.notes.append(
+                f"No hand-in time is known for {listed(untimed)}, so it is never late; see --times."
+            )
 
     def grades_csv(self) -> str:
         items = self.items

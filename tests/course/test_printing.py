@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,13 +34,34 @@ def test_pdfs_added_later_replace_nothing_and_match_those_made_at_once(release, 
 
 
 def test_a_large_class_after_a_pdf_was_made(release):
-    """Processes are forked for the HTML, and Typst would hang in them."""
+    """Typst would hang in a process forked from this one."""
     api.print_release(release, "keys")
     Path("many.csv").write_text("student_id\n" + "".join(f"s{n}\n" for n in range(25)))
     Path("short.toml").write_text('title = "T"\n[[exercise]]\nid = "vectors"\n')
     api.generate("short.toml", "many.csv", "large", formats=["html", "pdf"], jobs=2)
     for n in range(25):
         assert f"Student s{n} " in page_texts(Path(f"large/students/s{n}/sheet.pdf"))[0]
+
+
+def test_several_processes_print_what_one_does(course):
+    Path("many.csv").write_text("student_id\n" + "".join(f"s{n}\n" for n in range(25)))
+    Path("short.toml").write_text('title = "T"\n[[exercise]]\nid = "vectors"\n')
+    script = """
+import sys
+from stepmark import api
+for jobs in (2, 1):
+    api.generate("short.toml", "many.csv", f"by{jobs}", formats=["pdf"], secret_file="secret.txt", jobs=jobs)
+    api.simulate(f"by{jobs}", f"in{jobs}")
+    api.grade(f"by{jobs}", f"in{jobs}")
+    api.print_release(f"by{jobs}", "feedback", f"by{jobs}/feedback", separate=True, trial=True, jobs=jobs)
+    assert ("typst" in sys.modules) == (jobs == 1)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    one, two = (
+        {path: data for path, data in snapshot(each).items() if path.suffix == ".pdf"}
+        for each in ("by1", "by2")
+    )
+    assert len(one) == 75 and one == two
 
 
 def test_a_redraw_renews_the_pdfs(course, run):
