@@ -1,4 +1,4 @@
-"""Timing that the benchmarks share. Every figure is also given against a yardstick from the same run."""
+"""What the benchmarks share. Every figure is also given against a yardstick from the same run."""
 
 import subprocess
 import sys
@@ -8,20 +8,41 @@ from functools import cache
 from pathlib import Path
 
 STEPMARK = Path(sys.executable).with_name("stepmark")
+REFERENCE = Path(__file__).with_name("reference.toml")
 
 
-def seconds(job: Callable[[], object], repeats: int = 1) -> float:
+def seconds(
+    job: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> float:
     """The best of several runs, which is the one least disturbed by other work."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         job()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
 def command(*arguments: object) -> None:
-    subprocess.run([STEPMARK, *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run([STEPMARK, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+
+
+def megabytes_of_command(*arguments: object) -> float:
+    """Of its largest process. A small one starts it, since a child is charged its parent's memory too."""
+    launcher = (
+        "import resource, subprocess, sys;"
+        " subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        " print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return (
+        int(subprocess.check_output([sys.executable, "-Sc", launcher, STEPMARK, *map(str, arguments)])) / 1024
+    )
+
+
+def write_roster(folder: Path, size: int) -> Path:
+    rows = "".join(f"{n:05},Synthetic Student {n},s{n}@example.org\n" for n in range(size))
+    (folder / "roster.csv").write_text("student_id,name,email\n" + rows)
+    return folder / "roster.csv"
 
 
 @cache
@@ -29,6 +50,11 @@ def sympy_import() -> float:
     return seconds(lambda: subprocess.run([sys.executable, "-c", "import sympy"], check=True), repeats=5)
 
 
-def show(job: str, elapsed: float, count: int = 1) -> None:
+def show(job: str, elapsed: float, count: int = 1, remark: str = "") -> None:
     each = f"{elapsed / count * 1000:8.2f} ms each" if count > 1 else " " * 16
-    print(f"{job:<48}{elapsed:8.3f} s{each}{elapsed / sympy_import():8.2f} × importing SymPy")
+    ratio = f"{elapsed / sympy_import():8.2f} × importing SymPy"
+    print(f"{job:<48}{elapsed:8.3f} s{each}{ratio}  {remark}".rstrip(), flush=True)
+
+
+def verdict(target: str, is_met: bool) -> str:
+    return f"(target {target}: {'met' if is_met else 'MISSED'})"
