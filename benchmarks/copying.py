@@ -22,12 +22,13 @@ from stepmark.course.parallel import each_result
 from stepmark.exercises.authoring.draws import Draw
 from stepmark.exercises.errors import StepmarkError
 from stepmark.exercises.library import Library
-from stepmark.generator.pages import SheetItem
-from stepmark.generator.slipping import SLIPS
-from stepmark.generator.students import attempt, typical_student
+from stepmark.generator.documents.pages import SheetItem
+from stepmark.generator.synthetic.slipping import SLIPS
+from stepmark.generator.synthetic.students import attempt, typical_student
 from stepmark.generator.variants import draw_variant, personal_seed
-from stepmark.grader.key import UNWORKABLE, Key, solve
+from stepmark.grader.key import UNWORKABLE, Key
 from stepmark.grader.marking import mark
+from stepmark.grader.solving import solve
 from stepmark.templates.language import language_for
 
 ASSIGNMENT = Path(__file__).with_name("reference.toml")

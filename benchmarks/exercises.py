@@ -8,7 +8,7 @@ from statistics import fmean
 from stepmark.exercises.authoring.draws import Draw
 from stepmark.exercises.authoring.exercise import Exercise
 from stepmark.exercises.catalogue import exercise_ids, find_exercise
-from stepmark.generator.students import attempt, typical_student
+from stepmark.generator.synthetic.students import attempt, typical_student
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.key import UNWORKABLE
 from stepmark.grader.marking import mark

@@ -9,10 +9,10 @@ from pathlib import Path
 from stepmark.course.parallel import each_result
 from stepmark.exercises.authoring.draws import Draw
 from stepmark.exercises.catalogue import find_exercise
-from stepmark.generator import trials
-from stepmark.generator.students import Student, attempt
+from stepmark.generator.synthetic import trials
+from stepmark.generator.synthetic.students import Student, attempt
+from stepmark.generator.synthetic.verification import HONEST, LIMITS, REPEATED, SLIP, observe
 from stepmark.generator.variants import draw_variant
-from stepmark.generator.verification import HONEST, LIMITS, REPEATED, SLIP, observe
 from stepmark.grader.comparing import is_same, is_within
 from stepmark.grader.key import Key
 from stepmark.grader.marking import mark

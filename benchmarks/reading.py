@@ -9,9 +9,10 @@ import math_verify
 
 from stepmark.exercises import Work, exercise
 from stepmark.grader.diagnosis import matches_key
-from stepmark.grader.key import Key, solve
+from stepmark.grader.key import Key
 from stepmark.grader.marking import mark
 from stepmark.grader.reading import Conventions, read
+from stepmark.grader.solving import solve
 from stepmark.templates.language import language_for
 
 ANSWERS = 40

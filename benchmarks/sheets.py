@@ -18,8 +18,8 @@ from timing import REFERENCE, seconds, sympy_import, verdict, write_roster
 from stepmark import api
 from stepmark.course.assignments.assignment_file import read_assignment
 from stepmark.exercises.library import Library
-from stepmark.generator.pages import Heading
-from stepmark.generator.pdf import Document, Printing
+from stepmark.generator.documents.pages import Heading
+from stepmark.generator.documents.pdf import Document, Printing
 from stepmark.templates.language import language_for
 
 SHEETS, R_SHEETS, ROUNDS = 200, 20, 3

@@ -7,7 +7,7 @@ import click
 from .shared import PATH, complete_exercise, cores, difficulty_option, jobs_option, progress_bar
 
 if TYPE_CHECKING:
-    from ..generator.verification import Report
+    from ..generator.synthetic.verification import Report
 
 
 def _complete_target(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:

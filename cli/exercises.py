@@ -54,7 +54,7 @@ def solve(
     if as_json:
         print_json(key.as_json(language_for(language)))
         return
-    from ..generator.pages import solution_text
+    from ..generator.documents.pages import solution_text
 
     click.echo(solution_text(key, language_for(language)), nl=False)
 

@@ -15,9 +15,10 @@ from ..engine.arithmetic import Fraction
 from ..exercises.errors import InputError
 from ..exercises.library import OWN_FOLDERS, Library
 from ..exercises.textfiles import missing, read_json
-from ..generator.pages import Heading, SheetItem
-from ..grader.key import Key, json_value, solve_without_precision
+from ..generator.documents.pages import Heading, SheetItem
+from ..grader.key import Key, json_value
 from ..grader.marking import Rules
+from ..grader.solving import solve_without_precision
 from ..templates.language import Language, language_for
 from .assignments.assignment import Assignment
 from .files.writing import safe_name

@@ -1,14 +1,12 @@
 """Asking a numeric step as multiple choice, with the named mistakes as its wrong options."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from ..engine.arithmetic import Fraction, round_half_away
 from ..exercises.authoring.draws import Draw
-from ..exercises.authoring.work import Work
-from ..exercises.errors import InputError
-from ..grader.key import UNWORKABLE, Key, MenuOption
+from ..grader.erring import steps_under
+from ..grader.key import Key, MenuOption
 
 LEAST_OPTIONS = 4
 MOST_OPTIONS = 6
@@ -41,8 +39,5 @@ def _mistaken_values(key: Key, position: int) -> Iterator[tuple[str, list[Any]]]
     """The step's value under each mistake, those made nearest to it first."""
     mistakes = [each for each in key.work.mistakes.values() if each.first_step <= position]
     for mistake in sorted(mistakes, key=lambda each: -each.first_step):
-        work = Work(frozenset([mistake.id]))
-        with suppress(*UNWORKABLE, InputError):
-            key.exercise.run(key.arguments, work)
-        if position < len(work.steps):
-            yield mistake.id, work.steps[position].cells
+        if position < len(steps := steps_under(key, mistake.id)):
+            yield mistake.id, steps[position].cells

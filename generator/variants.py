@@ -11,7 +11,8 @@ from ..exercises.authoring.draws import Draw, Settings
 from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import read_params
 from ..exercises.errors import InputError
-from ..grader.key import Key, plan_precision, solve_without_precision
+from ..grader.key import Key
+from ..grader.solving import plan_precision, solve_without_precision
 
 MOST_DRAWS = 400
 # What can be worked by hand.

@@ -9,7 +9,7 @@ from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..exercises.errors import InputError
 from ..templates.language import Language, language_for
-from ..templates.plain import plain_text
+from ..templates.notations.plain import plain_text
 from ..templates.text import Code, Text
 from .reading import Conventions
 

@@ -1,8 +1,5 @@
-"""A variant's key: its steps solved, with their precision and any reason why it would be unfair to issue."""
+"""A variant's key: its solved steps, their precision, and which are asked."""
 
-import math
-import operator
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,17 +10,13 @@ from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import params_json
 from ..exercises.authoring.steps import Step, nested
 from ..exercises.authoring.work import Work
-from ..exercises.errors import InputError
 from ..templates.language import Language
-from ..templates.notation import Scope
+from ..templates.notations.notation import Scope
 from ..templates.text import Text
-from .comparing import is_same
-from .precision import Precision, PrecisionPlan, is_close_call
+from .precision import Precision
 
 # What arithmetic raises on values that cannot be worked on. Anything else is a fault in the exercise.
 UNWORKABLE = (ArithmeticError, ValueError, IndexError)
-# Two results closer than this differ only by the rounding of floats.
-SAME = 1e-11
 
 
 @dataclass(frozen=True)
@@ -120,100 +113,6 @@ class Key:
 
 def json_value(step: Step) -> Any:
     return nested([step.kind.json_cell(cell) for cell in step.cells], step.shape)
-
-
-def solve(exercise: Exercise, values: Mapping[str, Any]) -> Key:
-    """The key for any parameters, fair or not."""
-    key = solve_without_precision(exercise, values)
-    plan_precision(key)
-    return key
-
-
-def plan_precision(key: Key) -> None:
-    """Sets each step's precision, and objects where none is fair."""
-    plan = PrecisionPlan(key.steps, _gaps(key))
-    key.precisions = plan.precisions
-    key.objections += plan.objections
-    if any(is_close_call(left, right, plan.spreads) for left, right in key.work.comparisons):
-        key.objections.append("a decision is close enough for rounding to flip it")
-
-
-def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Key:
-    params = exercise.read_params(values)
-    arguments = exercise.arguments(params)
-    try:
-        work = exercise.run(arguments, Work())
-        for step in work.steps:
-            if type(step.kind) is kinds.Real and not all(math.isfinite(cell.value) for cell in step.cells):
-                raise OverflowError(f"the step '{step.name}' has no finite value")
-    except InputError:
-        raise
-    except ArithmeticError as error:
-        raise InputError(f"'{exercise.id}' cannot be solved for these numbers ({error})") from None
-    except Exception as error:
-        raise exercise.fault(error) from error
-    if not work.steps:
-        raise exercise.fault("it records no step")
-    count = len(work.steps)
-    return Key(exercise, params, arguments, work, [None] * count, list(range(count)), list(work.objections))
-
-
-def _gap(step: Step, rival: list[Any]) -> float:
-    """The largest difference in any cell; infinite if there is none, since the rival is then right."""
-    gap = max(map(abs, map(operator.sub, step.floats, map(float, rival))))
-    return gap if gap and gap > SAME * max(1, *map(abs, step.floats)) else math.inf
-
-
-def _gaps(key: Key) -> list[float]:
-    """Per step, how near the old value and the named mistakes come. Its size rules out zero and the sign."""
-    gaps = [
-        _gap(step, step.old) if step.old and type(step.kind) is kinds.Real else math.inf for step in key.steps
-    ]
-    last_real = max((at for at, step in enumerate(key.steps) if type(step.kind) is kinds.Real), default=-1)
-    for mistake in key.work.mistakes.values():
-        if mistake.first_step <= last_real and (changed := first_change(key, mistake.id)):
-            position, step = changed
-            if type(key.steps[position].kind) is kinds.Real:
-                gaps[position] = min(gaps[position], _gap(key.steps[position], step.cells))
-    return gaps
-
-
-class _Changed(BaseException):
-    """Ends a run early, past any `except Exception` in the exercise."""
-
-
-def first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
-    """The first step that a mistake changes in this variant, as that mistake computes it."""
-    if mistake not in key.first_changes:
-        key.first_changes[mistake] = _run_to_first_change(key, mistake)
-    return key.first_changes[mistake]
-
-
-def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
-    first_step = key.work.mistakes[mistake].first_step
-
-    def stop_if_changed(step: Step) -> list[Any]:
-        position = len(work.steps) - 1
-        if position >= first_step:
-            ours = expected_step(key, position, step)
-            if type(ours.kind) is kinds.Real:
-                is_changed = _gap(ours, step.cells) < math.inf
-            else:
-                is_changed = not all(is_same(ours.kind, *pair) for pair in zip(step.cells, ours.cells))
-            if is_changed:
-                raise _Changed
-        return step.cells
-
-    work = Work(frozenset([mistake]), stop_if_changed)
-    try:
-        key.exercise.run(key.arguments, work)
-    except _Changed:
-        return len(work.steps) - 1, work.steps[-1]
-    except (*UNWORKABLE, InputError):
-        return None
-    except Exception as error:
-        raise key.exercise.fault(error) from error
-    return None
 
 
 def expected_step(key: Key, position: int, step: Step) -> Step:

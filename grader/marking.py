@@ -9,7 +9,7 @@ from ..engine.arithmetic import Fraction
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..templates.language import Language, language_for
-from ..templates.plain import plain_text
+from ..templates.notations.plain import plain_text
 from ..templates.text import Text, _
 from . import feedback
 from .diagnosis import Finding, diagnose

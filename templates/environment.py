@@ -9,10 +9,10 @@ from jinja2 import BaseLoader, Environment, FunctionLoader, StrictUndefined, Tem
 from markupsafe import Markup, escape
 
 from .figures import Figure
-from .html import html_text
 from .language import Language
-from .notation import NO_SCOPE, Scope
-from .plain import plain_text
+from .notations.html import html_text
+from .notations.notation import NO_SCOPE, Scope
+from .notations.plain import plain_text
 from .text import Table, Text
 
 PAGES = Path(__file__).parent / "pages"

@@ -9,7 +9,7 @@ import translations
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.generator import pages
+from stepmark.generator.documents import pages
 from stepmark.grader.marking import Rules, mark
 from stepmark.templates.language import language_for
 

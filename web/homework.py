@@ -15,7 +15,7 @@ from ..course.practice.attempts import LONGEST_ANSWER
 from ..course.record.sittings import Draft
 from ..course.submissions.previews import Preview, preview
 from ..exercises.authoring.steps import Step
-from ..generator.pages import solution_page
+from ..generator.documents.pages import solution_page
 from ..grader.answer_file import read_answers
 from ..grader.reading import Conventions
 from ..templates.text import Text, _

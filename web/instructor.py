@@ -20,7 +20,7 @@ from ..course.record.appeals import appeals_in
 from ..course.record.sittings import started_sittings
 from ..course.students.roster import Student
 from ..exercises.errors import InputError
-from ..generator.working import worked
+from ..generator.documents.working import worked
 from ..templates.text import _
 from .access import audience
 from .derived import derived

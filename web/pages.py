@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ..course.assignments.times import written_time
 from ..templates.environment import render
 from ..templates.language import LANGUAGES, Language, language_for
-from ..templates.plain import plain_text
+from ..templates.notations.plain import plain_text
 from ..templates.text import Text
 
 

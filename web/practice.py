@@ -13,11 +13,11 @@ from ..course.submissions.previews import preview
 from ..course.wording import one_line
 from ..exercises.authoring.draws import Difficulty
 from ..exercises.authoring.exercise import Exercise
-from ..generator.working import remarks, worked
+from ..generator.documents.working import remarks, worked
 from ..grader.key import Key
 from ..grader.reading import Conventions
-from ..templates.html import html_text
 from ..templates.language import LANGUAGES, language_for
+from ..templates.notations.html import html_text
 from ..templates.text import _
 from .access import audience
 from .pages import Refused, language, page

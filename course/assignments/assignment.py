@@ -14,7 +14,7 @@ from ...exercises.authoring.params import MAX_SIZE
 from ...exercises.errors import InputError
 from ...exercises.library import Library
 from ...generator.asking import ask
-from ...generator.pages import SheetItem
+from ...generator.documents.pages import SheetItem
 from ...generator.variants import draw_variant
 from ...grader.key import Key
 from ...grader.marking import Rules

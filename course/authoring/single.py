@@ -9,11 +9,12 @@ from ...exercises.errors import InputError, unknown
 from ...exercises.library import Library
 from ...exercises.textfiles import read_json, read_text
 from ...generator.variants import draw_variant
-from ...grader import key as keys
+from ...grader import solving
 from ...grader.answer_file import read_answers
+from ...grader.key import Key
 from ...grader.marking import Answers, Marked, Rules, mark
 from ...templates.language import Language, language_for
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from ..files.writing import save
 
 
@@ -25,7 +26,7 @@ def list_exercises() -> list[dict[str, str]]:
 
 def catalogue(out: Path | str = "catalogue.html", *, language: str = "en") -> Path:
     """Writes a page with a sample of every exercise."""
-    from ...generator.catalogue_page import catalogue_page
+    from ...generator.documents.catalogue_page import catalogue_page
 
     save(Path(out), [catalogue_page(Library(Path()).everything().values(), language_for(language)).encode()])
     return Path(out)
@@ -37,7 +38,7 @@ def solve(
     seed: int | None = None,
     params: Mapping[str, Any] | Path | str | None = None,
     difficulty: Difficulty = "normal",
-) -> keys.Key:
+) -> Key:
     """The key of a seed's fair variant, or of given parameters (or their JSON file), fair or not."""
     exercise = Library(Path()).find(id)
     if seed is not None and params is None:
@@ -45,9 +46,9 @@ def solve(
     if seed is not None or params is None:
         raise InputError("give either a seed or parameters")
     if isinstance(params, Mapping):
-        return keys.solve(exercise, params)
+        return solving.solve(exercise, params)
     try:
-        return keys.solve(exercise, _json_object(Path(params), "parameter name to value"))
+        return solving.solve(exercise, _json_object(Path(params), "parameter name to value"))
     except InputError as error:
         raise error.within(params) from None
 

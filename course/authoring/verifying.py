@@ -10,7 +10,7 @@ from ...exercises.catalogue import exercise_ids
 from ...exercises.errors import InputError
 from ...exercises.library import Library
 from ...exercises.own import exercises_in
-from ...generator.verification import Observation, Report, try_seed
+from ...generator.synthetic.verification import Observation, Report, try_seed
 from ..parallel import Progress, each_result
 
 

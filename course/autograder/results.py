@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...engine.arithmetic import Fraction, round_half_away
-from ...generator.working import worked
+from ...generator.documents.working import worked
 from ...grader.marking import Marked, StepMark
 from ...templates.language import Language
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from ...templates.text import Text, _
 from ..ci.outcomes import Outcome
 from ..marks.assessing import Assessment

@@ -8,7 +8,7 @@ from ...exercises.errors import InputError
 from ...exercises.textfiles import read_bytes, read_text
 from ...grader.answer_file import read_answers, read_header
 from ...grader.form import Form, read_form
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from ...templates.text import Code, Text, _
 from ..submissions.previews import preview_of_answer
 from ..submissions.sources import MOST_SUBMISSION_BYTES

@@ -7,8 +7,8 @@ from pathlib import Path
 from ...exercises.authoring.draws import Draw
 from ...exercises.errors import InputError
 from ...exercises.textfiles import read_bytes
-from ...generator.pages import answer_file
-from ...generator.students import attempt, typical_student
+from ...generator.documents.pages import answer_file
+from ...generator.synthetic.students import attempt, typical_student
 from ...generator.variants import personal_seed
 from ...grader.key import UNWORKABLE
 from ..files.writing import safe_name, staging_folder, write_text

@@ -12,8 +12,8 @@ from pathlib import Path
 from ...exercises.errors import InputError, unknown
 from ...exercises.library import OWN_FOLDERS
 from ...exercises.textfiles import read_text
-from ...generator.pages import SheetItem, answer_file, sheet_page, solution_page
-from ...generator.pdf import Document
+from ...generator.documents.pages import SheetItem, answer_file, sheet_page, solution_page
+from ...generator.documents.pdf import Document
 from ...generator.variants import personal_seed
 from ...templates.language import language_for
 from ..assignments.assignment import Assignment, Item

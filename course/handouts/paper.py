@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...generator.pdf import Printing
+from ...generator.documents.pdf import Printing
 from ..release import Release
 from ..students.roster import Student
 

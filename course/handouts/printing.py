@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...exercises.errors import InputError, unknown
-from ...generator.pages import SheetItem
-from ...generator.pdf import Document
+from ...generator.documents.pages import SheetItem
+from ...generator.documents.pdf import Document
 from ..files.writing import safe_name, staging_folder, write_text
 from ..marks import keys
 from ..marks.assessing import Case, assess, recorded_cases

@@ -10,12 +10,12 @@ from zlib import crc32
 
 from ...exercises.authoring import kinds
 from ...exercises.library import QUIZ
-from ...generator.pages import SheetItem
+from ...generator.documents.pages import SheetItem
 from ...grader.feedback import describe
 from ...grader.key import Key
 from ...grader.marking import Marked, StepMark
 from ...templates.language import language_for
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from .patterns import numbers_in, patterns
 
 LONGEST_SHOWN = 120

@@ -8,7 +8,7 @@ from ...exercises.authoring.steps import Step
 from ...grader.key import Key
 from ...grader.marking import StepMark
 from ...templates.language import language_for
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 
 LONGEST = 160
 _NUMBER = re.compile(r"-?\d{1,40}(?:[.,]\d{1,40})?(?:e[-+]?\d{1,2})?")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...generator.pages import Heading
+from ...generator.documents.pages import Heading
 from ...templates.environment import render
 from ...templates.language import language_for
 from ..assignments.times import written_time

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ...exercises.errors import ExerciseFault
-from ...generator.pages import Heading, Outcome, feedback_page, unmarked_page
+from ...generator.documents.pages import Heading, Outcome, feedback_page, unmarked_page
 from ...grader.answer_file import AnswerFile, Problem, read_answers
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from ...templates.text import Text, _
 from ..record.entries import Mark, Override, Submission
 from ..release import Release, asked_steps

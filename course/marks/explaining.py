@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...generator.pages import Outcome
+from ...generator.documents.pages import Outcome
 from ...templates.text import Code, Text, _
 from ..assignments.times import written_time
 from ..record.entries import Submission

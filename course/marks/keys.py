@@ -13,10 +13,11 @@ from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import Step, flattened
 from ...exercises.errors import InputError, StepmarkError, unknown
 from ...exercises.library import Library
-from ...generator.pages import SheetItem
-from ...grader.key import Key, json_value, solve
+from ...generator.documents.pages import SheetItem
+from ...grader.key import Key, json_value
 from ...grader.marking import Answers, Marked, mark
 from ...grader.reading import Conventions, read
+from ...grader.solving import solve
 from ...templates.text import _
 from ..release import COURSE_COPY, KeyChanged, Release, changed_steps
 from ..students.roster import Student

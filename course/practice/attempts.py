@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...generator.pages import SheetItem
+from ...generator.documents.pages import SheetItem
 from ...grader.key import Key
 from ...grader.marking import Rules, StepMark, mark
-from ...templates.notation import Notation
+from ...templates.notations.notation import Notation
 from ...templates.text import Text, _
 from .hints import Hint, hints
 from .progress import Progress

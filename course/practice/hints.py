@@ -3,9 +3,10 @@
 from ...engine.arithmetic import Term
 from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import Step
-from ...generator.working import Line, worked
-from ...grader.key import Key, first_change
-from ...templates.notation import Notation
+from ...generator.documents.working import Line, worked
+from ...grader.erring import first_change
+from ...grader.key import Key
+from ...templates.notations.notation import Notation
 from ...templates.text import Code, Text, _, as_text
 
 Hint = list[Line]

@@ -12,14 +12,14 @@ from ...exercises.authoring.exercise import Exercise
 from ...exercises.errors import InputError, unknown
 from ...exercises.library import Library
 from ...exercises.textfiles import read_text
-from ...generator.pages import Question
+from ...generator.documents.pages import Question
+from ...generator.documents.working import Line, remarks, worked
 from ...generator.variants import draw_variant
-from ...generator.working import Line, remarks, worked
 from ...grader.marking import StepMark
 from ...templates.environment import render
 from ...templates.language import Language, language_for
-from ...templates.notation import NO_SCOPE, Scope
-from ...templates.plain import plain_text
+from ...templates.notations.notation import NO_SCOPE, Scope
+from ...templates.notations.plain import plain_text
 from ...templates.text import Code, Text, _
 from ..files.writing import save
 from .attempts import Attempt

@@ -6,7 +6,7 @@ from ...exercises.authoring.steps import Step
 from ...grader.answer_file import read_answers
 from ...grader.feedback import read_as
 from ...grader.reading import Conventions, Unreadable, read
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from ...templates.text import Code, Text, _
 from ..wording import one_line
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from ...engine.arithmetic import decimal_places, plain
 from ...templates.language import Language, language_for
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from ...templates.text import Code, Text, _
 
 Shape = tuple[int, ...]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ...templates.language import language_for
-from ...templates.mathml import LatexProblem
-from ...templates.notation import MARKER
-from ...templates.plain import plain_text
+from ...templates.notations.mathml import LatexProblem
+from ...templates.notations.notation import MARKER
+from ...templates.notations.plain import plain_text
 from ...templates.text import _
 from ..errors import InputError, unknown
 from ..textfiles import read_toml

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...engine.encoding import gray_to_binary, split_genes
 from ...engine.numerals import from_base
-from ...templates.substitution import latex_name
+from ...templates.notations.substitution import latex_name
 from .. import Array, Code, Formula, Text, Value, Work, _, given
 from ._gene_coding import CODINGS, explain_genes
 from ._objective import evaluated

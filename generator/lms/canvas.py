@@ -8,7 +8,7 @@ from typing import Any
 
 from ...engine.arithmetic import Fraction
 from ...templates.lms import render, tex_html, with_figure_files, xml_bytes
-from ...templates.lms.notations import EMBEDDED_FIGURE
+from ...templates.notations.lms import EMBEDDED_FIGURE
 from .canvas_choosing import KEPT_DECIMALS, chosen_parts, is_quiz, one_number
 from .gaps import Number, Options, Part, Select, Typed, Unmarkable
 from .quiz import QUESTION, Bank, Entry, Packaged, Quiz, Variant, points_text, write_zip

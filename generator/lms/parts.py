@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
@@ -10,13 +9,12 @@ from ...engine.arithmetic import Fraction
 from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
 from ...exercises.authoring.steps import Step
-from ...exercises.authoring.work import Work
-from ...exercises.errors import InputError
-from ...grader.key import UNWORKABLE, Key, expected_step, first_change
+from ...grader.erring import first_change, steps_under
+from ...grader.key import Key
 from ...templates.language import Language
-from ...templates.substitution import latex_name
+from ...templates.notations.substitution import latex_name
 from ...templates.text import Text, _, as_text
-from ..pages import SheetItem, rounding_instruction
+from ..documents.pages import SheetItem, rounding_instruction
 from .gaps import Gap, Options, Part, Said, Select, Typed
 from .numbers import EXTRA_PLACES, POINTS_ASKED, Point, Rival, formula_at_points, number_gaps
 
@@ -56,12 +54,7 @@ def _mistaken_steps(key: Key, mistake: str, enough: list[int]) -> list[tuple[int
         changed = first_change(key, mistake)
         if not changed or changed[0] in enough:
             return [changed] if changed else []
-    work = Work(frozenset([mistake]))
-    with suppress(*UNWORKABLE, InputError):
-        key.exercise.run(key.arguments, work)
-    for position, step in enumerate(work.steps):
-        expected_step(key, position, step)
-    return list(enumerate(work.steps))
+    return list(enumerate(steps_under(key, mistake)))
 
 
 def _part(key: Key, position: int, rivals: list[Rival], language: Language, draw: Draw) -> Part:

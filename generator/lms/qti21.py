@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ...engine.arithmetic import Fraction
 from ...templates.lms import LOOKS, LmsNotation, mathml_xhtml, render, with_figure_files, xml_bytes
-from ...templates.notation import Scope
-from ...templates.plain import plain_text
+from ...templates.notations.notation import Scope
+from ...templates.notations.plain import plain_text
 from .gaps import Gap, Number, Options, Part, Select, Typed, decimal_text
 from .quiz import NO_FOLLOW_THROUGH, Entry, Packaged, Quiz, Variant, points_text, write_zip
 

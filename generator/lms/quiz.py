@@ -11,7 +11,7 @@ from ...grader.key import Key
 from ...grader.marking import EVERYTHING
 from ...templates.language import Language
 from ...templates.lms import LmsNotation, render
-from ..working import remarks, worked
+from ..documents.working import remarks, worked
 from .gaps import Number, Part
 
 QUESTION = "question.html.jinja"

@@ -8,7 +8,7 @@ from typing import Any
 from ...engine.arithmetic.formulas import Formula
 from ...engine.arithmetic.grammar import SyntaxProblem, normalise, parse
 from ...exercises.authoring import kinds
-from ...templates.plain import plain_text
+from ...templates.notations.plain import plain_text
 from ...templates.text import Code, _
 from .base import Conventions, Unreadable, unreadable_syntax
 

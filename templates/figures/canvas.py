@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import Any
 
 from ..language import Language
-from ..notation import Scope
-from ..plain import plain_text
+from ..notations.notation import Scope
+from ..notations.plain import plain_text
 from ..text import Text
 from . import shapes
 from .shapes import INK, LETTER_WIDTH, WHITE, Anchor, Box, Label, Point

@@ -11,8 +11,8 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from ..environment import finished, new_environment
-from ..notation import NO_SCOPE, Scope
-from .notations import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_html
+from ..notations.lms import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_html
+from ..notations.notation import NO_SCOPE, Scope
 
 __all__ = ["LOOKS", "LmsNotation", "mathml_xhtml", "render", "tex_html", "with_figure_files", "xml_bytes"]
 

@@ -10,10 +10,10 @@ from markupsafe import Markup
 from ..environment import finished, new_environment
 from ..figures import Figure
 from ..language import Language
-from ..notation import NO_SCOPE, Scope
+from ..notations.notation import NO_SCOPE, Scope
+from ..notations.typst import typst_text, words
+from ..notations.typst_maths import literal
 from ..text import Text
-from ..typst import typst_text, words
-from ..typst_maths import literal
 
 FOLDER = Path(__file__).parent
 

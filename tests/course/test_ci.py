@@ -12,7 +12,7 @@ import pytest
 from stepmark import api
 from stepmark.course.ci.outcomes import Check, Outcome
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.generator.pages import Heading, SheetItem, answer_file, sheet_page
+from stepmark.generator.documents.pages import Heading, SheetItem, answer_file, sheet_page
 from stepmark.grader.form import answer_form
 from stepmark.grader.marking import Rules, mark
 from stepmark.templates.language import language_for

@@ -13,11 +13,11 @@ from stepmark.course.practice.hints import hints
 from stepmark.course.practice.progress import Progress
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.exercises.library import Library
-from stepmark.generator.working import worked
-from stepmark.grader.key import first_change
-from stepmark.templates.html import html_text
+from stepmark.generator.documents.working import worked
+from stepmark.grader.erring import first_change
 from stepmark.templates.language import language_for
-from stepmark.templates.plain import plain_text
+from stepmark.templates.notations.html import html_text
+from stepmark.templates.notations.plain import plain_text
 from support import ENGLISH
 
 PLAIN = plain_text(ENGLISH)

@@ -9,7 +9,7 @@ from stepmark import api
 from stepmark.course.marks import keys
 from stepmark.course.release import open_release
 from stepmark.exercises.library import Library
-from stepmark.generator.pages import SheetItem, feedback_page
+from stepmark.generator.documents.pages import SheetItem, feedback_page
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.marking import Rules, mark
 from support import ENGLISH, grades, snapshot

@@ -4,10 +4,10 @@ from stepmark import api
 from stepmark.engine.arithmetic import Term
 from stepmark.exercises import exercise, numbered, numbers, results_only
 from stepmark.exercises.authoring.draws import Draw
-from stepmark.generator.pages import solution_text
+from stepmark.generator.documents.pages import solution_text
 from stepmark.generator.variants import draw_variant
-from stepmark.grader.key import solve
 from stepmark.grader.marking import mark
+from stepmark.grader.solving import solve
 from support import ENGLISH, verdicts
 
 

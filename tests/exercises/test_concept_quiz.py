@@ -12,11 +12,11 @@ from stepmark.exercises.concepts._bank import bank_messages, builtin_questions, 
 from stepmark.exercises.concepts._question import KINDS
 from stepmark.exercises.concepts.concept_quiz import concept_quiz, quiz_with
 from stepmark.exercises.errors import InputError
-from stepmark.generator import pages
+from stepmark.generator.documents import pages
 from stepmark.generator.variants import draw_variant
-from stepmark.grader.key import solve
 from stepmark.grader.marking import Rules, mark
-from stepmark.templates.plain import plain_text
+from stepmark.grader.solving import solve
+from stepmark.templates.notations.plain import plain_text
 from support import ENGLISH
 
 BANK = builtin_questions()

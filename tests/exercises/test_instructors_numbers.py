@@ -6,7 +6,7 @@ from stepmark import api
 from stepmark.exercises.authoring.draws import Settings
 from stepmark.exercises.catalogue import find_exercise
 from stepmark.exercises.errors import InputError
-from stepmark.generator import pages
+from stepmark.generator.documents import pages
 from stepmark.generator.variants import draw_variant
 from support import ENGLISH, solved
 

@@ -5,7 +5,7 @@ import pytest
 from stepmark import api
 from stepmark.exercises.authoring.draws import Settings
 from stepmark.exercises.catalogue import find_exercise
-from stepmark.generator.verification import FAR, HONEST, try_seed
+from stepmark.generator.synthetic.verification import FAR, HONEST, try_seed
 from support import ENGLISH
 
 

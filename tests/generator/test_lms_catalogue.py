@@ -10,7 +10,7 @@ from stepmark import api
 from stepmark.exercises.authoring import kinds
 from stepmark.exercises.authoring.draws import Draw
 from stepmark.exercises.catalogue import exercise_ids, find_exercise
-from stepmark.generator.students import ROUNDINGS, Student, attempt
+from stepmark.generator.synthetic.students import ROUNDINGS, Student, attempt
 from stepmark.generator.variants import draw_variant
 
 FULL = pytest.approx(1, abs=1e-6)

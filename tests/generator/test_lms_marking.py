@@ -12,9 +12,9 @@ from lms_targets import READERS, readable
 
 from stepmark import api
 from stepmark.exercises.authoring.draws import Draw
-from stepmark.generator.students import Student, attempt
+from stepmark.generator.synthetic.students import Student, attempt
 from stepmark.grader.marking import mark
-from stepmark.templates.plain import plain_text
+from stepmark.templates.notations.plain import plain_text
 from support import ENGLISH
 
 WHOLE_TARGETS = ["moodle", "qti21"]

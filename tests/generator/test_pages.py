@@ -5,9 +5,9 @@ import pytest
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.generator import pages
+from stepmark.generator.documents import pages
 from stepmark.grader.marking import Rules, mark
-from stepmark.templates.plain import plain_text
+from stepmark.templates.notations.plain import plain_text
 from support import ENGLISH
 
 

@@ -9,13 +9,13 @@ from paper import flaws, page_size, page_texts
 from stepmark.course.assignments.assignment import Assignment
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.exercises.library import Library
-from stepmark.generator.answer_boxes import answer_boxes
-from stepmark.generator.pages import Heading
-from stepmark.generator.pdf import Document, Printing
+from stepmark.generator.documents.answer_boxes import answer_boxes
+from stepmark.generator.documents.pages import Heading
+from stepmark.generator.documents.pdf import Document, Printing
 from stepmark.templates import paper
 from stepmark.templates.language import language_for
-from stepmark.templates.typst import typst_text
-from stepmark.templates.typst_maths import literal
+from stepmark.templates.notations.typst import typst_text
+from stepmark.templates.notations.typst_maths import literal
 from support import ENGLISH
 
 HEADING = Heading("Week 3", ENGLISH, "00417", "Synthetic One", "7f3a9c")

@@ -2,7 +2,7 @@ import pytest
 
 from stepmark.grader.answer_file import read_answers
 from stepmark.grader.reading import Unreadable
-from stepmark.templates.plain import plain_text
+from stepmark.templates.notations.plain import plain_text
 from support import ENGLISH
 
 STEPS = {"vectors": ["inner", "outer"], "memory-matrix": ["memory", "nearest"]}

@@ -11,10 +11,10 @@ from stepmark import api
 from stepmark.engine.arithmetic import Fraction
 from stepmark.exercises import exercise, numbers
 from stepmark.exercises.authoring.draws import Draw
-from stepmark.generator import pages
-from stepmark.generator.students import Student, attempt
-from stepmark.grader.key import solve
+from stepmark.generator.documents import pages
+from stepmark.generator.synthetic.students import Student, attempt
 from stepmark.grader.marking import Rules, mark
+from stepmark.grader.solving import solve
 from support import ENGLISH, by_name, verdicts
 
 CASES = json.loads((Path(__file__).parent.parent / "data/worked-examples.json").read_text(encoding="utf-8"))

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from stepmark.engine.arithmetic import Fraction, exp, logistic, sqrt
 from stepmark.exercises import exercise
-from stepmark.grader.key import solve
 from stepmark.grader.marking import Rules, mark
 from stepmark.grader.precision import Precision
+from stepmark.grader.solving import solve
 from stepmark.templates.language import Language
 
 COMMA_LANGUAGE = Language("xx", ",", "cp1250")

@@ -7,7 +7,7 @@ from browsing import DESKTOP, assert_accessible, fill_in
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.generator.pages import Heading, SheetItem, sheet_page
+from stepmark.generator.documents.pages import Heading, SheetItem, sheet_page
 from stepmark.grader.marking import Rules
 from support import ENGLISH
 

@@ -10,7 +10,7 @@ from stepmark import api
 from stepmark.course.online.standing import set_published
 from stepmark.course.practice.progress import Progress
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.grader.key import first_change
+from stepmark.grader.erring import first_change
 from stepmark.templates.language import language_for
 from stepmark.web import practice, variants
 from stepmark.web.app import create_app

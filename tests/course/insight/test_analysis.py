@@ -11,8 +11,8 @@ from stepmark.course.insight.analysis import analyse
 from stepmark.course.insight.digest import digest, read_digest
 from stepmark.exercises.authoring.draws import Draw
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.generator.pages import SheetItem
-from stepmark.generator.students import Student, attempt, typical_student
+from stepmark.generator.documents.pages import SheetItem
+from stepmark.generator.synthetic.students import Student, attempt, typical_student
 from stepmark.grader.marking import Rules, mark
 from support import ENGLISH
 

@@ -8,7 +8,7 @@ from browsing import PHONE, chromium
 
 from stepmark import api
 from stepmark.course.insight.plots import BAR, NARROW, WIDE, histogram
-from stepmark.templates.notation import NO_SCOPE
+from stepmark.templates.notations.notation import NO_SCOPE
 from support import ENGLISH, key_as_answers
 
 

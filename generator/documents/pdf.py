@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from ..exercises.errors import InputError, StepmarkError, unknown
-from ..templates import paper
+from ...exercises.errors import InputError, StepmarkError, unknown
+from ...templates import paper
 from .answer_boxes import answer_boxes, key_entry
 from .pages import Heading, SheetItem
 from .working import remarks, worked

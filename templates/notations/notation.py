@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..engine.arithmetic import Fraction, Term, decimal_places
-from ..engine.arithmetic.exact import MOST_REMEMBERED
-from ..engine.arithmetic.formulas import Formula
-from .language import Language
+from ...engine.arithmetic import Fraction, Term, decimal_places
+from ...engine.arithmetic.exact import MOST_REMEMBERED
+from ...engine.arithmetic.formulas import Formula
+from ..language import Language
+from ..text import Code, Text
 from .substitution import ATOM, NEGATIVE, PRODUCT, Piece, Substitution
-from .text import Code, Text
 
 if TYPE_CHECKING:
-    from .figures import Figure
+    from ..figures import Figure
 
 _PIECE = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$|\*\*(.+?)\*\*|`(.+?)`", re.DOTALL)
 _PLACEHOLDER = re.compile(r"@([A-Za-z]\w*)(?::(column|list|working))?")

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from ..exercises.authoring import kinds
-from ..exercises.authoring.steps import nested
-from ..templates.notation import Notation
-from ..templates.text import Code, Text, _
+from ...exercises.authoring import kinds
+from ...exercises.authoring.steps import nested
+from ...templates.notations.notation import Notation
+from ...templates.text import Code, Text, _
 from .pages import Question
 
 # In millimetres, for handwriting.

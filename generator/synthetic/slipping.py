@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..engine.arithmetic import Fraction
-from ..engine.arithmetic.formulas import Formula
-from ..engine.arithmetic.terms import constant
-from ..exercises.authoring import kinds
-from ..exercises.authoring.draws import Draw
+from ...engine.arithmetic import Fraction
+from ...engine.arithmetic.formulas import Formula
+from ...engine.arithmetic.terms import constant
+from ...exercises.authoring import kinds
+from ...exercises.authoring.draws import Draw
 
 Cells = list[Any]
 Slip = Callable[[Cells, kinds.Shape, kinds.Kind, int, Draw], Cells | None]

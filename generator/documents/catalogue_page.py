@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from ..exercises.authoring.draws import size_names
-from ..exercises.authoring.exercise import Exercise
-from ..exercises.catalogue import TOPICS
-from ..grader.marking import Rules
-from ..templates.language import Language
+from ...exercises.authoring.draws import size_names
+from ...exercises.authoring.exercise import Exercise
+from ...exercises.catalogue import TOPICS
+from ...grader.marking import Rules
+from ...templates.language import Language
+from ..variants import draw_variant
 from .pages import Heading, SheetItem, render_page
-from .variants import draw_variant
 
 SAMPLE_SEED = 1
 

@@ -3,13 +3,13 @@
 from string import ascii_uppercase
 from typing import Any
 
-from ..engine.arithmetic import Surd, Term, decimal_places
-from ..exercises.authoring import kinds
-from ..exercises.authoring.steps import Aside, Step, nested
-from ..templates.figures import Figure
-from ..templates.notation import Notation, Scope
-from ..templates.substitution import Substitution, is_single_number
-from ..templates.text import Code, _, as_text
+from ...engine.arithmetic import Surd, Term, decimal_places
+from ...exercises.authoring import kinds
+from ...exercises.authoring.steps import Aside, Step, nested
+from ...templates.figures import Figure
+from ...templates.notations.notation import Notation, Scope
+from ...templates.notations.substitution import Substitution, is_single_number
+from ...templates.text import Code, _, as_text
 
 ASIDE_DECIMALS = 5
 # A matrix row with more numbers than this is too wide for a page, and is worked cell by cell.

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any, Literal
 
-from ..engine.arithmetic import round_half_away
-from ..engine.arithmetic.terms import constant
-from ..exercises.authoring.draws import Draw
-from ..exercises.authoring.steps import Step
-from ..exercises.authoring.work import Work
-from ..grader.key import Key
-from ..templates.language import Language, language_for
+from ...engine.arithmetic import round_half_away
+from ...engine.arithmetic.terms import constant
+from ...exercises.authoring.draws import Draw
+from ...exercises.authoring.steps import Step
+from ...exercises.authoring.work import Work
+from ...grader.key import Key
+from ...templates.language import Language, language_for
 from .slipping import SLIPS
 
 Rounding = Literal["rounded", "unrounded", "mixed"]

@@ -5,18 +5,19 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import chain
 
-from ..exercises.authoring.draws import Draw, Settings
-from ..exercises.authoring.exercise import Exercise
-from ..exercises.errors import StepmarkError
-from ..grader.comparing import is_same
-from ..grader.key import UNWORKABLE, Key
-from ..grader.marking import Marked, Rules, mark
-from ..grader.reading import Conventions, read
-from ..templates.language import language_for
-from . import pages, trials
+from ...exercises.authoring.draws import Draw, Settings
+from ...exercises.authoring.exercise import Exercise
+from ...exercises.errors import StepmarkError
+from ...grader.comparing import is_same
+from ...grader.key import UNWORKABLE, Key
+from ...grader.marking import Marked, Rules, mark
+from ...grader.reading import Conventions, read
+from ...templates.language import language_for
+from ..documents import pages
+from ..variants import draw_variant
+from . import trials
 from .students import Student, attempt
 from .trials import BLIND_STRATEGIES, Trial
-from .variants import draw_variant
 
 HONEST = "honest students rejected"
 SLIP = "slips charged beyond their step"

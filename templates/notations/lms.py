@@ -9,11 +9,11 @@ from html import escape
 from typing import Any
 
 from ..figures import Figure
-from ..html import Html
 from ..language import Language
-from ..notation import MARKER, Notation, Scope
-from ..plain import plain_text
 from ..text import Text
+from .html import Html
+from .notation import MARKER, Notation, Scope
+from .plain import plain_text
 
 LOOKS = {
     "display": "display: block; margin: 0.5em 0; text-align: center;",

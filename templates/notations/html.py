@@ -6,8 +6,8 @@ from html import escape
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from .figures import Figure
-from .language import Language
+from ..figures import Figure
+from ..language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
 from .notation import MARKER, Notation, Scope
 

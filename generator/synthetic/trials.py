@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
-from ..engine.arithmetic import Fraction
-from ..engine.arithmetic.formulas import Formula
-from ..engine.arithmetic.terms import constant
-from ..exercises.authoring import kinds
-from ..exercises.authoring.draws import Draw
-from ..exercises.authoring.params import values_in
-from ..exercises.authoring.steps import Step
-from ..grader.key import UNWORKABLE, Key, first_change
-from ..grader.slips import GENERIC_MISTAKES, ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR
-from ..templates.language import language_for
+from ...engine.arithmetic import Fraction
+from ...engine.arithmetic.formulas import Formula
+from ...engine.arithmetic.terms import constant
+from ...exercises.authoring import kinds
+from ...exercises.authoring.draws import Draw
+from ...exercises.authoring.params import values_in
+from ...exercises.authoring.steps import Step
+from ...grader.erring import first_change
+from ...grader.key import UNWORKABLE, Key
+from ...grader.slips import GENERIC_MISTAKES, ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR
+from ...templates.language import language_for
 from .slipping import SLIPS
 from .students import ROUNDINGS, Student, attempt
 

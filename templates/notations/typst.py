@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import repeat
 
-from .figures import Figure
-from .figures.shapes import Label
-from .language import Language
+from ..figures import Figure
+from ..figures.shapes import Label
+from ..language import Language
 from .mathml import mathml_tree
 from .notation import MARKER, Notation, Scope, Slot
 from .typst_maths import beside, escaped, literal, numeral, typst_maths

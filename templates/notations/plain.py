@@ -8,12 +8,12 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
-from .language import Language
+from ..language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
 from .notation import Notation, Scope
 
 if TYPE_CHECKING:
-    from .figures import Figure
+    from ..figures import Figure
 
 _SPACED = set("+−=≈≠<>≤≥→←⊙⊕×∈±⇒")
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

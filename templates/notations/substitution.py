@@ -4,8 +4,8 @@ import math
 import re
 from typing import TYPE_CHECKING, TypeAlias
 
-from ..engine.arithmetic import Term
-from ..engine.arithmetic.grammar import GREEK
+from ...engine.arithmetic import Term
+from ...engine.arithmetic.grammar import GREEK
 
 if TYPE_CHECKING:
     from .notation import Notation, Scope

@@ -1,0 +1,1 @@
+"""What people read: sheets, solutions and feedback, as pages and as PDF."""

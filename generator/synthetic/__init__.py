@@ -1,0 +1,1 @@
+"""Synthetic students, and the check of an exercise that they make possible."""
