@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from ..exercises.authoring import kinds
 from ..exercises.authoring.draws import Draw
 from ..exercises.errors import InputError
 from ..grader.key import Key
@@ -13,10 +12,6 @@ from .menus import draw_menu
 def matching_steps(key: Key, patterns: Sequence[str]) -> list[int]:
     """The positions of the steps so named; `winner_*` stands for every winner."""
     return [at for at, step in enumerate(key.steps) if any(fnmatchcase(step.name, each) for each in patterns)]
-
-
-def is_numeric(key: Key, position: int) -> bool:
-    return type(key.steps[position].kind) in (kinds.Real, kinds.Whole)
 
 
 def ask(key: Key, steps: Sequence[str] | None, as_choice: Sequence[str], seed: int) -> Key:
@@ -29,6 +24,6 @@ def ask(key: Key, steps: Sequence[str] | None, as_choice: Sequence[str], seed: i
     if as_choice:
         draw = Draw(seed + 1)
         for position in matching_steps(key, as_choice):
-            if position in key.asked and is_numeric(key, position):
+            if position in key.asked and key.steps[position].kind.is_numeric:
                 key.menus[position] = draw_menu(key, position, draw)
     return key

@@ -2,7 +2,6 @@
 
 import math
 import operator
-from contextlib import suppress
 from typing import Any
 
 from ..exercises.authoring import kinds
@@ -18,12 +17,23 @@ SAME = 1e-11
 
 def steps_under(key: Key, mistake: str) -> list[Step]:
     """As far as the mistake leaves them workable."""
-    work = Work(frozenset([mistake]))
-    with suppress(*UNWORKABLE, InputError):
-        key.exercise.run(key.arguments, work)
-    for position, step in enumerate(work.steps):
-        expected_step(key, position, step)
+
+    def check(step: Step) -> list[Any]:
+        expected_step(key, len(work.steps) - 1, step)
+        return step.cells
+
+    work = Work(frozenset([mistake]), check)
+    _run(key, work)
     return work.steps
+
+
+def _run(key: Key, work: Work) -> None:
+    try:
+        key.exercise.run(key.arguments, work)
+    except (*UNWORKABLE, InputError):
+        pass
+    except Exception as error:
+        raise key.exercise.fault(error) from error
 
 
 def gap_to(step: Step, rival: list[Any]) -> float:
@@ -60,11 +70,7 @@ def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
 
     work = Work(frozenset([mistake]), stop_if_changed)
     try:
-        key.exercise.run(key.arguments, work)
+        _run(key, work)
     except _Changed:
         return len(work.steps) - 1, work.steps[-1]
-    except (*UNWORKABLE, InputError):
-        return None
-    except Exception as error:
-        raise key.exercise.fault(error) from error
     return None

@@ -4,7 +4,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from ..exercises.authoring import kinds
-from ..exercises.authoring.steps import Step
+from ..exercises.authoring.steps import Step, transposed
 from ..templates.language import Language
 from ..templates.text import Code, Text, _, as_text
 from .diagnosis import Finding
@@ -19,8 +19,7 @@ def read_as(step: Step, reading: Reading, language: Language) -> str:
     """How the text was understood, in a form that reads back the same."""
     cells, shape = reading.cells, step.shape
     if reading.transposed:
-        cells = [cell for column in range(shape[1]) for cell in cells[column :: shape[1]]]
-        shape = shape[::-1]
+        cells, shape = transposed(cells, shape), shape[::-1]
     return step.kind.typed(cells, shape, None, language)
 
 

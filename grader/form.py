@@ -35,7 +35,7 @@ def answer_form(heading: Any, items: Sequence[Any]) -> str:
             "evaluated": items[0].rules.evaluated,
             "items": {
                 item.name: [
-                    [each.step.name, each.step.shape, *_kind_json(each.step.kind, heading.language)]
+                    [each.step.name, each.step.shape, *_kind_json(each.step.kind.as_typed, heading.language)]
                     for each in item.questions
                 ]
                 for item in items
@@ -48,8 +48,6 @@ def answer_form(heading: Any, items: Sequence[Any]) -> str:
 
 def _kind_json(kind: kinds.Kind, language: Language) -> list[Any]:
     match kind:
-        case kinds.Open():
-            return _kind_json(kind.inner, language)
         case kinds.Choice():
             return ["choice", _wordings(kind.options, language)]
         case kinds.Members():

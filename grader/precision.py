@@ -60,10 +60,10 @@ def tolerance_for(drift_units: float) -> float:
 class PrecisionPlan:
     """Gives steps more decimals until each has little drift and tells the key from its nearest rival.
 
-    `gaps` holds, per step, the distance from the key to the nearest value that must be marked wrong.
+    `gaps` holds, per real step, the distance from the key to the nearest value that must be marked wrong.
     """
 
-    def __init__(self, steps: list[Step], gaps: list[float]) -> None:
+    def __init__(self, steps: list[Step], gaps: dict[int, float]) -> None:
         self.steps = steps
         self.gaps = gaps
         self.decimals = [LEAST_DECIMALS] * len(steps)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..exercises.authoring import kinds
-from ..exercises.authoring.steps import Step
+from ..exercises.authoring.steps import Step, transposed
 from ..templates.text import _
 from .comparing import is_same, is_within, sampled, samples_agree
 from .precision import Precision
@@ -40,7 +40,7 @@ class Attempt:
 
     @property
     def is_numeric(self) -> bool:
-        return type(self.kind) in (kinds.Real, kinds.Whole)
+        return self.kind.is_numeric
 
     def would_fit(self, at: int, value: Any, share: float = 1) -> bool:
         """Whether the value would be right in that cell, within a share of the tolerance."""
@@ -58,8 +58,7 @@ class Attempt:
         shape = self.expected.shape
         if len(shape) != 2 or shape[0] != shape[1]:
             return False
-        n = shape[0]
-        return all(self.would_fit(at, self.typed[at % n * n + at // n]) for at in range(n * n))
+        return all(self.would_fit(*each) for each in enumerate(transposed(self.typed, shape)))
 
     def is_coarse(self) -> bool:
         precision = self.precision

@@ -49,16 +49,14 @@ def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Ke
     return Key(exercise, params, arguments, work, [None] * count, list(range(count)), list(work.objections))
 
 
-def _gaps(key: Key) -> list[float]:
-    """Per step, how near the old value and the named mistakes come. Its size rules out zero and the sign."""
-    gaps = [
-        gap_to(step, step.old) if step.old and type(step.kind) is kinds.Real else math.inf
-        for step in key.steps
-    ]
-    last_real = max((at for at, step in enumerate(key.steps) if type(step.kind) is kinds.Real), default=-1)
+def _gaps(key: Key) -> dict[int, float]:
+    """Per real step, how near its old value and the mistakes come. Its size rules out zero and the sign."""
+    real = {at: step for at, step in enumerate(key.steps) if type(step.kind) is kinds.Real}
+    gaps = {at: gap_to(step, step.old) if step.old else math.inf for at, step in real.items()}
+    last_real = max(real, default=-1)
     for mistake in key.work.mistakes.values():
         if mistake.first_step <= last_real and (changed := first_change(key, mistake.id)):
             position, step = changed
-            if type(key.steps[position].kind) is kinds.Real:
-                gaps[position] = min(gaps[position], gap_to(key.steps[position], step.cells))
+            if position in real:
+                gaps[position] = min(gaps[position], gap_to(real[position], step.cells))
     return gaps

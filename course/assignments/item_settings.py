@@ -8,7 +8,7 @@ from ...exercises.authoring.draws import Settings, size_names
 from ...exercises.authoring.exercise import Exercise
 from ...exercises.authoring.params import read_params
 from ...exercises.errors import InputError, unknown
-from ...generator.asking import is_numeric, matching_steps
+from ...generator.asking import matching_steps
 from ...generator.variants import draw_variant
 from ...grader.key import Key
 
@@ -64,5 +64,5 @@ def check_steps(
         key = next((each for each in samples() if matching_steps(each, [pattern])), None)
         if key is None:
             raise InputError(unknown("step", pattern, [step.name for step in next(samples()).steps]))
-        if numeric and not any(is_numeric(key, at) for at in matching_steps(key, [pattern])):
+        if numeric and not any(key.steps[at].kind.is_numeric for at in matching_steps(key, [pattern])):
             raise InputError(f"the step '{pattern}' is not numeric, so it cannot be made multiple choice")

@@ -27,7 +27,7 @@ def patterns(key: Key, mark: StepMark) -> list[str]:
     if isinstance(kind, (kinds.Choice, kinds.Members)) and kind.options:
         return _options(kind, step, text)
     literal = [text[:LONGEST]]
-    if type(kind) not in (kinds.Real, kinds.Whole):
+    if not kind.is_numeric:
         return [] if kind.is_decision else literal
     typed = numbers_in(text)
     if not any(typed):

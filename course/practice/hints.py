@@ -42,7 +42,7 @@ def _for_step(key: Key, position: int, pitfalls: list[Text | str], write: Notati
 def _substituted(key: Key, position: int, write: Notation) -> Line | None:
     """The worked step up to its first sign of equality after the formula, where more than that follows."""
     step = key.steps[position]
-    if type(step.kind) not in (kinds.Real, kinds.Whole) or type(step.cells[0]) is not Term:
+    if not step.kind.is_numeric or type(step.cells[0]) is not Term:
         return None
     lines = worked(step, key.decimals[position], write, key.scope, as_mistake=True)
     return next((line[:2] for line in lines if len(line) > 2), None)

@@ -26,7 +26,13 @@ class Kind:
     """A step's value is a flat list of cells; the kind says what one cell is."""
 
     is_decision: ClassVar[bool] = False
+    is_numeric: ClassVar[bool] = False
     separator: ClassVar[str] = " "
+
+    @property
+    def as_typed(self) -> "Kind":
+        """The kind that a student's text is read as."""
+        return self
 
     def json_name(self, shape: Shape) -> str:
         return ("scalar", "vector", "matrix")[len(shape)]
@@ -79,10 +85,14 @@ def _matrix_values(shape: Shape) -> dict[str, Any]:
 class Real(Kind):
     """Numbers, marked to a stated precision."""
 
+    is_numeric: ClassVar[bool] = True
+
 
 @dataclass(frozen=True)
 class Whole(Kind):
     """Whole numbers, which must be exact."""
+
+    is_numeric: ClassVar[bool] = True
 
     def expectation(self, shape: Shape) -> Text:
         return super().expectation(shape) if math.prod(shape) > 1 else _("a whole number")
@@ -221,6 +231,10 @@ class Open(Kind):
 
     inner: Real | Digits
     objection: Callable[[Any], Text | str | None]
+
+    @property
+    def as_typed(self) -> Kind:
+        return self.inner
 
     def json_name(self, shape: Shape) -> str:
         return self.inner.json_name(shape)

@@ -68,6 +68,11 @@ def nested(cells: list[Any], shape: Shape) -> Any:
     return [cells[at : at + shape[1]] for at in range(0, len(cells), shape[1])]
 
 
+def transposed(cells: list[Any], shape: Shape) -> list[Any]:
+    """The cells of a matrix, column by column."""
+    return [cell for column in range(shape[1]) for cell in cells[column :: shape[1]]]
+
+
 def as_array(cells: list[Any], shape: Shape) -> Any:
     # np.array would first ask each cell whether it is a sequence.
     return np.fromiter(cells, object, len(cells)).reshape(shape) if shape else cells[0]

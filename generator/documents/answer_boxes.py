@@ -34,8 +34,7 @@ class Boxes(NamedTuple):
 
 
 def answer_boxes(question: Question) -> Boxes:
-    kind, shape = question.step.kind, question.step.shape
-    kind = kind.inner if isinstance(kind, kinds.Open) else kind
+    kind, shape = question.step.kind.as_typed, question.step.shape
     count, hint = math.prod(shape), kind.expectation(())
     match kind:
         case kinds.Digits(length=int(length)) if length <= LONGEST_COMB:

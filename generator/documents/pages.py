@@ -54,10 +54,9 @@ class Question:
     @property
     def box_width(self) -> int:
         """In rem. It follows from the kind alone, so that it says nothing about the answer."""
-        kind = self.step.kind
+        kind = self.step.kind.as_typed
         if kind.is_decision and self.step.shape:
             return 2
-        kind = kind.inner if isinstance(kind, kinds.Open) else kind
         if isinstance(kind, kinds.Digits):
             return max(8, 2 + (kind.length or 0) * 2 // 3)
         return 13 if isinstance(kind, kinds.Symbolic) else 8 if isinstance(kind, kinds.Members) else 4

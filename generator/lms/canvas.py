@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.arithmetic import Fraction
-from ...templates.lms import render, tex_html, with_figure_files, xml_bytes
+from ...templates.lms import render, tex_html, with_figure_files
 from ...templates.notations.lms import EMBEDDED_FIGURE
 from .canvas_choosing import KEPT_DECIMALS, chosen_parts, is_quiz, one_number
 from .gaps import Number, Options, Part, Select, Typed, Unmarkable
@@ -154,10 +154,10 @@ def write_package(quiz: Quiz, path: Path) -> Packaged:
         ),
     }
     files = {
-        name: xml_bytes(render(TEMPLATE, macro, write, quiz, *arguments))
+        name: render(TEMPLATE, macro, write, quiz, *arguments)
         for name, (macro, *arguments) in documents.items()
     }
-    write_zip(path, files | {f"images/{name}": svg for name, svg in figures.items()})
+    write_zip(path, files, figures)
     quizzes = [
         f"{group.title}: each student gets {group.pick} of its {len(group.entries)} different questions at"
         " random, for equal points and without an even spread over topics"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...engine.arithmetic import Fraction
-from ...templates.lms import LOOKS, LmsNotation, mathml_xhtml, render, with_figure_files, xml_bytes
+from ...templates.lms import LOOKS, LmsNotation, mathml_xhtml, render, with_figure_files
 from ...templates.notations.notation import Scope
 from ...templates.notations.plain import plain_text
 from .gaps import Gap, Number, Options, Part, Select, Typed, decimal_text
@@ -99,10 +99,7 @@ def write_package(quiz: Quiz, path: Path) -> Packaged:
         "imsmanifest.xml": render(TEMPLATE, "manifest", write, quiz),
         "test.xml": render(TEMPLATE, "test", write, quiz, quiz.instructions_html(write)),
         **{f"{entry.ident}.xml": entry.xml for entry in quiz.entries},
+        "stepmark.css": "".join(f".stepmark-{name} {{ {look} }}\n" for name, look in LOOKS.items()),
     }
-    files = {name: xml_bytes(xml) for name, xml in documents.items()}
-    files["stepmark.css"] = "".join(
-        f".stepmark-{name} {{ {look} }}\n" for name, look in LOOKS.items()
-    ).encode()
-    write_zip(path, files | {f"images/{name}": svg for name, svg in quiz.figures.items()})
+    write_zip(path, documents, quiz.figures)
     return Packaged(len(quiz.entries), NOTES, STEPS)

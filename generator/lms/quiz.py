@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from ...engine.arithmetic import Fraction
@@ -10,7 +11,7 @@ from ...exercises.authoring.draws import Draw
 from ...grader.key import Key
 from ...grader.marking import EVERYTHING
 from ...templates.language import Language
-from ...templates.lms import LmsNotation, render
+from ...templates.lms import LmsNotation, render, xml_bytes
 from ..documents.working import remarks, worked
 from .gaps import Number, Part
 
@@ -139,9 +140,10 @@ def points_text(points: Fraction, decimals: int = 4) -> str:
     return f"{float(points):.{decimals}f}".rstrip("0").rstrip(".")
 
 
-def write_zip(path: Path, files: Mapping[str, bytes]) -> None:
+def write_zip(path: Path, texts: Mapping[str, str], figures: Mapping[str, bytes]) -> None:
+    encoded = ((name, xml_bytes(text)) for name, text in texts.items())
     with zipfile.ZipFile(path, "w") as package:
-        for name, content in files.items():
+        for name, content in chain(encoded, ((f"images/{name}", svg) for name, svg in figures.items())):
             # ZipInfo's fixed date lets the same secret give the same bytes.
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o644 << 16

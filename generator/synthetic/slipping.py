@@ -8,6 +8,7 @@ from ...engine.arithmetic.formulas import Formula
 from ...engine.arithmetic.terms import constant
 from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
+from ...exercises.authoring.steps import transposed
 
 Cells = list[Any]
 Slip = Callable[[Cells, kinds.Shape, kinds.Kind, int, Draw], Cells | None]
@@ -54,7 +55,7 @@ def _digit(cell: Any, kind: kinds.Kind, decimals: int, draw: Draw) -> Any:
 def _sign(cell: Any, kind: kinds.Kind, decimals: int, draw: Draw) -> Any:
     if type(kind) is kinds.Symbolic:
         return Formula(-cell.term)
-    return constant(-cell.value) if type(kind) in (kinds.Real, kinds.Whole) else None
+    return constant(-cell.value) if kind.is_numeric else None
 
 
 def _swapped_digits(cell: Any, kind: kinds.Kind, decimals: int, draw: Draw) -> Any:
@@ -62,7 +63,7 @@ def _swapped_digits(cell: Any, kind: kinds.Kind, decimals: int, draw: Draw) -> A
         at = draw.integers(0, max(len(digits) - 2, 0))
         return digits[:at] + digits[at : at + 2][::-1] + digits[at + 2 :]
 
-    return _with_digits(cell, decimals, swap) if type(kind) in (kinds.Real, kinds.Whole) else None
+    return _with_digits(cell, decimals, swap) if kind.is_numeric else None
 
 
 def _arithmetic(cell: Any, kind: kinds.Kind, decimals: int, draw: Draw) -> Any:
@@ -71,15 +72,15 @@ def _arithmetic(cell: Any, kind: kinds.Kind, decimals: int, draw: Draw) -> Any:
     def scaled(digits: str) -> str:
         return str(round(int(digits) * (1 + draw.choice([1, -1]) * (0.1 + 0.4 * draw.random()))))
 
-    return _with_digits(cell, decimals, scaled) if type(kind) in (kinds.Real, kinds.Whole) else None
+    return _with_digits(cell, decimals, scaled) if kind.is_numeric else None
 
 
 def _transposed(
     cells: Cells, shape: kinds.Shape, kind: kinds.Kind, decimals: int, draw: Draw
 ) -> Cells | None:
-    if len(shape) != 2 or shape[0] != shape[1] or type(kind) not in (kinds.Real, kinds.Whole):
+    if len(shape) != 2 or shape[0] != shape[1] or not kind.is_numeric:
         return None
-    turned = [cell for column in range(shape[1]) for cell in cells[column :: shape[1]]]
+    turned = transposed(cells, shape)
     return turned if turned != cells else None
 
 

@@ -87,7 +87,7 @@ def blind_trials(key: Key, classmate: Key, draw: Draw) -> Iterator[Trial]:
 
 
 def _blind_answer(key: Key, step: Step, strategy: str, source: Iterator[Any], draw: Draw) -> str:
-    kind = step.kind.inner if isinstance(step.kind, kinds.Open) else step.kind
+    kind = step.kind.as_typed
     is_random = strategy in ("random numbers", "halves", "copied givens")
 
     def cell() -> Any:

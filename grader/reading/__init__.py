@@ -28,8 +28,7 @@ _SYMBOL_READERS: dict[type, Callable[..., list[Any]]] = {
 
 def read(text: str, kind: kinds.Kind, shape: kinds.Shape, conventions: Conventions) -> Reading:
     """Raises Unreadable, with the reason."""
-    if type(kind) is kinds.Open:
-        kind = kind.inner
+    kind = kind.as_typed
     if len(text) > MAX_CHARACTERS and len(text) > MAX_CHARACTERS_PER_CELL * math.prod(shape):
         raise Unreadable(_("It is too long."))
     if type(kind) in _SYMBOL_READERS:
