@@ -34,6 +34,7 @@ from ..course.handouts.printing import print_release as print_release
 from ..course.handouts.revising import drop as drop
 from ..course.handouts.revising import redraw as redraw
 from ..course.handouts.revising import reweight as reweight
+from ..course.handouts.revising import unenrol as unenrol
 from ..course.online.admitting import make_links as make_links
 from ..course.online.admitting import publish as publish
 from ..course.online.admitting import revoke_links as revoke_links

@@ -16,6 +16,7 @@ from .shared import (
     print_json,
     progress_bar,
     release_argument,
+    say,
     secret_option,
 )
 
@@ -57,6 +58,7 @@ def init(folder: Path) -> None:
 @paper_option
 @secret_option
 @click.option("--encoding", help="The roster's code page, if it is not Unicode. Default: the language's.")
+@click.option("--replace", is_flag=True, help="Start again with new sheets, if nobody has work on the old.")
 @jobs_option
 def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
     """Make a personal sheet for every student."""
@@ -76,6 +78,17 @@ def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
     )
     click.echo(f"  Hand out     {out / 'students'}, each student their own folder")
     click.echo(f"  Keep secret  {out / 'private'}, and back it up: grading needs it")
+
+
+@click.command()
+@release_argument
+@click.argument("student")
+def unenrol(release: Path, student: str) -> None:
+    """Take out a student who has left."""
+    from ..course.handouts import revising
+
+    who = revising.unenrol(release, student)
+    say(f"{f'{who.id} {who.name}'.strip()} is out of the release. Delete their row from the roster too.")
 
 
 @click.command()
@@ -111,4 +124,4 @@ def simulate(release: Path, out: Path, seed: int, jobs: int | None) -> None:
     click.echo(f"Wrote {counted(len(files), 'synthetic answer file')} to {out}.")
 
 
-COMMANDS = [demo, init, generate, key, simulate]
+COMMANDS = [demo, init, generate, unenrol, key, simulate]

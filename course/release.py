@@ -21,6 +21,7 @@ from ..grader.marking import Rules
 from ..grader.solving import solve_without_precision
 from ..templates.language import Language, language_for
 from .assignments.assignment import Assignment
+from .assignments.times import written_time
 from .files.writing import safe_name
 from .students.people import People
 from .students.roster import Student
@@ -29,6 +30,7 @@ FORMAT_VERSION = 1
 MANIFEST = Path("private/release.json")
 COURSE_COPY = Path("private/course")
 SECRET = Path("private/secret")
+RETIRED = Path("private/retired")
 LOCK = Path("private/lock")
 LONGEST_WAIT = 120  # seconds, for another command on the same release
 
@@ -98,6 +100,11 @@ class Release:
     def language(self) -> Language:
         return language_for(self.assignment.language)
 
+    @cached_property
+    def _due(self) -> str:
+        deadline = self.assignment.deadline
+        return written_time(deadline, self.assignment.zone, self.language.code) if deadline else ""
+
     def handout_folder(self, student: Student) -> Path:
         return self.folder / "students" / safe_name(student.id)
 
@@ -116,6 +123,7 @@ class Release:
             student.name,
             self.code(student.id),
             assignment.instructions,
+            self._due,
         )
 
     def keep_out_of_handouts(self, out: Path) -> None:

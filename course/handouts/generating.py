@@ -1,32 +1,34 @@
 """Generating a release, or completing one with the students that it lacks."""
 
 import codecs
+import dataclasses
+import json
 import secrets
 import shutil
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from ...exercises.authoring.params import params_json
 from ...exercises.errors import InputError, unknown
-from ...exercises.library import OWN_FOLDERS
+from ...exercises.library import OWN_FOLDERS, Library
 from ...exercises.textfiles import read_text
-from ...generator.documents.pages import SheetItem, answer_file, sheet_page, solution_page
-from ...generator.documents.pdf import Document
 from ...generator.variants import personal_seed
 from ...templates.language import language_for
-from ..assignments.assignment import Assignment, Item
+from ..assignments.assignment import Assignment
 from ..assignments.assignment_file import read_assignment
 from ..files.writing import move_missing, staging_folder, write_text
 from ..parallel import Progress, each_result
 from ..release import COURSE_COPY, LOCK, MANIFEST, SECRET, Release, held_release
-from ..students.roster import Student, folded, read_roster
-from .paper import pdf_files, printing_for
+from ..students.roster import Student, read_roster
+from .changes import change_notes, marking_changes
+from .enrolling import enrol
+from .staging import draw_items, files_of, stage_folders, stage_student
 
 FORMATS = ("html", "pdf")
-# Keys of an assignment that no sheet depends on, and that may change after the release.
-MARKING_KEYS = ("due", "timezone", "late", "carried", "opens", "attempts", "minutes", "show")
+PROBES = 3
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,11 @@ def generate(
     paper: str = "a4",
     secret_file: Path | str | None = None,
     encoding: str | None = None,
+    replace: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Generated:
-    """Nothing already in the release is replaced, and nothing is written unless all of it can be."""
+    """Nothing is written unless all of it can be, and no sheet is replaced unless that is asked for."""
     out, course = Path(out), Path(assignment).parent
     for name in formats:
         if name not in FORMATS:
@@ -58,56 +61,51 @@ def generate(
     listed = read_roster(Path(roster), _code_page(encoding) or language_for(wanted.language).code_page)
     secret = read_secret(Path(secret_file)) if secret_file else None
 
-    notes = list(listed.notes)
     with held_release(out) if (out / MANIFEST).exists() else nullcontext() as existing:
-        if existing:
-            release, enrolled = existing
-            secret = _existing_secret(release, secret)
-            changes = _marking_changes(release, wanted)
-            notes += [
-                f"The assignment's '{name}' has changed. Marks follow at the next regrade."
-                for name in changes
-            ]
-            release = replace(
-                release, course=course, assignment=release.assignment.model_copy(update=changes)
-            )
+        if existing and not replace:
+            secret, enrolled = _existing_secret(existing[0], secret), existing[1]
+            release, notes = _continued(existing[0], wanted, course)
         else:
-            secret = secret or secrets.token_hex(32)
-            release, enrolled = _new_release(out, wanted, course, secret), []
-        added = _newcomers(listed.students, enrolled, Path(roster))
-        columns = {student.id: student.columns for student in listed.students}
-        students = [
-            replace(each, columns=each.columns | columns.get(each.id, {})) for each in enrolled
-        ] + added
-        with_pdfs = "pdf" in formats
-        incomplete = [
-            each for each in students if not all(map(Path.exists, files_of(release, each, with_pdfs)))
-        ]
+            if not existing and any((out / name).exists() for name in ("students", "private")):
+                raise InputError(
+                    f"holds handouts or keys but no {MANIFEST.as_posix()}; choose another folder", out
+                )
+            secret, enrolled, notes = secret or secrets.token_hex(32), [], []
+            release = Release(out, _release_id(wanted, course, secret), wanted, course)
+        students, added, roster_notes = enrol(enrolled, listed.students, Path(roster))
+        pdf_paper = paper if "pdf" in formats else None
         with staging_folder(out) as staging:
             _stage_private(release, staging, secret, students)
-            complete = partial(
-                _complete_student, release.for_one_run(), staging, secret, paper if with_pdfs else None
-            )
-            for _done in each_result(complete, incomplete, jobs, progress, makes_pdfs=with_pdfs):
-                pass
-            if not existing and (out / MANIFEST).exists():
+            _stage_students(release, staging, secret, enrolled, added, pdf_paper, jobs, progress)
+            if existing and replace:
+                from .replacing import check_replaceable, retire
+
+                notes = [*check_replaceable(*existing, release), retire(existing[0], staging)]
+            elif not existing and (out / MANIFEST).exists():
                 raise InputError("was generated by another command in the meantime", out)
             _install(staging, out)
-    return Generated(release, students, added, notes)
+    return Generated(release, students, added, listed.notes + notes + roster_notes)
 
 
-def _new_release(out: Path, assignment: Assignment, course: Path, secret: str) -> Release:
-    if out.is_dir() and any((out / name).exists() for name in ("students", "private")):
-        raise InputError(f"holds handouts or keys but no {MANIFEST.as_posix()}; choose another folder", out)
-    names = [f"{item.name}={item.id}" for item in assignment.exercise]
-    return Release(
-        out, f"{personal_seed(secret, 'release', assignment.title, *names):064x}"[:6], assignment, course
+def _continued(release: Release, wanted: Assignment, course: Path) -> tuple[Release, list[str]]:
+    changes = marking_changes(release, wanted)
+    updated = dataclasses.replace(
+        release, course=course, assignment=release.assignment.model_copy(update=changes)
     )
+    return updated, change_notes(updated, changes)
 
 
-def stage_folders(staging: Path) -> None:
-    for folder in ("students", "private/keys", "private/solutions"):
-        (staging / folder).mkdir(parents=True)
+def _release_id(assignment: Assignment, course: Path, secret: str) -> str:
+    """Other numbers get another id even under one secret, so old answers are never marked on them."""
+    library = Library(course)
+    probes = [
+        params_json(assignment.draw_key(item, library, seed).params)
+        for item in assignment.exercise
+        for seed in range(PROBES)
+    ]
+    items = [item.model_dump(exclude={"points"}) for item in assignment.exercise]
+    drawing = json.dumps([items, assignment.pools, assignment.difficulty, assignment.conventions, probes])
+    return f"{personal_seed(secret, 'release', assignment.title, drawing):064x}"[:6]
 
 
 def _stage_private(release: Release, staging: Path, secret: str, students: list[Student]) -> None:
@@ -154,94 +152,32 @@ def _existing_secret(release: Release, secret: str | None) -> str:
     stored = read_secret(release.folder / SECRET)
     if secret not in (None, stored):
         raise InputError(
-            "was generated with another secret, and its sheets are never replaced", release.folder
+            "was generated with another secret, which its students' numbers depend on", release.folder
         )
     return stored
 
 
-def _marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
-    """Refuses any change that the sheets would show."""
-    released = release.assignment
-    changes = {name: value for name, value in wanted if value != getattr(released, name)}
-    if len(wanted.exercise) == len(released.exercise) and "exercise" in changes:
-        pairs = list(zip(wanted.exercise, released.exercise))
-        if all(item.model_copy(update={"points": old.points}) == old for item, old in pairs):
-            for item, old in pairs:
-                if item.points not in (old.points, release.points.get(item.name)):
-                    hint = f"stepmark reweight {release.folder} {item.pool or item.name} {item.points:g}"
-                    raise InputError(
-                        f"gives '{item.name}' other points; to change them, run: {hint}", release.folder
-                    )
-            del changes["exercise"]
-    if changed := next((name for name in changes if name not in MARKING_KEYS), None):
-        raise InputError(
-            f"was generated from an assignment that differs in '{changed}', and its sheets are never"
-            f" replaced. Use another --out; with --secret-file {release.folder / SECRET} unchanged items"
-            " keep their numbers",
-            release.folder,
-        )
-    return changes
-
-
-def _newcomers(listed: list[Student], enrolled: list[Student], roster: Path) -> list[Student]:
-    known = {folded(student.id): student.id for student in enrolled}
-    for student in listed:
-        if (other := known.get(folded(student.id), student.id)) != student.id:
-            raise InputError(
-                f"the id '{student.id}' differs only in letter case from '{other}' in the release", roster
-            )
-    return [student for student in listed if folded(student.id) not in known]
-
-
-def files_of(release: Release, student: Student, with_pdfs: bool = False) -> list[Path]:
-    handouts = release.handout_folder(student)
-    return [
-        release.key_file(student),
-        release.solution_file(student),
-        handouts / "sheet.html",
-        handouts / "answers.txt",
-        *(pdf_files(release, student).values() if with_pdfs else ()),
-    ]
-
-
-def draw_items(release: Release, secret: str, student: Student) -> list[SheetItem]:
-    assignment, number = release.assignment, release.sheet_number(student.id)
-    redrawn = [f"sheet {number}"] if number > 1 else []
-
-    def seed(item: Item, *purpose: str) -> int:
-        return personal_seed(secret, assignment.title, student.id, item.name, *purpose, *redrawn)
-
-    chosen = assignment.chosen(lambda item: seed(item, "pool"))
-    return [
-        SheetItem(item.name, assignment.draw_key(item, release.library, seed(item)), release.rules(item.name))
-        for item in chosen
-    ]
-
-
-def _complete_student(
-    release: Release, staging: Path, secret: str, paper: str | None, student: Student
+def _stage_students(
+    release: Release,
+    staging: Path,
+    secret: str,
+    enrolled: list[Student],
+    added: list[Student],
+    paper: str | None,
+    jobs: int | None,
+    progress: Progress | None,
 ) -> None:
-    has_key = release.key_file(student).exists()
+    """The newcomers, and anyone else who lacks a file. An earlier key is used again."""
+    lacking = [each for each in enrolled if not all(map(Path.exists, files_of(release, each, bool(paper))))]
+    tasks = [(each, release.key_file(each).exists()) for each in lacking] + [(each, False) for each in added]
+    stage = partial(_stage_one, release.for_one_run(), staging, secret, paper)
+    for _done in each_result(stage, tasks, jobs, progress, makes_pdfs=bool(paper)):
+        pass
+
+
+def _stage_one(
+    release: Release, staging: Path, secret: str, paper: str | None, task: tuple[Student, bool]
+) -> None:
+    student, has_key = task
     items = release.items(student) if has_key else draw_items(release, secret, student)
     stage_student(release, staging, student, items, paper)
-
-
-def stage_student(
-    release: Release, staging: Path, student: Student, items: list[SheetItem], paper: str | None = None
-) -> None:
-    """With PDFs, if a size of paper is given."""
-    heading, template = release.heading(student), release.assignment.template
-    staged = replace(release, folder=staging)
-    texts = [
-        release.key_text(student, items),
-        solution_page(heading, items),
-        sheet_page(heading, items, release.course / template if template else None),
-        answer_file(heading, items),
-    ]
-    staged.handout_folder(student).mkdir()  # no parents: a killed run's worker must not rebuild its staging
-    for path, text in zip(files_of(staged, student), texts):
-        write_text(path, text)
-    if paper:
-        printing = printing_for(release, student, paper)
-        for kind, path in pdf_files(staged, student).items():
-            path.write_bytes(Document(kind, heading, printing, items).pdf())

@@ -1,6 +1,7 @@
 """Changing a release after it is out. What other students hold never changes."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,15 +9,15 @@ from ...exercises.errors import InputError, unknown
 from ..assignments.assignment import MOST_POINTS
 from ..files.writing import move_missing, replacement_file, safe_name, staging_folder, write_text
 from ..record.entries import Event, now
-from ..record.sittings import sitting_of
+from ..record.links import Holder, Links
 from ..record.store import open_record
-from ..release import MANIFEST, SECRET, Credit, Release, held_release
+from ..release import MANIFEST, RETIRED, SECRET, Credit, Release, held_release
 from ..students.people import People
 from ..students.roster import Student
-from .generating import draw_items, files_of, read_secret, stage_folders, stage_student
+from .generating import read_secret
 from .paper import paper_in_use
-
-RETIRED = Path("private/retired")
+from .replacing import has_work
+from .staging import draw_items, files_of, stage_folders, stage_student
 
 
 def reweight(release: Path | str, item: str, points: float) -> Release:
@@ -73,7 +74,6 @@ def _items_meant(release: Release, name: str) -> tuple[list[str], list[str]]:
 
 
 def _save(release: Release, students: list[Student], what: str) -> Release:
-
     if not any(release.is_marked(item.name) for item in release.assignment.exercise):
         raise InputError("would have no item left to mark", release.folder)
     with open_record(release) as record, replacement_file(release.folder / MANIFEST) as manifest:
@@ -84,17 +84,10 @@ def _save(release: Release, students: list[Student], what: str) -> Release:
 
 def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -> Path:
     """Draws one student a new sheet, and returns its folder. The old one is kept under private/retired."""
-
     with held_release(Path(release)) as (opened, students), open_record(opened) as record:
         who = People(students).require(student)
         number, overrides = opened.sheet_number(who.id), record.overrides(who.id)
-        sitting = sitting_of(record, who.id)  # in a quiz, what is saved counts without being handed in
-        has_work = (
-            overrides
-            or any(each.sheet == number for each in record.submissions(who.id))
-            or (sitting.started and sitting.draft)
-        )
-        if has_work and not set_aside_work:
+        if has_work(record, who) and not set_aside_work:
             raise InputError(
                 f"'{who.id}' has work or overrides on the present sheet, which would stop counting;"
                 " if that is meant, add --set-aside-work",
@@ -108,7 +101,7 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
             write_text(staging / MANIFEST.name, revised.manifest_text(students))
             # Whenever this is cut short, the files in place are of the sheet that the manifest names,
             # and `generate` restores the rest.
-            _retire(opened, who, opened.folder / RETIRED / f"{safe_name(who.id)}-{number}")
+            _retire(opened, who)
             with record.transaction(who.id):
                 for each in overrides:
                     record.remove_override(who.id, each.item, each.step)
@@ -120,7 +113,27 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
         return revised.handout_folder(who)
 
 
-def _retire(release: Release, student: Student, folder: Path) -> None:
+def unenrol(release: Path | str, student: str) -> Student:
+    """Takes out a student who has no work. Their sheet is kept under private/retired."""
+    with held_release(Path(release)) as (opened, students), open_record(opened) as record:
+        who = People(students).require(student)
+        if len(students) == 1:
+            raise InputError("would have no student left", opened.folder)
+        with replacement_file(opened.folder / MANIFEST) as manifest, record.transaction(who.id):
+            if has_work(record, who) or record.submissions(who.id):
+                raise InputError(f"'{who.id}' has work or overrides on record, and so stays", opened.folder)
+            Links(record).revoke([Holder("student", who.id)])
+            record.remove_extension(who.id)
+            record.log([Event(now(), "", f"{who.id} was unenrolled")])
+            write_text(manifest, opened.manifest_text([each for each in students if each != who]))
+        _retire(opened, who)
+        with suppress(OSError):
+            opened.handout_folder(who).rmdir()
+        return who
+
+
+def _retire(release: Release, student: Student) -> None:
+    folder = release.folder / RETIRED / f"{safe_name(student.id)}-{release.sheet_number(student.id)}"
     folder.mkdir(parents=True, exist_ok=True)
     key, solution, *_handouts = files_of(release, student)
     old = {path: path.name for path in release.handout_folder(student).glob("*")}

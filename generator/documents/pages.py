@@ -33,6 +33,7 @@ class Heading:
     student_name: str = ""
     release: str = ""
     instructions: str = ""
+    due: str = ""  # the class's deadline, written out
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ from classroom import full, grade, put
 from stepmark import api
 from stepmark.course import release as releases
 from stepmark.course.files.writing import staging_folder
-from stepmark.course.handouts.generating import stage_student
+from stepmark.course.handouts.staging import stage_student
 from stepmark.course.release import open_release
 from support import snapshot
 
