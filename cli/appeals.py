@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from .records import whom
 from .shared import counted, json_option, print_json, release_argument, say
 
 
@@ -47,7 +48,7 @@ def answer(release: Path, appeal: str, reply: str, score: str | None) -> None:
 
     done = answer_appeal(release, appeal, reply, score)
     outcome = "has its new mark" if done.is_upheld else "keeps its mark"
-    say(f"{done.student_id}: {done.item} {done.step} {outcome}.")
+    say(f"{whom(release, done.student_id)}: {done.item} {done.step} {outcome}.")
 
 
 COMMANDS = [appeals, answer]

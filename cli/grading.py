@@ -1,5 +1,6 @@
 """Commands that mark a class."""
 
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from .ci import ci_options, report_to_ci
 from .shared import PATH, cores, counted, jobs_option, progress_bar, release_argument, say
 
 if TYPE_CHECKING:
-    from ..course.marks.results import Results
+    from ..course.marks.results import Results, SubmittedFile
 
 MOST_PROBLEMS_SHOWN = 20
 
@@ -107,6 +108,16 @@ def _print_moves(results: "Results", say_if_none: bool) -> None:
         click.echo(f"{counted(len(results.moves), 'student')} {'moved' if results.folder else 'would move'}.")
 
 
+def _remedy(results: "Results", file: "SubmittedFile") -> str:
+    from ..course.submissions.matching import is_misnaming
+
+    is_on_record = results.folder and not results.trial
+    if not (is_on_record and file.student_id and file.receipt and is_misnaming(file.cause)):
+        return ""
+    command = ["stepmark", "withdraw", str(results.release.folder), file.student_id, file.receipt]
+    return f". If {file.student_id} did not send it: {shlex.join(command)} --reason Misfiled"
+
+
 def print_summary(results: "Results") -> None:
     from ..course.gradebooks.book import open_until
     from ..templates.language import language_for
@@ -123,7 +134,7 @@ def print_summary(results: "Results") -> None:
         (file for file in results.files if file.status != "graded"),
         key=lambda file: file.status == "superseded",
     )
-    problems = [f"{file.status}: {file.name} {file.cause}" for file in files]
+    problems = [f"{file.status}: {file.name} {file.cause}{_remedy(results, file)}" for file in files]
     at = sum(file.status != "superseded" for file in files)
     problems[at:at] = [
         f"{student.id}, {problem}" for student in results.students for problem in student.problems

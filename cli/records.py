@@ -17,6 +17,14 @@ def say_done(release: Path, what: str) -> None:
     click.echo(f"To apply it: stepmark regrade {release} --out RESULTS")
 
 
+def whom(release: Path, student: str) -> str:
+    """Their id and name, for a confirmation."""
+    from ..course.release import find_student
+    from ..course.students.people import id_and_name
+
+    return id_and_name(find_student(release, student)[1])
+
+
 def _check_form(student: str | None, table: Path | None, remove: bool, *values: Any) -> None:
     if (student is None) == (table is None):
         raise click.UsageError("give either a STUDENT or --from TABLE")
@@ -54,12 +62,13 @@ def extend(
         )
     elif student is not None and remove:
         extensions.remove_extension(release, student)
-        say_done(release, f"{student}: the extension is removed.")
+        say_done(release, f"{whom(release, student)}: the extension is removed.")
     elif student is not None:
         new = extensions.extend(
             release, student, until, days=days, extra_minutes=extra_minutes, reason=reason
         )
-        say_done(release, f"{new.student_id}: {extensions.describe_extension(open_release(release)[0], new)}")
+        granted = extensions.describe_extension(open_release(release)[0], new)
+        say_done(release, f"{whom(release, student)}: {granted}")
 
 
 @click.command()
@@ -92,34 +101,37 @@ def override(
         )
     elif student is not None and remove:
         overrides.remove_override(release, student, item=item, step=step)
-        say_done(release, f"{student}: the override is removed.")
+        say_done(release, f"{whom(release, student)}: the override is removed.")
     elif student is None or score is None or not reason:
         raise click.UsageError("an override needs --score and --reason")
     else:
         new = overrides.override(release, student, score, reason, item=item, step=step)
-        say_done(release, f"{new.student_id}: {overrides.describe_override(new)}")
+        say_done(release, f"{whom(release, student)}: {new}")
 
 
 @click.command()
 @release_argument
 @click.argument("student")
-@click.argument("work", metavar="FILE|RECEIPT")
-@click.option("--time", help="When it was handed in. Default: the time of the student's upload.")
+@click.argument("work", metavar="[FILE|RECEIPT]", required=False)
+@click.option("--saved", is_flag=True, help="What the student saved on the server, but did not hand in.")
+@click.option("--time", help="When it was handed in. Default: when it was uploaded or last saved.")
 @click.option("--reason", default="")
-def accept(release: Path, student: str, work: str, time: str | None, reason: str) -> None:
-    """Make a corrected file, or an earlier submission, count."""
+def accept(release: Path, student: str, work: str | None, saved: bool, time: str | None, reason: str) -> None:
+    """Make a corrected file, an earlier submission or saved work count."""
     from ..course.amending.work import accept
     from ..course.assignments.times import written_time
     from ..course.release import open_release
 
-    chosen = accept(release, student, work, time=time, reason=reason)
+    chosen = accept(release, student, work, saved=saved, time=time, reason=reason)
     zone = open_release(release)[0].assignment.zone
     when = (
         f"as handed in on {written_time(chosen.time, zone)}"
         if chosen.time
         else "with no time, so it is never late"
     )
-    say_done(release, f"{chosen.student_id}: {chosen.label} counts, {when}.")
+    say_done(
+        release, f"{whom(release, student)}: {'the saved work' if saved else chosen.label} counts, {when}."
+    )
 
 
 @click.command()
@@ -132,13 +144,18 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
     from ..course.amending.work import withdraw
 
     withdrawn = withdraw(release, student, receipt, reason)
-    say_done(release, f"{withdrawn.student_id}: {withdrawn.label} no longer counts.")
+    say_done(release, f"{whom(release, student)}: {withdrawn.label} no longer counts.")
 
 
 @click.command()
 @release_argument
 @click.argument("student", required=False)
-@click.option("--show", "receipt", metavar="RECEIPT", help="Print that submission's text.")
+@click.option(
+    "--show",
+    "receipt",
+    metavar="RECEIPT",
+    help='Print that submission, or with "saved" the saved work of STUDENT.',
+)
 def history(release: Path, student: str | None, receipt: str | None) -> None:
     """List the submissions and changes on record."""
     from ..course.amending.history import history
@@ -146,10 +163,16 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
 
     past = history(release, student)
     if receipt:
-        found = next((each for each in past.submissions if each.receipt == receipt), None)
+        if receipt == "saved":
+            found, lack = past.saved if student else [], "name a STUDENT who has saved work"
+        else:
+            found, lack = (
+                [each for each in past.submissions if each.receipt == receipt],
+                "no submission has that receipt",
+            )
         if not found:
-            raise click.BadParameter("no submission has that receipt", param_hint="--show")
-        for line in found.text.splitlines():
+            raise click.BadParameter(lack, param_hint="--show")
+        for line in found[0].text.splitlines():
             say(line)
         return
     zone = past.release.assignment.zone
@@ -158,8 +181,13 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
         when, star = written_time(each.time, zone) if each.time else "no time", each.receipt in past.counting
         what = " ".join(filter(None, [each.name or each.source, each.problem]))
         say(f"{'*' if star else ' '} {each.receipt}  {when:<32}  {each.student_id or 'unmatched'}  {what}")
-    click.echo(counted(len(past.events), "change"))
-    for event in past.events:
+    if past.saved:
+        say(f"{len(past.saved):,} saved but not handed in; see stepmark accept {release} STUDENT --saved")
+    for work in past.saved:
+        say(f"  {work.student_id}  {work.extent(past.release)}")
+    events = past.abridged()
+    click.echo(counted(len(events), "change"))
+    for event in events:
         say(f"  {written_time(event.time, zone):<32}  {event.student_id or 'class'}  {event.text}")
 
 

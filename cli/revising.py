@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .records import say_done
+from .records import say_done, whom
 from .shared import release_argument, say
 
 
@@ -48,7 +48,7 @@ def redraw(release: Path, student: str, set_aside_work: bool) -> None:
     from ..course.handouts import revising
 
     folder = revising.redraw(release, student, set_aside_work=set_aside_work)
-    say(f"Hand out {folder}. Answers to the old sheet no longer count.")
+    say(f"Hand out {folder} to {whom(release, student)}. Answers to the old sheet no longer count.")
 
 
 COMMANDS = [reweight, drop, redraw]

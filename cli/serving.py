@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from .shared import PATH, counted, release_argument
+from .records import whom
+from .shared import PATH, counted, release_argument, say
 
 instructor_option = click.option("--instructor", is_flag=True, help="The instructor's link.")
 
@@ -64,6 +65,8 @@ def revoke(release: Path, students: tuple[str, ...], **options: Any) -> None:
     from ..course.online import admitting
 
     click.echo(f"Revoked {counted(admitting.revoke_links(release, students, **options), 'link')}.")
+    for student in students:
+        say(f"  {whom(release, student)} has no link now.")
 
 
 @click.command()

@@ -1,8 +1,13 @@
 """The two families of error: what a user gave us, and what an exercise's author wrote."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from pathlib import Path
+
+SIMILAR = 0.66  # by difflib's measure; unrelated words reach 0.6 by chance
+MOST_CHOICES_LISTED = 12
+SHORTEST_PART = 3
 
 
 class StepmarkError(Exception):
@@ -39,7 +44,20 @@ def nearest(name: str, valid: Iterable[str], cutoff: float = 0.0) -> str | None:
     return by_folded[matches[0]] if matches else None
 
 
+def similar(name: str, valid: Iterable[str]) -> str | None:
+    """What `name` may be a misspelling of, or else may begin a word of."""
+    choices, typed = list(valid), name[:100].casefold()
+    word = re.compile(rf"(?<![^\W_]){re.escape(typed)}")
+    longer = [each for each in choices if len(typed) >= SHORTEST_PART and word.search(each.casefold())]
+    return nearest(name, choices, SIMILAR) or nearest(name, longer)
+
+
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     """The cause to report for a name that is not among the valid ones."""
-    closest = nearest(name, valid)
-    return f"unknown {what} '{name[:100]}'" + (f"; did you mean '{closest}'?" if closest else "")
+    choices, cause = list(dict.fromkeys(valid)), f"unknown {what} '{name[:100]}'"
+    if closest := similar(name, choices):
+        return f"{cause}; did you mean '{closest}'?"
+    if len(choices) > MOST_CHOICES_LISTED:
+        return f"{cause}; none has a similar name."
+    quoted = ", ".join(f"'{each}'" for each in choices)
+    return f"{cause}; choose from {quoted}." if choices else f"{cause}; there are none."

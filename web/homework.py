@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
 from ..course.marks.assessing import assess_student
+from ..course.marks.saved import field_name
 from ..course.online import work as online
 from ..course.online.standing import Barrier, Standing, is_uncollected, standing
 from ..course.practice.attempts import LONGEST_ANSWER
@@ -56,7 +57,7 @@ class _Work(BaseModel):
 
 def _steps() -> dict[str, Step]:
     return {
-        online.field_name(item.name, question.step.name): question.step
+        field_name(item.name, question.step.name): question.step
         for item in g.served.items(g.student.id)
         for question in item.questions
     }
@@ -135,9 +136,9 @@ def sheet() -> str:
         stands=stands,
         barrier=stands.barrier and BARRIERS[stands.barrier],
         items=g.served.items(g.student.id) if stands.shows_sheet else [],
-        field_name=online.field_name,
+        field_name=field_name,
         draft=draft,
-        has_changes=bool(draft) and not online.is_handed_in(stands, g.student),
+        has_changes=online.has_changes(stands, g.student) if draft else False,
         readings=_previews(_texts(draft)) if draft else {},
         state=_clock(stands)
         | {"sheet": stands.sitting.sheet, "edited": {name: typed["at"] for name, typed in draft.items()}},
@@ -190,7 +191,7 @@ def receipt(receipt: str) -> str:
     items = g.served.items(g.student.id)
     names = {item.name: [question.step.name for question in item.questions] for item in items}
     texts = {
-        online.field_name(item, step): str(text)
+        field_name(item, step): str(text)
         for item, answers in read_answers(submission.text, names).answers.items()
         for step, text in answers.items()
     }
@@ -199,7 +200,7 @@ def receipt(receipt: str) -> str:
         stands=stands,
         submission=submission,
         items=items,
-        field_name=online.field_name,
+        field_name=field_name,
         texts=texts,
         readings=_previews(texts),
     )

@@ -10,6 +10,7 @@ from werkzeug.wrappers import Response
 
 from ..course.amending import extensions, overrides
 from ..course.amending.appeals import reply_to
+from ..course.amending.work import accept_saved
 from ..course.files.writing import safe_name
 from ..course.gradebooks.book import release_gradebook
 from ..course.gradebooks.exporting import gradebook_file
@@ -116,6 +117,12 @@ def _amend(change: Callable[[Student], object]) -> Reply:
     except InputError as error:
         return student(_cause(error)), 422
     return redirect(url_for("instructor.student", student=who.id), 303)
+
+
+@blueprint.post("/saved")
+@audience("instructor")
+def accept() -> Reply:
+    return _amend(lambda who: accept_saved(g.served.record, who))
 
 
 @blueprint.post("/override")

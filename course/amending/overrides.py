@@ -8,7 +8,7 @@ from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError, nearest, unknown
 from ..files.tables import Row, header_key, read_table, tidy
 from ..marks.keys import any_version
-from ..record.entries import Event, Override, now
+from ..record.entries import Event, Override, now, part_name
 from ..record.store import Record
 from ..release import Release
 from ..students.roster import PEOPLE_COLUMNS, Student
@@ -77,12 +77,16 @@ def take_back_override(record: Record, student: Student, *, item: str = "", step
         given = record.overrides(student.id)
         by_folded = {(each.item.casefold(), each.step.casefold()): each for each in given}
         if not (found := by_folded.get((item.casefold(), step.casefold()))):
-            hint = f", only of {', '.join(_part(each.item, each.step) for each in given)}" if given else ""
+            hint = (
+                f", only of {', '.join(part_name(each.item, each.step) for each in given)}" if given else ""
+            )
             raise InputError(
-                f"'{student.id}' has no override of {_part(item, step)}{hint}", record.release.folder
+                f"'{student.id}' has no override of {part_name(item, step)}{hint}", record.release.folder
             )
         record.remove_override(student.id, found.item, found.step)
-        record.log([Event(now(), student.id, f"the override of {_part(found.item, found.step)} was removed")])
+        record.log(
+            [Event(now(), student.id, f"the override of {part_name(found.item, found.step)} was removed")]
+        )
 
 
 def set_override(
@@ -98,17 +102,8 @@ def set_override(
             )
         if new not in others:
             record.save_overrides([new])
-            record.log([Event(now(), student.id, describe_override(new))])
+            record.log([Event(now(), student.id, str(new))])
     return new
-
-
-def describe_override(each: Override) -> str:
-    score = f"{number_text(each.score)} of {number_text(each.out_of)}"
-    return f"{_part(each.item, each.step)} set to {score}: {each.reason}"
-
-
-def _part(item: str, step: str) -> str:
-    return f"{item} {step}".strip() or "the total"
 
 
 def _named(what: str, name: str, valid: Iterable[str]) -> str:

@@ -8,11 +8,15 @@ from ...exercises.errors import InputError
 from ...exercises.textfiles import read_bytes
 from ...grader.answer_file import read_header
 from ..assignments.times import read_time
+from ..marks.saved import saved_work
 from ..record.entries import WITHDRAWN, Event, Submission, digest_of, now, pack
+from ..record.sittings import save_sitting, unfinished_sittings
 from ..record.store import Record
 from ..release import Release
+from ..students.people import id_and_name
 from ..students.roster import Student
 from ..submissions.intake import NOBODY, receipt_for
+from ..submissions.misfiled import is_at, is_gone, is_misfiled, refiling_event
 from ..submissions.sources import MOST_SUBMISSION_BYTES, recorded_name
 from ..submissions.texts import answer_text, is_synthetic
 from .shared import amending, tidy_reason
@@ -21,17 +25,23 @@ from .shared import amending, tidy_reason
 def accept(
     release: Path | str,
     student: str,
-    work: Path | str,
+    work: Path | str | None = None,
     *,
+    saved: bool = False,
     time: datetime | str | None = None,
     reason: str = "",
 ) -> Submission:
     """Makes a file, or a receipt on record, count whatever else the student hands in and whomever it names.
 
     New work takes the time of the student's latest upload, unless `time` is given.
+    `saved`, in place of `work`, hands in what they saved in the browser.
     """
+    if saved == (work is not None):
+        raise InputError("give either a file or a receipt, or --saved")
     with amending(release) as (record, people):
         who, zone = people.require(student), record.release.assignment.zone
+        if work is None:
+            return accept_saved(record, who, time=time, reason=reason)
         recorded = record.submissions(who.id)
         found = next(
             (each for each in [*recorded, *record.submissions(NOBODY)] if each.receipt == str(work)), None
@@ -54,11 +64,57 @@ def accept(
             receipt = receipt_for(record.release, who.id, "accepted", digest, when)
             sheet = record.release.sheet_number(who.id)
             chosen = Submission(receipt, who.id, "instructor", name, when, pack(text), digest, sheet)
+            twins = [each for each in recorded if each.digest == digest]
+            if earlier := next((each for each in twins if each.source == "instructor"), None):
+                chosen = replace(chosen, name=earlier.name, origin=earlier.origin)
+            elif not (found or twins):
+                chosen = _take_over_misfiled(record, chosen, Path(work))
             record.add_submissions([chosen])
         record.accept(who.id, chosen.receipt)
-        told = f"{chosen.label} ({chosen.receipt}) was accepted: {tidy_reason(reason, required=False)}"
-        record.log([Event(now(), who.id, told.removesuffix(": "))])
+        _log_accepted(record, chosen, chosen.label, reason)
         return replace(chosen, accepted=True)
+
+
+def accept_saved(
+    record: Record, student: Student, *, time: datetime | str | None = None, reason: str = ""
+) -> Submission:
+    """As if the student had pressed Hand in when they last saved, but at the cost of no attempt.
+
+    So what they hand in later replaces it, unless it had to be set above other work to count at all.
+    """
+    with record.transaction(student.id):
+        sitting, recorded = (
+            unfinished_sittings(record, student.id).get(student.id),
+            record.submissions(student.id),
+        )
+        work = saved_work(record.release, student, sitting, recorded)
+        if not (sitting and work):
+            raise InputError(f"{id_and_name(student)} has no saved work that is waiting to be handed in")
+        when = read_time(time, record.release.assignment.zone) if time else work.time
+        chosen = record.submit(student.id, work.text, when)
+        save_sitting(record, replace(sitting, saved=when, free_attempts=sitting.free_attempts + 1))
+        rivals = [each for each in recorded if each.sheet == chosen.sheet and not each.problem]
+        if any(each.accepted for each in recorded) or any(each.time and each.time >= when for each in rivals):
+            record.accept(student.id, chosen.receipt)
+            chosen = replace(chosen, accepted=True)
+        _log_accepted(record, chosen, "the saved work", reason)
+        return chosen
+
+
+def _log_accepted(record: Record, chosen: Submission, what: str, reason: str) -> None:
+    told = f"{what} ({chosen.receipt}) was accepted: {tidy_reason(reason, required=False)}"
+    record.log([Event(now(), chosen.student_id, told.removesuffix(": "))])
+
+
+def _take_over_misfiled(record: Record, chosen: Submission, path: Path) -> Submission:
+    """Clears the error of a student under whose name this very file was saved, before any renaming."""
+    for each in record.submissions():
+        if is_misfiled(each, chosen) and ((is_this_file := is_at(each, path)) or is_gone(each)):
+            record.remove_submissions([each])
+            record.log([refiling_event(each, chosen)])
+            if is_this_file:  # by these, grading its folder again knows that it is settled
+                chosen = replace(chosen, name=each.name, origin=each.origin)
+    return chosen
 
 
 def _text_of(path: Path, release: Release) -> str:

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from ...engine.arithmetic import Fraction
 from ...exercises.errors import InputError
 from ..assignments.times import written_time
-from ..marks.results import Results
+from ..marks.results import Results, StudentResult
 from ..record.entries import now
 from ..students.roster import Student
 from ..wording import listed
@@ -67,19 +67,37 @@ def open_until(results: Results) -> str | None:
 def caveats(results: Results) -> list[str]:
     title, until = results.release.assignment.title, open_until(results)
     notes = [f"The marks of {title} come from synthetic answers."] if results.trial else []
+    notes += results.warnings()
     return notes + ([f"Work for {title} may still come in, until {until}."] if until else [])
+
+
+def _note(results: Results, student: StudentResult) -> str | None:
+    """What the row's numbers do not explain."""
+    remarks = [
+        student.cause,
+        *map(str, student.overrides),
+        student.is_blank and "no step is filled in",
+        student.saved and student.saved.describe(results.release),
+    ]
+    return "; ".join(each for each in remarks if each) or None
 
 
 def release_gradebook(results: Results, missing: Missing = "blank") -> Gradebook:
     """Work in error never becomes a zero: the student did hand something in."""
     if not results.count("graded"):
-        raise InputError("there is no graded work yet; run stepmark grade first", results.release.folder)
+        cause = ". ".join(["there is no graded work yet; run stepmark grade first", *results.warnings()])
+        raise InputError(cause, results.release.folder)
     students = {student.id: student for student in results.roster}
     entries = [
         Entry(
             students[each.id],
             Fraction(0) if each.status == "missing" and missing == "zero" else each.score,
-            [each.status, each.penalty or None, *map(each.item_scores.get, results.items)],
+            [
+                each.status,
+                each.penalty or None,
+                *map(each.item_scores.get, results.items),
+                _note(results, each),
+            ],
         )
         for each in results.students
     ]
@@ -90,7 +108,7 @@ def release_gradebook(results: Results, missing: Missing = "blank") -> Gradebook
     ):
         notes += note_on(cause, [each.id for each in results.students if each.status == status])
     release = results.release
-    columns = ["status", "late_penalty", *results.items]
+    columns = ["status", "late_penalty", *results.items, "note"]
     return Gradebook(
         release.assignment.title, results.max_score, columns, entries, release.language.code_page, notes
     )

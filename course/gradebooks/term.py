@@ -11,6 +11,7 @@ from ...exercises.errors import InputError, unknown
 from ...exercises.textfiles import read_toml
 from ..files.settings import SettingsTable, first_problem
 from ..marks.results import Results
+from ..students.people import People
 from ..students.roster import Student
 from .book import Entry, Gradebook, caveats, note_on
 
@@ -120,7 +121,7 @@ def _shares(
     if not results.count("graded"):
         raise InputError(f"nobody has been graded in '{part.path}'; grade it or leave it out")
     if stranger := next((each for each in part.excused if each not in students), None):
-        raise InputError(unknown("student", stranger, students), place=f"excused from '{part.path}'")
+        raise InputError(People([*students.values()]).unknown(stranger), place=f"excused from '{part.path}'")
     absent = Fraction(0) if (part.missing or term.missing) == "zero" else "excused"
     shares: dict[str, Fraction | str] = dict.fromkeys(students, absent)
     for each in results.students:

@@ -153,6 +153,7 @@ class _Run:
             recorded, setting = record.submissions(), record.setting(keys.SETTING) or {}
             arrivals = [each for each in self.batch.arrivals if record.is_trial or not each.is_synthetic]
             merged = merge(recorded, arrivals, self.batch.origin, self.retime)
+            results.notes.extend(f"{each.text}." for each in merged.events)
             staging = stack.enter_context(replacement_folder(out)) if out else None
             choices = keys.standing_choices(setting, release) | given
             graded = self._mark_class(record, merged.by_student, choices, staging, results)
@@ -171,7 +172,7 @@ class _Run:
                     record.add_submissions(merged.changed)
                     record.save_marks(self.marks)
                     record.save_setting(keys.SETTING, setting | chosen)
-                    record.log(_event(move) for move in results.moves)
+                    record.log([*merged.events, *map(_event, results.moves)])
             if staging and out:
                 publish(staging, out)
         return results

@@ -21,8 +21,10 @@ from .explaining import outcome
 from .keys import KeyChoice, MarkedItem
 from .moves import basis_of
 from .results import StudentResult, SubmittedFile
+from .saved import SavedWork, saved_work
 
 if TYPE_CHECKING:
+    from ..record.sittings import Sitting
     from ..record.store import Record
 
 Work = tuple[AnswerFile, list[MarkedItem]]
@@ -34,11 +36,14 @@ class Case:
     submissions: list[Submission]
     deadline: datetime | None
     overrides: list[Override]
+    sitting: "Sitting | None" = None  # if it was edited since the student last handed in
 
 
 def class_cases(
     record: "Record", students: Iterable[Student], submissions: Iterable[Submission]
 ) -> list[Case]:
+    from ..record.sittings import unfinished_sittings
+
     handed_in, overrides = defaultdict(list), defaultdict(list)
     for submission in submissions:
         handed_in[submission.student_id].append(submission)
@@ -46,8 +51,10 @@ def class_cases(
         overrides[override.student_id].append(override)
     due = record.deadline_with([])
     extended = {student_id: record.deadline_with([each]) for student_id, each in record.extensions().items()}
+    sittings = unfinished_sittings(record)
     return [
-        Case(each, handed_in[each.id], extended.get(each.id, due), overrides[each.id]) for each in students
+        Case(each, handed_in[each.id], extended.get(each.id, due), overrides[each.id], sittings.get(each.id))
+        for each in students
     ]
 
 
@@ -83,9 +90,15 @@ class Assessment:
 
 def assess_student(record: "Record", student: Student) -> Assessment:
     """As the record stands now. Nothing is written."""
+    from ..record.sittings import unfinished_sittings
+
     with record.database.transaction(write=False):
         case = Case(
-            student, record.submissions(student.id), record.deadline(student.id), record.overrides(student.id)
+            student,
+            record.submissions(student.id),
+            record.deadline(student.id),
+            record.overrides(student.id),
+            unfinished_sittings(record, student.id).get(student.id),
         )
         setting = record.setting(keys.SETTING)
     return assess(record.release, case, keys.standing_choices(setting, record.release))
@@ -121,6 +134,7 @@ class _Assessor:
         self.stored = release.stored_key(case.student) if case.submissions or case.overrides else []
         self.steps = {item["item"]: [step["name"] for step in asked_steps(item)] for item in self.stored}
         self.unmarked = scoring.left_unmarked(release, self.steps, case.overrides)
+        self.saved = saved_work(release, case.student, case.sitting, case.submissions)
 
     def assess(self) -> Assessment:
         sheet = self.release.sheet_number(self.student.id)
@@ -135,7 +149,12 @@ class _Assessor:
         if choice.submission or (self.case.overrides and not (errors and self.unmarked)):
             return self._graded(choice)
         if not errors:
-            return self._without_mark(choice.files, None, _("No answer file was found for you."))
+            told = (
+                _("You saved answers but did not hand them in, so they were not marked.")
+                if self.saved
+                else _("No answer file was found for you.")
+            )
+            return self._without_mark(choice.files, None, told)
         return self._without_mark(
             choice.files, f"{errors[0].name} {errors[0].cause}", _("Your answer file could not be used.")
         )
@@ -170,6 +189,9 @@ class _Assessor:
     def _without_mark(self, files: list[SubmittedFile], cause: str | None, told: Text) -> Assessment:
         status = "error" if cause else "missing"
         result = StudentResult(self.student.id, self.student.name, status, cause, deadline=self.case.deadline)
+        if self.saved:
+            result.saved = self.saved
+            result.problems.append(self.saved.describe(self.release))
         if self.case.overrides:
             result.problems.append(
                 f"the overrides do not count yet, as they leave out {', '.join(self.unmarked)}"
@@ -187,7 +209,13 @@ class _Assessor:
         share_lost = self.late.share_lost(time, case.deadline)
         marks = {each.item.name: each.marked for each in scored}
         score = scoring.score(release, list(self.steps), marks, case.overrides, share_lost)
+        is_blank = bool(counting) and not any(any(each.values()) for each in answered.answers.values())
+        saved = self.saved if is_blank else self._saved_since(counting)
         problems = self._problems(choice, answered)
+        if counting and is_blank:
+            problems.append((None, f"{counting.label} has no step filled in"))
+        if saved:
+            problems.append((None, saved.describe(release)))
         result = StudentResult(
             self.student.id,
             self.student.name,
@@ -202,6 +230,8 @@ class _Assessor:
             late_by=self.late.lateness(time, case.deadline),
             penalty=score.penalty,
             overrides=score.overrides,
+            is_blank=is_blank,
+            saved=saved,
         )
         details = self._item_details(result, items, answered)
         return Assessment(
@@ -214,6 +244,12 @@ class _Assessor:
             outcome(release, result, list(self.steps), choice.passed_over),
             problems=answered.problems,
         )
+
+    def _saved_since(self, counting: Submission | None) -> SavedWork | None:
+        """A later file makes the saved work unimportant, unless that file came after closing."""
+        time = counting and counting.time
+        is_overtaken = self.saved and time and time >= self.saved.time
+        return None if is_overtaken and not self.late.is_closed(time, self.case.deadline) else self.saved
 
     def _problems(self, choice: Choice[Work], answered: AnswerFile) -> list[tuple[int | None, str]]:
         write = plain_text(self.release.language)

@@ -18,6 +18,10 @@ def outcome(
     when = partial(written_time, zone=release.assignment.zone, language=release.language.code)
     if result.submitted_at:
         notes.append(_("Handed in on @time.", time=when(result.submitted_at)))
+    if result.is_blank:
+        notes.append(_("No step was filled in. If you handed in the wrong copy, tell your instructor."))
+    if result.saved:
+        notes.append(_("Answers that you saved but did not hand in were not marked."))
     if result.late_by and result.deadline:
         notes.append(_("That is after your deadline of @time.", time=when(result.deadline)))
     if result.penalty:

@@ -1,6 +1,7 @@
 """The outcome of grading a class, and the files that hold it."""
 
 import json
+import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -16,6 +17,7 @@ from ..record.entries import Override, Status, Submission
 from ..release import Release
 from ..students.roster import Student
 from ..wording import listed, number_text
+from .saved import SavedWork
 
 FORMAT_VERSION = 1
 DETAILS = "results.json"
@@ -62,6 +64,8 @@ class StudentResult:
     late_by: timedelta | None = None
     penalty: Fraction = field(default_factory=Fraction)  # in points
     overrides: list[Override] = field(default_factory=list)
+    is_blank: bool = False  # the work that counts has no step filled in
+    saved: SavedWork | None = None  # in the browser, and newer than any work that counts
 
     @property
     def feedback(self) -> str:
@@ -154,6 +158,24 @@ class Results:
         scores = [score for student in self.students if (score := student.score) is not None]
         return sum(scores, Fraction(0)) / len(scores) if scores else None
 
+    def warnings(self, brief: bool = False) -> list[str]:
+        """Of marks that may not reflect the work that was done."""
+        saved = [
+            each.student_id if brief else f"{each.student_id} ({each.extent(self.release)})"
+            for student in self.students
+            if (each := student.saved)
+        ]
+        blank = [each.id for each in self.students if each.is_blank]
+        notes = []
+        if saved:
+            notes.append(
+                f"Saved on the server but not handed in, so not marked: {listed(saved)}."
+                f" To count it: stepmark accept {shlex.quote(str(self.release.folder))} STUDENT --saved"
+            )
+        if blank:
+            notes.append(f"Handed in with no step filled in, perhaps the wrong copy: {listed(blank)}.")
+        return notes
+
     def close(self, unclaimed: Iterable[Submission], keys_chosen: Mapping[str, str]) -> None:
         """Once every student is in: adds the files that are nobody's, and the notes on the whole class."""
         self.files.extend(
@@ -166,10 +188,11 @@ class Results:
         self.notes.extend(
             f"The key of {name} has changed; the {key} one counts." for name, key in keys_chosen.items()
         )
+        self.notes.extend(self.warnings(brief=True))  # each student's problems have the details
         untimed = [each.id for each in self.students if each.receipt and not each.submitted_at]
-        if self.release.assignment.deadline and untimed:
+        if self.release.assignment.deadline and untimed and not self.trial:
             self.notes.append(
-                f"No hand-in time is known for {listed(untimed)}, so it is never late; see --times."
+                f"Work with no hand-in time is never late: {listed(untimed)}. Give the times with --times."
             )
 
     def grades_csv(self) -> str:

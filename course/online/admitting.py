@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...exercises.errors import InputError
 from ..files.table_writing import table_bytes
 from ..files.writing import save
-from ..record.entries import Event, now
+from ..record.entries import LINK, Event, now
 from ..record.links import INSTRUCTOR, Holder, Links
 from ..record.store import class_record
 from ..students.people import People
@@ -29,7 +29,9 @@ def _holders(people: People, students: Iterable[str], instructor: bool) -> list[
 
 def _events(holders: list[Holder], what: str) -> list[Event]:
     return [
-        Event(now(), each.student_id, f"{'a' if each.student_id else 'an instructor'} link was {what}")
+        Event(
+            now(), each.student_id, f"{LINK} {what}" if each.student_id else f"an instructor link was {what}"
+        )
         for each in holders
     ]
 

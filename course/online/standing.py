@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
+from ...engine.arithmetic import Fraction
 from ..assignments.deadlines import QUIZ_GRACE
 from ..record.entries import Event, Extension, Submission, now
 from ..record.sittings import Sitting, sitting_of
@@ -86,6 +87,19 @@ class Standing:
         return not self.minutes and bool(
             self.record.release.assignment.late.lateness(self.time, self.deadline)
         )
+
+    @property
+    def share_lost(self) -> Fraction:
+        """By work that is handed in now."""
+        return self.record.release.assignment.late.share_lost(self.time, self.deadline)
+
+    @property
+    def closes(self) -> datetime | None:
+        """When late work is no longer taken."""
+        late = self.record.release.assignment.late
+        if not self.deadline or late.closes_after_hours is None:
+            return None
+        return late.open_until(self.deadline, self.deadline)
 
     @cached_property
     def barrier(self) -> Barrier | None:

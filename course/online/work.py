@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from ...exercises.errors import StepmarkError
-from ..record.entries import Event, Submission, digest_of, now
+from ..marks.saved import draft_text
+from ..record.entries import QUIZ_STARTED, SOLUTIONS_OPENED, TIME_RAN_OUT, Event, Submission, digest_of, now
 from ..record.sittings import Draft, Typed, save_sitting, started_sittings
 from ..record.store import Record, open_record
-from ..release import Release, asked_steps, open_release
+from ..release import open_release
 from ..students.roster import Student
-from ..wording import one_line
 from .standing import Barrier, Standing, is_uncollected, quiz_end, standing
 
 MOST_DRAFT_CHARACTERS = 400_000
@@ -38,28 +38,19 @@ class TooLarge(Exception):
     pass
 
 
-def field_name(item: str, step: str) -> str:
-    return f"{item}/{step}"
-
-
-def _answer_text(release: Release, student: Student, draft: Draft) -> str:
-    """From the stored names alone, so that saved work can be handed in even while an exercise is at fault."""
-    lines = [f"student = {student.id}", f"release = {release.code(student.id)}"]
-    for item in release.stored_key(student):
-        lines.append(f"[{item['item']}]")
-        for name in (step["name"] for step in asked_steps(item)):
-            typed = draft.get(field_name(item["item"], name))
-            lines.append(f"{name} = {one_line(typed['text']) if typed else ''}")
-    return "\n".join(lines) + "\n"
-
-
 def start(record: Record, student: Student, time: datetime) -> None:
     """Starts a timed quiz's clock, once."""
     with record.transaction(student.id):
         stands = standing(record, student.id, time)
         if stands.barrier == "not-started":
             save_sitting(record, replace(stands.sitting, started=time))
-            record.log([Event(time, student.id, "started the quiz")])
+            record.log([Event(time, student.id, QUIZ_STARTED)])
+
+
+def _moment(stands: Standing) -> datetime:
+    """The latest submission counts, so two may not share a time or pass each other."""
+    time = min(stands.time, stands.ends or stands.time)
+    return max([time, *(each.time + MOMENT for each in stands.receipts if each.time)])
 
 
 def _save(stands: Standing, changes: Draft) -> Standing:
@@ -67,7 +58,11 @@ def _save(stands: Standing, changes: Draft) -> Standing:
         raise Barred(stands.barrier)
     if not changes:
         return stands
-    sitting = replace(stands.sitting, draft=stands.sitting.draft | changes)
+    before = stands.sitting.draft
+    is_changed = any(typed["text"] != before.get(name, BLANK)["text"] for name, typed in changes.items())
+    # Never the browser's own stamp, since accepted work is on time or late by this.
+    saved = _moment(stands) if is_changed else stands.sitting.saved
+    sitting = replace(stands.sitting, draft=before | changes, saved=saved)
     if len(json.dumps(sitting.draft, ensure_ascii=False)) > MOST_DRAFT_CHARACTERS:
         raise TooLarge
     save_sitting(stands.record, sitting)
@@ -90,21 +85,20 @@ def _repeated(stands: Standing, text: str) -> Submission | None:
     return latest if latest and latest.source == "server" and latest.digest == digest_of(text) else None
 
 
-def is_handed_in(stands: Standing, student: Student) -> bool:
-    """Whether the saved work is what the latest submission holds."""
-    return bool(_repeated(stands, _answer_text(stands.record.release, student, stands.sitting.draft)))
+def has_changes(stands: Standing, student: Student) -> bool:
+    """Whether some answer is saved, and the saved work is not what the latest submission holds."""
+    draft = stands.sitting.draft
+    text = draft_text(stands.record.release, student, draft)
+    return any(typed["text"].strip() for typed in draft.values()) and not _repeated(stands, text)
 
 
 def _submit(stands: Standing, text: str) -> Submission:
-    time = min(stands.time, stands.ends or stands.time)
-    # The latest submission counts, so two may not share a time or pass each other.
-    time = max([time, *(each.time + MOMENT for each in stands.receipts if each.time)])
-    return stands.record.submit(stands.sitting.student_id, text, time=time)
+    return stands.record.submit(stands.sitting.student_id, text, time=_moment(stands))
 
 
 def hand_in(record: Record, student: Student, answers: Draft, time: datetime) -> Submission:
     """The same answers again get the same receipt, so a double click or a lost reply costs no attempt."""
-    text = _answer_text(record.release, student, answers)
+    text = draft_text(record.release, student, answers)
     with record.transaction(student.id):
         stands = standing(record, student.id, time)
         repeated = _repeated(stands, text)
@@ -130,12 +124,10 @@ def collect(record: Record, student: Student, time: datetime) -> None:
         sitting = stands.sitting
         if not is_uncollected(sitting, stands.ends, time):
             return
-        text = _answer_text(record.release, student, sitting.draft)
+        text = draft_text(record.release, student, sitting.draft)
         if stands.attempts_left and not _repeated(stands, text):
             receipt = _submit(stands, text).receipt
-            record.log(
-                [Event(time, student.id, f"time ran out, and the saved work was handed in as {receipt}")]
-            )
+            record.log([Event(time, student.id, f"{TIME_RAN_OUT} as {receipt}")])
             sitting = replace(sitting, free_attempts=sitting.free_attempts + 1)
         save_sitting(record, replace(sitting, collected=stands.ends))
 
@@ -171,5 +163,5 @@ def may_open_solutions(record: Record, student: Student, time: datetime) -> bool
         stands = standing(record, student.id, time)
         if stands.shows_solutions and not stands.sitting.saw_solutions:
             save_sitting(record, replace(stands.sitting, saw_solutions=time))
-            record.log([Event(time, student.id, "opened the worked solutions")])
+            record.log([Event(time, student.id, SOLUTIONS_OPENED)])
         return stands.shows_solutions

@@ -7,11 +7,19 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from ...engine.arithmetic import Fraction
+from ..wording import number_text
 
 Status = Literal["graded", "missing", "error"]
 Source = Literal["server", "folder", "moodle", "canvas", "instructor"]
 
 WITHDRAWN = "was withdrawn by the instructor"
+
+# How the events begin that befall most of a class, and change nothing that the instructor decided.
+LINK = "a link was"
+QUIZ_STARTED = "started the quiz"
+TIME_RAN_OUT = "time ran out, and the saved work was handed in"
+SOLUTIONS_OPENED = "opened the worked solutions"
+ROUTINE = (f"{LINK} made", f"{LINK} revoked", QUIZ_STARTED, TIME_RAN_OUT, SOLUTIONS_OPENED)
 
 
 def now() -> datetime:
@@ -75,6 +83,14 @@ class Override:
     score: Fraction
     out_of: Fraction  # what it was worth then, so that the override keeps its share after reweighting
     reason: str
+
+    def __str__(self) -> str:
+        score = f"{number_text(self.score)} of {number_text(self.out_of)}"
+        return f"{part_name(self.item, self.step)} set to {score}: {self.reason}"
+
+
+def part_name(item: str, step: str) -> str:
+    return f"{item} {step}".strip() or "the total"
 
 
 @dataclass(frozen=True, slots=True)

@@ -123,6 +123,7 @@ sittings = release_table(
     Column("collected", Instant),
     Column("free_attempts", Integer, nullable=False),
     Column("saw_solutions", Instant),
+    Column("saved", Instant),
 )
 appeals = release_table(
     "appeals",

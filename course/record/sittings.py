@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from sqlalchemy import bindparam, select
 
-from .schema import sittings
+from .schema import sittings, submissions
 from .store import Record
 
 
@@ -28,6 +28,7 @@ class Sitting:
     collected: datetime | None = None  # the end of the quiz at which the saved work was handed in
     free_attempts: int = 0  # submissions that the clock made, which leave room if more time is granted
     saw_solutions: datetime | None = None
+    saved: datetime | None = None  # when an answer last changed, by the server's clock
 
 
 _NAMES = [each.name for each in fields(Sitting)]
@@ -53,6 +54,27 @@ def started_sittings(record: Record) -> list[Sitting]:
     with record.database.transaction(write=False) as connection:
         found = [Sitting(**row) for row in connection.execute(query).mappings()]
     return [each for each in found if each.sheet == record.release.sheet_number(each.student_id)]
+
+
+def unfinished_sittings(record: Record, student_id: str | None = None) -> dict[str, Sitting]:
+    """Those edited since the student last handed in. A quiz has none, since its clock hands the work in."""
+    if record.is_trial or record.release.assignment.minutes:
+        return {}
+    handed_in = select(submissions.c.receipt).where(
+        *(submissions.c[name] == sittings.c[name] for name in ("release", "student_id", "sheet")),
+        submissions.c.source == "server",
+        submissions.c.time >= sittings.c.saved,
+    )
+    query = select(*(sittings.c[name] for name in _NAMES)).where(
+        sittings.c.release == record.release.id, sittings.c.saved.is_not(None), ~handed_in.exists()
+    )
+    if student_id is not None:
+        query = query.where(sittings.c.student_id == student_id)
+    with record.database.transaction(write=False) as connection:
+        found = [Sitting(*row) for row in connection.execute(query)]
+    return {
+        each.student_id: each for each in found if each.sheet == record.release.sheet_number(each.student_id)
+    }
 
 
 def save_sitting(record: Record, sitting: Sitting) -> None:

@@ -1,18 +1,26 @@
 """Finding a student by whatever a file name or a table calls them. A doubtful match is no match."""
 
+import difflib
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from ...exercises.errors import InputError, unknown
+from ...exercises.errors import InputError
 from ..files.tables import Row
+from ..wording import listed
 from .roster import IDENTIFIERS, Identifier, Student, folded, row_name
 
 Index = dict[str, list[Student]]
 
 MOST_NAME_PARTS = 8
+SIMILAR = 0.8  # stricter than for other names, as a class has many that look alike
+
+
+def id_and_name(student: Student) -> str:
+    """So that the instructor sees at once if an id was mistyped."""
+    return f"{student.id} ({student.name})" if student.name else student.id
 
 
 def _name_parts(name: str) -> list[str]:
@@ -25,6 +33,10 @@ def _name_forms(student: Student) -> list[str]:
     """Run together, with the surname first or last."""
     parts = _name_parts(student.name)
     return ["".join(parts[at:] + parts[:at]) for at in range(min(len(parts), MOST_NAME_PARTS))]
+
+
+def _is_near(typed: str, known: list[str]) -> bool:
+    return bool(difflib.get_close_matches(typed, known, n=1, cutoff=SIMILAR))
 
 
 class People:
@@ -72,9 +84,33 @@ class People:
     def require(self, text: str) -> Student:
         if student := self.find(text.strip()):
             return student
+        raise InputError(self.unknown(text))
+
+    def unknown(self, text: str) -> str:
+        """The cause to report for text that is nobody's id."""
+        cause = f"unknown student '{text[:100]}'"
         if near := self.near_match(text):
-            raise InputError(f"unknown student '{text[:100]}'{near}")
-        raise InputError(unknown("student", text, [student.id for student in self.students]))
+            return cause + near
+        meant = [id_and_name(each) for each in self._resembling(text[:100].strip())]
+        if not meant:
+            return f"{cause}; no id or name in the release is like it"
+        return f"{cause}; did you mean {'one of ' * (len(meant) > 1)}{listed(meant)}?"
+
+    def _resembling(self, text: str) -> list[Student]:
+        """By any parts of the name, as typed or nearly; else by an identifier, if only one is close."""
+        if not (typed := _name_parts(text)):
+            return []
+        names = [(each, _name_parts(each.name)) for each in self.students]
+        if exact := self.named(text) or [each for each, parts in names if set(typed) <= set(parts)]:
+            return exact
+        if misspelt := [each for each, parts in names if all(_is_near(part, parts) for part in typed)]:
+            return misspelt
+        close = [
+            each
+            for each in self.students
+            if _is_near(folded(text), [folded(each.id), folded(each.email or "")])
+        ]
+        return close if len(close) == 1 else []
 
     def require_each(self, texts: Iterable[str]) -> list[Student]:
         named = [texts] if isinstance(texts, str) else texts  # or "12" would mean the students 1 and 2

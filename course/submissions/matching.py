@@ -39,6 +39,14 @@ class Match:
     is_unconfirmed: bool = False  # only the file's own word says whose it is, though an LMS account sent it
 
 
+def misnaming(named: str, uploader: str) -> str:
+    return f"names the student '{named}' but was handed in as '{uploader}'"
+
+
+def is_misnaming(problem: str | None) -> bool:
+    return bool(re.match(misnaming(".*", ".*"), problem or ""))
+
+
 class Matcher:
     def __init__(self, people: People, timetable: Timetable) -> None:
         self.people = people
@@ -57,7 +65,7 @@ class Matcher:
             return Match(uploader, "names more than one student")
         if uploader and claim and named is not uploader:
             near = "" if named else self.people.near_match(claim)
-            return Match(uploader, f"names the student '{claim}' but was handed in as '{uploader.id}'{near}")
+            return Match(uploader, misnaming(named.id if named else claim, uploader.id) + near)
         if uploader:
             return Match(uploader)
         if uploaders and named not in uploaders:

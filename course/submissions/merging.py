@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from ..record.entries import Submission
+from ..record.entries import Event, Submission
 from .intake import NOBODY, Arrival
 from .matching import OUTSIDER, account_in
+from .misfiled import is_gone, is_misfiled, refiling_event
 
 
 @dataclass
@@ -15,6 +16,7 @@ class Merged:
     removed: list[Submission] = field(
         default_factory=list
     )  # faulty files, and those now placed with another student
+    events: list[Event] = field(default_factory=list)
 
 
 def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, retime: bool = False) -> Merged:
@@ -22,7 +24,7 @@ def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, reti
     recorded, arrivals, merged.removed = _by_best_evidence(recorded, arrivals)
     for submission in recorded:
         merged.by_student[submission.student_id].append(submission)
-    for arrival in _without_impostors(arrivals, recorded):
+    for arrival in _without_impostors(_without_refiled(arrivals, recorded), recorded):
         arrived[arrival.submission.student_id].append(arrival)
     for student_id in dict.fromkeys([*arrived, NOBODY]):
         before = {each.receipt: each for each in merged.by_student[student_id]}
@@ -33,6 +35,7 @@ def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, reti
         merged.changed += [each for receipt, each in present.items() if each != before.get(receipt)]
         merged.removed += gone
         merged.by_student[student_id] = [each for each in (before | present).values() if each not in gone]
+    _clear_renamed(merged, recorded, arrivals, origin)
     placed = {each.digest for student_id, some in merged.by_student.items() if student_id for each in some}
     here = {_upload(arrival.submission) for arrival in arrived[NOBODY]}
     unmatched, merged.by_student[NOBODY] = merged.by_student[NOBODY], []
@@ -40,6 +43,35 @@ def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, reti
         is_settled = each.digest in placed and _upload(each) not in here
         (merged.removed if is_settled else merged.by_student[NOBODY]).append(each)
     return merged
+
+
+def _without_refiled(arrivals: list[Arrival], recorded: list[Submission]) -> list[Arrival]:
+    """A misfiled file that the instructor accepted for its owner may still lie under the wrong name."""
+    accepted = {(*_upload(each), each.origin): each for each in recorded if each.source == "instructor"}
+
+    def is_settled(sent: Submission) -> bool:
+        rightful = accepted.get((*_upload(sent), sent.origin))
+        return bool(rightful and not rightful.is_withdrawn and is_misfiled(sent, rightful))
+
+    return [each for each in arrivals if not is_settled(each.submission)]
+
+
+def _clear_renamed(merged: Merged, recorded: list[Submission], arrivals: list[Arrival], origin: str) -> None:
+    """A misfiled file that leaves in the very batch that first brings its text to its owner."""
+    known = {(each.student_id, each.digest) for each in recorded if not each.problem or each.is_withdrawn}
+    new = {
+        each.digest: each
+        for each in merged.changed
+        if not each.problem and (each.student_id, each.digest) not in known
+    }
+    present = {_upload(each.submission) for each in arrivals}
+    for each in recorded:
+        if not (each.digest in new and is_misfiled(each, new[each.digest])) or _upload(each) in present:
+            continue
+        if (each.origin == origin or is_gone(each)) and each not in merged.removed:
+            merged.by_student[each.student_id].remove(each)
+            merged.removed.append(each)
+            merged.events.append(refiling_event(each, new[each.digest]))
 
 
 def _by_best_evidence(

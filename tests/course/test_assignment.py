@@ -102,7 +102,7 @@ def test_a_numeric_step_as_multiple_choice_names_the_mistake(course):
         ("params = { x = 3 }", "line 3, exercise 1, parameter 'x': must be a list of numbers"),
         ("params = { x = { min = 1 } }", "narrow it as"),
         ("params = { x = [0, 0] }", "no fair variant.*must not be zero"),
-        ("sizes = { m = 3 }", "unknown size 'm'; did you mean 'n'"),
+        ("sizes = { m = 3 }", "unknown size 'm'; choose from 'n'"),
         ("sizes = { n = 0 }", "line 3, exercise 1: sizes = 0"),
         ('steps = ["iner"]', "unknown step 'iner'; did you mean 'inner'"),
         ('difficulty = "medium"', "'easy', 'normal' or 'hard'"),

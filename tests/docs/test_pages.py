@@ -15,6 +15,8 @@ from manual import NOT_RUN, PAGES, ROOT, examples, follow, shell
 from processes import RemoteStudent, server_process
 
 from stepmark import api
+from stepmark.course.online.work import save_draft
+from stepmark.course.record.store import class_record
 from support import key_as_answers
 
 NOT_FOLLOWED = {
@@ -91,6 +93,14 @@ def raise_appeal():
     return {"3fa9c210": api.appeals("release")[0].id}
 
 
+def save_without_handing_in():
+    with class_record("week3") as (record, people):
+        opening = record.release.assignment.opening
+        save_draft(
+            record, people.require("00417"), {"vectors/inner": {"text": "1", "cells": [], "at": 0}}, opening
+        )
+
+
 def start_postgres(stack):
     return {"postgresql://user@host/name": f"'{stack.enter_context(postgres_server())}'"}
 
@@ -113,6 +123,7 @@ def offstage(stack):
             "stepmark history": receipt,
             "stepmark move-record": partial(start_postgres, stack),
         },
+        "server.md": {"stepmark history": save_without_handing_in},
     }
 
 

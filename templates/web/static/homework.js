@@ -129,6 +129,34 @@
     (form.querySelector("[data-state=unreadable] :is(input, select)") ?? button).focus();
   }
 
+  // Under each exercise's title, with a link from each step to its first input.
+  function listBlanks(blanks) {
+    const box = document.getElementById("blank-steps");
+    const [count, list] = box.children;
+    const add = (parent, tag) => parent.appendChild(document.createElement(tag));
+    box.hidden = !blanks.length;
+    say(count, count.dataset.text.replace("{n}", blanks.length).replace("{all}", entries.size));
+    list.replaceChildren();
+    let section, steps;
+    for (const { inputs: [input] } of blanks) {
+      const step = input.closest(".entry");
+      if (section !== step.closest("section")) {
+        section = step.closest("section");
+        say(add(list, "h3"), section.dataset.title);
+        steps = add(list, "ul");
+      }
+      const link = add(add(steps, "li"), "a");
+      link.href = `#${step.id}`;
+      link.append(...document.getElementById(`${step.id}-label`).cloneNode(true).childNodes);
+      link.addEventListener("click", (event) => {
+        event.preventDefault();
+        dialog.close();
+        input.focus();
+        step.scrollIntoView({ block: "center" });
+      });
+    }
+  }
+
   function tick() {
     const left = Math.max(0, Math.ceil((ends - serverTime()) / 1000));
     const two = (number) => String(Math.floor(number)).padStart(2, "0");
@@ -168,9 +196,9 @@
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("stepmark:change", (event) => edit(event.detail));
   button.addEventListener("click", () => {
-    const hasBlanks = [...entries.values()].some((entry) => !entry.text);
-    if (!hasBlanks && dialog.dataset.last === "false") return handIn();
-    document.getElementById("blank-steps").hidden = !hasBlanks;
+    const blanks = [...entries.values()].filter((entry) => !entry.text);
+    if (!blanks.length && dialog.dataset.last === "false") return handIn();
+    listBlanks(blanks);
     dialog.showModal();
   });
   dialog.addEventListener("submit", (event) => event.submitter.value === "yes" && handIn());

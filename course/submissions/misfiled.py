@@ -1,0 +1,38 @@
+"""One student's file that the instructor saved under another's name.
+
+A student who hands in a classmate's file looks the same, and that must stay on record. So the error clears
+only as the file itself passes to the student it names, and never if an LMS or a time ties it to the other.
+"""
+
+from pathlib import Path
+
+from ..record.entries import Event, Submission, now
+from .matching import misnaming
+
+
+def is_misfiled(faulty: Submission, rightful: Submission) -> bool:
+    return (
+        faulty.digest == rightful.digest
+        and faulty.problem == misnaming(rightful.student_id, faulty.student_id)
+        and (faulty.source, faulty.time, faulty.accepted) == ("folder", None, False)
+    )
+
+
+def _folder(submission: Submission) -> Path:
+    origin = Path(submission.origin)
+    return origin.parent if origin.name == submission.name else origin  # a file may be graded alone
+
+
+def is_at(submission: Submission, path: Path) -> bool:
+    return (_folder(submission) / submission.name).resolve() == path.resolve()
+
+
+def is_gone(submission: Submission) -> bool:
+    """Only if its folder is there to show it. The rest of its name may lie within a zip."""
+    folder = _folder(submission)
+    return folder.is_dir() and not (folder / submission.name.partition("/")[0]).exists()
+
+
+def refiling_event(faulty: Submission, rightful: Submission) -> Event:
+    told = f"{faulty.name} passed from {faulty.student_id} to {rightful.student_id}, whom it names"
+    return Event(now(), faulty.student_id, told)
