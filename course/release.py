@@ -12,12 +12,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..engine.arithmetic import Fraction
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import Step
 from ..exercises.errors import InputError
 from ..exercises.library import OWN_FOLDERS, Library
 from ..exercises.textfiles import missing, read_json
 from ..generator.documents.pages import Heading, SheetItem
+from ..grader.comparing import is_same
 from ..grader.key import Key, json_value
 from ..grader.marking import Rules
+from ..grader.reading import Conventions, Unreadable, read
 from ..grader.solving import solve_without_precision
 from ..templates.language import Language, language_for
 from .assignments.assignment import Assignment
@@ -188,14 +192,27 @@ def asked_steps(stored: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def changed_steps(key: Key, stored: list[dict[str, Any]]) -> list[int]:
-    return [at for at, step in enumerate(key.steps) if not _is_same(json_value(step), stored[at]["value"])]
+    return [at for at, step in enumerate(key.steps) if not _is_unchanged(step, stored[at]["value"])]
 
 
-def _is_same(now: Any, stored: Any) -> bool:
+def _is_unchanged(step: Step, stored: Any) -> bool:
+    """A formula is stored as text, which another version may write differently."""
+    if _is_equal(json_value(step), stored):
+        return True
+    if type(step.kind) is not kinds.Symbolic or not isinstance(stored, str):
+        return False
+    try:
+        formula = read(stored, step.kind, step.shape, Conventions(language_for("en"), False)).cells[0]
+    except Unreadable:
+        return False
+    return is_same(step.kind, formula, step.cells[0])
+
+
+def _is_equal(now: Any, stored: Any) -> bool:
     if now == stored:
         return True
     if isinstance(now, list) and isinstance(stored, list):
-        return len(now) == len(stored) and all(map(_is_same, now, stored))
+        return len(now) == len(stored) and all(map(_is_equal, now, stored))
     # The last digits of exp() differ between systems.
     if isinstance(now, (int, float)) and isinstance(stored, (int, float)):
         return math.isclose(now, stored, rel_tol=1e-10, abs_tol=1e-12)

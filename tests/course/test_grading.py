@@ -88,6 +88,25 @@ def test_grading_stops_if_a_key_would_differ(release):
     assert not Path("results").exists()
 
 
+@pytest.mark.parametrize(
+    ("form", "is_same"), [("(-1)·(0 - ({}))", True), ("{} + 0.001", False), ("{} +", False)]
+)
+def test_a_stored_formula_is_compared_by_its_value_and_not_its_spelling(course, form, is_same):
+    Path("week.toml").write_text("language = 'el'\n[[exercise]]\nid = 'gradient-descent'")
+    api.generate("week.toml", "roster.csv", "release", secret_file="secret.txt")
+    submit("00417.txt", key_as_answers("release", "00417"))
+    path = Path("release/private/keys/00417.json")
+    stored = json.loads(path.read_text())
+    step = next(each for each in stored["items"][0]["steps"] if each["kind"] == "formula")
+    step["value"] = form.format(step["value"])
+    path.write_text(json.dumps(stored))
+    if is_same:
+        assert graded()[0]["00417"]["score"] == "1"
+    else:
+        with pytest.raises(api.InputError, match="another key"):
+            graded()
+
+
 def test_results_never_go_among_the_handouts(release):
     with pytest.raises(api.InputError, match="students are given"):
         api.grade(release, "in", release / "students/results")
