@@ -3,12 +3,15 @@
 import json
 import logging
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from .errors import InputError, nearest
 
 MOST_BYTES = 20_000_000
+
+CodePage: TypeAlias = str | Callable[[bytes], str]  # or how to tell it from a file that states its language
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it warns of is reported as an error
 
@@ -43,9 +46,10 @@ def decode(data: bytes, code_page: str) -> tuple[str, str]:
     return text, encoding
 
 
-def read_text(path: Path, code_page: str = "cp1252", most: int = MOST_BYTES) -> str:
+def read_text(path: Path, code_page: CodePage = "cp1252", most: int = MOST_BYTES) -> str:
     try:
-        return decode(read_bytes(path, most), code_page)[0]
+        data = read_bytes(path, most)
+        return decode(data, code_page(data) if callable(code_page) else code_page)[0]
     except InputError as error:
         raise error.within(path) from None
 
@@ -63,9 +67,11 @@ def read_json(path: Path, **options: Any) -> Any:
         ) from None
 
 
-def read_toml(path: Path, most: int = MOST_BYTES) -> tuple[dict[str, Any], str]:
-    """The table and the text that it came from."""
-    text = "\n".join(read_text(path, most=most).replace("\xa0", " ").splitlines()) + "\n"
+def read_toml(
+    path: Path, most: int = MOST_BYTES, code_page: CodePage = "utf-8"
+) -> tuple[dict[str, Any], str]:
+    """The table and the text that it came from. Where no language is known, it must be Unicode."""
+    text = "\n".join(read_text(path, code_page, most).replace("\xa0", " ").splitlines()) + "\n"
     try:
         return tomllib.loads(text), text
     except tomllib.TOMLDecodeError as error:

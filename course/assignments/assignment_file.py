@@ -11,8 +11,9 @@ from pydantic import ValidationError
 from ...exercises.authoring.exercise import Exercise
 from ...exercises.errors import InputError, unknown
 from ...exercises.library import Library
-from ...exercises.textfiles import read_text, read_toml
+from ...exercises.textfiles import read_bytes, read_toml
 from ...generator.variants import draw_variant
+from ...templates.language import LANGUAGES, language_for
 from ..files.settings import first_problem
 from .assignment import Assignment, Item, Showing
 from .deadlines import LateRules
@@ -26,7 +27,7 @@ Location = tuple[str | int, ...]
 
 
 def read_assignment(path: Path) -> Assignment:
-    table, text = read_toml(path)
+    table, text = read_toml(path, code_page=_code_page)
 
     def refused(location: Location, cause: str) -> InputError:
         return InputError(cause, path, _place(text, location))
@@ -43,6 +44,12 @@ def read_assignment(path: Path) -> Assignment:
         except InputError as error:
             raise error if error.file else error.within(path, _place(text, location)) from None
     return assignment
+
+
+def _code_page(data: bytes) -> str:
+    stated = re.search(rb"(?m)^[ \t]*language[ \t]*=[ \t]*.(\w+)", data)
+    code = stated[1].decode() if stated else "en"
+    return language_for(code if code in LANGUAGES else "en").code_page
 
 
 def _checks(assignment: Assignment, course: Path) -> Iterator[tuple[Location, Callable[[], object]]]:
@@ -88,7 +95,14 @@ def _checks(assignment: Assignment, course: Path) -> Iterator[tuple[Location, Ca
             partial(_require_none, 'rules for late work need a deadline, such as due = "2027-03-01 23:59"'),
         )
     if assignment.template:
-        yield ("template",), partial(read_text, course / assignment.template)
+        yield ("template",), partial(_check_template, course / assignment.template)
+
+
+def _check_template(path: Path) -> None:
+    try:
+        read_bytes(path).decode()
+    except UnicodeDecodeError:
+        raise InputError("a template must be saved in UTF-8", path) from None
 
 
 def _check_params(assignment: Assignment, item: Item, exercise: Exercise) -> None:
