@@ -16,6 +16,8 @@ Difficulty: TypeAlias = Literal["easy", "normal", "hard"]
 Choice = TypeVar("Choice")
 Shape: TypeAlias = int | tuple[int, ...] | None
 
+OPTION_SAMPLES = 12
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -89,6 +91,20 @@ class Draw:
 
     def bits(self, length: int) -> str:
         return "".join("01"[self.random() < 0.5] for _ in range(length))
+
+
+def drawn_values(
+    draw_params: Callable[[Draw], Any], defaults: Mapping[str, Any]
+) -> dict[str, dict[Difficulty, set[Any]]]:
+    """The values that each difficulty gives these parameters, or their members, in a sample of draws."""
+    values: dict[str, dict[Difficulty, set[Any]]] = {name: {} for name in defaults}
+    for difficulty in get_args(Difficulty) if defaults else ():
+        draw = Draw(0, difficulty)
+        samples = [draw_params(draw) for _sample in range(OPTION_SAMPLES)]
+        for name, default in defaults.items():
+            drawn = (np.array(each.get(name, default), dtype=object) for each in samples)
+            values[name][difficulty] = {member for value in drawn for member in value.flat}
+    return values
 
 
 def size_names(draw_params: Callable[[Draw], Any]) -> list[str]:

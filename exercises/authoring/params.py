@@ -3,6 +3,7 @@
 A size is a number, or a name that must mean the same size wherever it appears, or None for any size.
 """
 
+import json
 import math
 import re
 from collections.abc import Callable, Mapping
@@ -34,6 +35,7 @@ class Param:
     default: Any = REQUIRED
     is_traced: bool = False
     is_ragged: bool = False
+    choices: tuple[Any, ...] = ()  # of an option
 
     def read(self, name: str, value: Any, sizes: Sizes) -> Any:
         """Checks a value and returns it as nested lists of exact numbers or text."""
@@ -160,10 +162,14 @@ def option(*choices: Any) -> Any:
     def read(value: Any) -> Any:
         if any(value == choice and type(value) is type(choice) for choice in choices):
             return value
-        listed = ", ".join(f'"{each}"' if isinstance(each, str) else str(each).lower() for each in choices)
-        raise ValueError(f"must be one of {listed}")
+        raise ValueError(f"must be one of {', '.join(map(as_toml, choices))}")
 
-    return Param((), read, "value", choices[0])
+    return Param((), read, "value", choices[0], choices=choices)
+
+
+def as_toml(choice: Any) -> str:
+    """An option's value as an instructor writes it."""
+    return json.dumps(choice, ensure_ascii=False, default=str)
 
 
 def several(count: Size, each: Any, default: Any = REQUIRED) -> Any:

@@ -11,7 +11,7 @@ CODINGS = {
 
 
 def draw_coding(draw: Draw) -> str:
-    return draw.choice(draw.level(["binary"], ["binary", "binary", "gray"], ["gray"]))
+    return draw.level("binary", "binary", "gray")
 
 
 def variable_names(count: int) -> list[Text]:

@@ -26,9 +26,7 @@ def _draw_fitness(draw: Draw, names: list[str], tops: list[int]) -> str:
 
 def draw_generation(draw: Draw) -> Params:
     count = draw.size("individuals", easy=4, normal=(4, 5), hard=6)
-    coding = draw.setting(
-        "coding", draw.choice(draw.level(["binary", "ones"], ["binary"], ["binary", "gray"]))
-    )
+    coding = draw.setting("coding", draw.level("ones", "binary", "gray"))
     genes = 1 if coding == "ones" else draw.size("variables", easy=1, normal=(1, 2), hard=2)
     genes = draw.size("variables", genes, genes, genes)
     names = draw.setting(

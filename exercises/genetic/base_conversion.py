@@ -5,7 +5,7 @@ from .. import Code, Draw, Params, Work, _, bitstring, exercise, given, wholes
 
 
 def draw(draw: Draw) -> Params:
-    bases = draw.level([2, 3, 4, 5, 8], [2, 2, 3, 4, 5, 6, 7, 8, 16, 16], [2, 3, 5, 7, 8, 9, 12, 16])
+    bases = draw.level([2, 3, 4, 5, 8], [2, 2, 3, 4, 5, 6, 7, 8], [11, 12, 13, 14, 15, 16, 16])
     low, high = draw.level((20, 250), (100, 2000), (2000, 30000))
     numeral_base = draw.choice([base for base in bases if base != draw.setting("base", None)])
     numeral_base = draw.setting("numeral_base", numeral_base)

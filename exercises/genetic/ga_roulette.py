@@ -28,7 +28,7 @@ def ga_roulette(
         WHEEL_SIZE[0],
         216,
     )
-    work.say(_("Select a parent with each of the draws $r = @draws$."))
+    work.say(_("Select a parent with each of the draws $r = @draws:list$."))
     state_roulette(work, draws)
 
     total = work.number("total_fitness", _("Total fitness"), r"F = \sum_i f_i", fitness.sum())

@@ -15,16 +15,12 @@ FORMULAS = {
 
 
 def draw(draw: Draw) -> Params:
-    names = draw.level(["logistic", "tanh"], list(SIGMOIDS), ["bipolar", "softsign"])
-    function = draw.setting("function", draw.choice(names))
-    tenths = draw.level(
-        [5, 15, 20, 25, 30, 40], *[[each for each in range(4, 36) if each not in (10, 20)]] * 2
-    )
+    function = draw.setting("function", draw.level("logistic", "tanh", "bipolar"))
     output = draw.decimals(0.1, 0.9, step=0.05)
     return {
         "function": function,
-        "a": draw.choice([each / 10 for each in tenths]),
-        "at_input": draw.decimals(-1.2, 1.2, nonzero=True),
+        "a": draw.choice([each / 10 for each in range(4, 36) if each not in (10, 20)]),
+        "at_input": draw.decimals(-1.2, 1.2, step=0.05, nonzero=True),
         "at_output": output if function == "logistic" else output * draw.choice([1, -1]),
     }
 
@@ -40,6 +36,7 @@ def activation_derivative(
     lowest = 0 if function == "logistic" else -1
     work.require(lowest < float(at_output) < 1, f"at_output must lie between {lowest} and 1")
     sigmoid, (shown, in_u, in_y) = SIGMOIDS[function], FORMULAS[function]
+    work.prefer(sigmoid.slope_from_input(float(a * at_input)) > 0.05, "the activation is flat at that input")
     work.say(_("A neuron has this activation, with the slope parameter $a = @a$:"))
     work.say(f"$$y = f(u) = {shown}$$")
     work.say(_("Find its derivative twice: from the net input $u$, and from the output $y$ alone."))

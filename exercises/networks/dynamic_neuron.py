@@ -12,7 +12,7 @@ def draw(draw: Draw) -> Params:
         "w": draw.decimals(-0.9, 0.9, n, nonzero=True),
         "inputs": draw.decimals(-2, 2, (count, n), step=draw.level(1, 0.5, 0.1), nonzero=True),
         "start": draw.decimals(-1, 1, nonzero=True),
-        "activation": draw.choice(["logistic", "tanh"]),
+        "activation": draw.level("logistic", "logistic", "tanh"),
     }
 
 

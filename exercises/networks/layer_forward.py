@@ -11,7 +11,7 @@ def draw(draw: Draw) -> Params:
         "x": draw.decimals(-2, 2, n, step=draw.level(1, 0.5, 0.1), nonzero=True),
         "weights": draw.decimals(-0.9, 0.9, (m, n), nonzero=True),
         "b": draw.decimals(-1, 1, m, nonzero=True),
-        "activation": draw.choice(["logistic", "tanh"]),
+        "activation": draw.level("logistic", "logistic", "tanh"),
         "other_layer": draw.sample(range(5, 41), 2),
     }
 

@@ -23,8 +23,8 @@ def draw(draw: Draw) -> Params:
         "x": draw.decimals(-1, 1, sizes[0], nonzero=True),
         "weights": [draw.decimals(-1.5, 1.5, (m, n), nonzero=True) for n, m in pairwise(sizes)],
         "biases": [draw.decimals(-0.9, 0.9, m, nonzero=True) for m in sizes[1:]],
-        "hidden_activation": draw.choice(["logistic", "tanh"]),
-        "output_activation": draw.choice(["logistic", "tanh", "linear"]),
+        "hidden_activation": draw.level("logistic", "logistic", "tanh"),
+        "output_activation": draw.level("linear", "logistic", "logistic"),
     }
 
 

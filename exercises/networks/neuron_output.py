@@ -8,16 +8,15 @@ from ._diagrams import neuron_figure
 
 def draw(draw: Draw) -> Params:
     n = draw.size("n", easy=2, normal=3, hard=4)
-    count = draw.size("patterns", easy=3, normal=4, hard=4)
+    count = draw.size("patterns", easy=4, normal=4, hard=4)
     inputs = draw.setting("inputs", draw.decimals(-2, 2, (count, n), step=0.5))
     w = draw.setting("w", draw.decimals(-0.9, 0.9, n, nonzero=True))
-    bias = draw.setting("bias", draw.choice(["subtracted", "augmented", "in_activation"]))
-    b = draw.decimals(-1, 1, nonzero=True)
-    if draw.chance(0.6):  # one input lands exactly on the threshold
-        b = draw.choice(inputs) @ w * (-1 if bias == "added" else 1) or b
-    step, ramp = draw.choice(list(STEP_LEVELS)), draw.choice(["ramp_01", "ramp_pm"])
-    smooth = draw.choice(["logistic", "tanh"])
-    activations = draw.level(["linear", step, smooth], [step, ramp, smooth], list(ACTIVATIONS))
+    bias = draw.setting("bias", draw.level("subtracted", "subtracted", "augmented"))
+    # One input lands exactly on the threshold.
+    b = draw.choice([total for total in inputs @ w if total] or [1]) * (-1 if bias == "added" else 1)
+    activations = draw.level(
+        ["linear", "step_01", "logistic"], ["step_pm", "ramp_01", "logistic"], list(ACTIVATIONS)
+    )
     return {"inputs": inputs, "w": w, "b": b, "bias": bias, "activations": activations}
 
 

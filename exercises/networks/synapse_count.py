@@ -11,7 +11,7 @@ def draw(draw: Draw) -> Params:
         depth = len(draw.fixed["fan_in"]) + 1
     sizes = [draw.integers(5, 40), *draw.integers(3, 19, max(depth - 2, 0)), draw.integers(2, 9)]
     layers = draw.setting("layers", sizes)
-    is_partial = draw.chance(draw.level(0, 0.4, 0.7))
+    is_partial = draw.level(False, False, True)
     fan_in = [draw.integers(min(2, before), max(before - 1, 1)) for before in layers[:-1]]
     return {"layers": layers, "fan_in": fan_in if is_partial else None}
 

@@ -35,7 +35,7 @@ def draw(draw: Draw) -> Params:
         "centres": centres,
         "targets": draw.decimals(-4, 4, count, step=0.5, nonzero=True),
         "queries": sorted(queries),
-        "patterns": count + draw.choice(draw.level([0], [0, 1, 2, 3], [0, 1, 2, 3, 4])),
+        "patterns": count + draw.level(0, 0, draw.integers(1, 4)),
         # By the rule, two centres would have the same design matrix on every sheet.
         "sigma": draw.decimals(0.6 * span, 1.1 * span)
         if count == 2 and not {"patterns", "width_rule"} & {*draw.fixed}

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from ...exercises.authoring.draws import size_names
+from ...exercises.authoring.draws import drawn_values, size_names
 from ...exercises.authoring.exercise import Exercise
+from ...exercises.authoring.params import as_toml
 from ...exercises.catalogue import TOPICS
 from ...grader.marking import Rules
 from ...templates.language import Language
@@ -25,4 +26,18 @@ def catalogue_page(exercises: Iterable[Exercise], language: Language) -> str:
         for topic, members in groupby(items, lambda item: item.key.exercise.topic)
     ]
     sizes = {each.id: size_names(each.draw) for each in ordered}
-    return render_page("catalogue.html.jinja", Heading("Stepmark", language, ""), topics=topics, sizes=sizes)
+    heading = Heading("Stepmark", language, "")
+    return render_page("catalogue.html.jinja", heading, topics=topics, sizes=sizes, options=options)
+
+
+def options(exercise: Exercise) -> dict[str, dict[str, list[str]]]:
+    """Each option's values, each with the difficulties that use it."""
+    declared = {name: param for name, param in exercise.declared.items() if param.choices}
+    drawn = drawn_values(exercise.draw, {name: param.default for name, param in declared.items()})
+    return {
+        name: {
+            as_toml(choice): [difficulty for difficulty, values in drawn[name].items() if choice in values]
+            for choice in param.choices
+        }
+        for name, param in declared.items()
+    }
