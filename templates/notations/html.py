@@ -17,6 +17,7 @@ _OPERATORS = {
     "=": '<mo form="infix">=</mo>',
     "≈": '<mo form="infix">≈</mo>',
 }
+_SUM = '<mrow class="sum">'
 _THIN_SPACE = '<mspace width=".17em"/>'
 
 
@@ -33,12 +34,11 @@ class Html(Notation):
     def latex(self, source: str) -> str:
         return _serialised(mathml_tree(source))
 
-    def maths(self, inner: str, display: bool = False) -> str:
-        return (
-            f'<span class="display">{self.formula_piece(inner)}</span>'
-            if display
-            else f"<math>{inner}</math>"
-        )
+    def maths(self, inner: str) -> str:
+        return f"<math>{inner}</math>"
+
+    def displayed(self, parts: Sequence[str]) -> str:
+        return f'<span class="display">{"".join(map(self.formula_piece, parts))}</span>'
 
     def formula_piece(self, inner: str) -> str:
         return f'<math displaystyle="true">{inner}</math>'
@@ -54,6 +54,14 @@ class Html(Notation):
 
     def group(self, *parts: str) -> str:
         return f"<mrow>{''.join(parts)}</mrow>"
+
+    def sum(self, left: str, sign: str, right: str) -> str:
+        """One row of terms, each with its sign, which the style sheet wraps."""
+        terms = left.removesuffix("</mrow>") if left.startswith(_SUM) else _SUM + left
+        return f'{terms}<mrow><mo form="infix">{sign}</mo>{right}</mrow></mrow>'
+
+    def listed(self, cells: Sequence[str], separator: str) -> str:
+        return f'<mrow class="list"><mrow>{f"{separator}</mrow><mrow>".join(cells)}</mrow></mrow>'
 
     def negative(self, inner: str) -> str:
         return f"<mrow><mo>−</mo>{inner}</mrow>"

@@ -16,7 +16,7 @@ from .notation import MARKER, Notation, Scope
 from .plain import plain_text
 
 LOOKS = {
-    "display": "display: block; margin: 0.5em 0; text-align: center;",
+    "display": "display: block; margin: 0.5em 0; text-align: center; overflow-x: auto;",
     "picture": "max-width: 100%; height: auto; background: #fff;",
     "note": "margin: 0.75em 0; padding-left: 0.75em; border-left: 3px solid #bbb;",
     "data": "margin: 0.5em auto; border-collapse: collapse;",
@@ -27,6 +27,7 @@ LOOKS = {
 }
 EMBEDDED_FIGURE = re.compile(r'<img src="data:image/svg\+xml;base64,([^"]*)"')
 
+_GAP = "&#8195; "  # an em space, and a place to break
 _MARKED_PLACE = re.compile(rf"\\text\{{{MARKER.pattern}\}}")
 _UNKNOWN_TO_MATHJAX = re.compile(r"\\(argmin|argmax)(?![A-Za-z])")
 _HARMLESS_CODE = re.compile(r"[A-Za-z0-9*.,+\-/()= ]*")
@@ -48,6 +49,9 @@ class LmsNotation(Notation):
         if type(value) is Figure:
             return self.figure(value, scope)
         return self.text(value, scope) if isinstance(value, (str, Text)) else self.inline(value, scope)
+
+    def displayed(self, parts: Sequence[str]) -> str:
+        return f"<span {self.look('display')}>{_GAP.join(map(self.formula_piece, parts))}</span>"
 
     def figure(self, figure: Figure, scope: Scope) -> str:
         """An image, since these systems strip inline SVG."""
@@ -85,9 +89,7 @@ class TexHtml(LmsNotation):
         source = _UNKNOWN_TO_MATHJAX.sub(r"\\operatorname{\1}", _MARKED_PLACE.sub(r"\1", source))
         return escape(source, quote=False)
 
-    def maths(self, inner: str, display: bool = False) -> str:
-        if display:
-            return f"<span {self.look('display')}>{self.formula_piece(inner)}</span>"
+    def maths(self, inner: str) -> str:
         return rf"\({inner}\)"
 
     def formula_piece(self, inner: str) -> str:
@@ -125,12 +127,12 @@ class TexHtml(LmsNotation):
 class MathmlXhtml(LmsNotation, Html):
     """The XHTML and MathML 2 that QTI 2.1 allows, which has no `style` attribute."""
 
+    sum, listed = Notation.sum, Notation.listed  # without the style sheet, nothing would wrap them
+
     def look(self, name: str) -> str:
         return f'class="stepmark-{name}"'
 
-    def maths(self, inner: str, display: bool = False) -> str:
-        if display:
-            return f"<span {self.look('display')}>{self.formula_piece(inner)}</span>"
+    def maths(self, inner: str) -> str:
         return f'<math xmlns="http://www.w3.org/1998/Math/MathML">{inner}</math>'
 
     def formula_piece(self, inner: str) -> str:

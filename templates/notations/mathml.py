@@ -8,11 +8,24 @@ from xml.etree.ElementTree import Element
 # Commands that the converter does not know, in terms of those it does.
 _SPELLED_OUT = {r"\argmin": r"\operatorname{argmin}", r"\argmax": r"\operatorname{argmax}"}
 _COMMAND = re.compile(r"\\[A-Za-z]+")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}]")
+_NESTING = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
 FUNCTION_NAMES = {"exp", "ln", "log", "sin", "cos", "tan", "tanh", "cosh", "sinh", "det"}
 
 
 class LatexProblem(ValueError):
     pass
+
+
+def spaced_parts(source: str) -> list[str]:
+    r"""The LaTeX between each \quad or \qquad that stands outside all groups."""
+    parts, start, depth = [], 0, 0
+    for token in _TOKEN.finditer(source):
+        depth += _NESTING.get(token[0], 0)
+        if not depth and token[0] in (r"\quad", r"\qquad"):
+            parts.append(source[start : token.start()])
+            start = token.end()
+    return [part for part in (*parts, source[start:]) if part.strip()]
 
 
 @cache

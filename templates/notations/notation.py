@@ -16,6 +16,7 @@ from ...engine.arithmetic.exact import MOST_REMEMBERED
 from ...engine.arithmetic.formulas import Formula
 from ..language import Language
 from ..text import Code, Text
+from .mathml import spaced_parts
 from .substitution import ATOM, NEGATIVE, PRODUCT, Piece, Substitution
 
 if TYPE_CHECKING:
@@ -72,7 +73,11 @@ class Notation(ABC):
         """Converts LaTeX, keeping each `\\text{MARKER}` as the bare marker."""
 
     @abstractmethod
-    def maths(self, inner: str, display: bool = False) -> str: ...
+    def maths(self, inner: str) -> str: ...
+
+    @abstractmethod
+    def displayed(self, parts: Sequence[str]) -> str:
+        """Mathematics on a line of its own, which may break between its parts."""
 
     @abstractmethod
     def digits(self, text: str) -> str:
@@ -110,6 +115,12 @@ class Notation(ABC):
     def formula_piece(self, inner: str) -> str:
         """Full-size mathematics that stays on the line."""
         return self.maths(inner)
+
+    def sum(self, left: str, sign: str, right: str) -> str:
+        return self.group(left, self.operators[sign], right)
+
+    def listed(self, cells: Sequence[str], separator: str) -> str:
+        return self.group(*[part for cell in cells for part in (separator, cell)][1:])
 
     def recurring(self, piece: str) -> str:
         """Marks typeset text that is the same for many students, for a format that gains by knowing."""
@@ -155,8 +166,7 @@ class Notation(ABC):
                 return self.matrix([[self.value(cell, scope, style) for cell in row] for row in value])
             cells = [self.value(cell, scope, style) for cell in value]
             if style == "list":
-                separator = self.operator(self.language.list_separator)
-                return self.group(*[part for cell in cells for part in (separator, cell)][1:])
+                return self.listed(cells, self.operator(self.language.list_separator))
             return self.matrix([[cell] for cell in cells] if style in ("column", "working") else [cells])
         if isinstance(value, (str, Code)):
             return self.code(value if isinstance(value, str) else value.text, in_maths=True)
@@ -214,9 +224,11 @@ class Notation(ABC):
                 converted.append(self.strong(self._convert(strong, slots)))
             elif code:
                 converted.append(self.code(code, in_maths=False))
+            elif display:
+                parts = [self.latex(self._marked_latex(part, slots)) for part in spaced_parts(display)]
+                converted.append(self.displayed(parts))
             else:
-                inner = self.latex(self._marked_latex(display or inline, slots))
-                converted.append(self.maths(inner, display=bool(display)))
+                converted.append(self.maths(self.latex(self._marked_latex(inline, slots))))
             position = piece.end()
         return "".join(converted) + self.prose(_marked(source[position:], slots, "{}"))
 

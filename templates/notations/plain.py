@@ -36,8 +36,11 @@ class Plain(Notation):
             r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", self._linear(mathml_tree(source)).replace("  ", " ")
         ).strip()
 
-    def maths(self, inner: str, display: bool = False) -> str:
-        return f"\n    {inner}\n" if display else inner
+    def maths(self, inner: str) -> str:
+        return inner
+
+    def displayed(self, parts: Sequence[str]) -> str:
+        return f"\n    {'  '.join(parts)}\n"
 
     def figure(self, figure: "Figure", scope: Scope) -> str:
         return f"[{self.text(figure.alternative, scope)}]"

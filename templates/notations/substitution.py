@@ -80,7 +80,7 @@ class Substitution:
             right, binding = self._piece(last, inner)
             if binding == NEGATIVE or (binding == SUM and (op == "-" or _starts_negative(last))):
                 right = write.fenced(right)
-            return write.group(left, write.operators["+" if op == "+" else "−"], right), SUM
+            return write.sum(left, "+" if op == "+" else "−", right), SUM
         if op == "*":
             left, binding = self._piece(first, inner)
             if binding == SUM or (binding == NEGATIVE and first.op != "negate"):

@@ -60,10 +60,12 @@ class Typst(Notation):
     def latex(self, source: str) -> str:
         return typst_maths(mathml_tree(source))
 
-    def maths(self, inner: str, display: bool = False) -> str:
-        if display:
-            return f"#displayed[{self.formula_piece(inner)}];"
+    def maths(self, inner: str) -> str:
         return f"${inner.strip()}$" if inner.strip() else ""
+
+    def displayed(self, parts: Sequence[str]) -> str:
+        # As one piece, which is measured once and then broken or shrunk to fit.
+        return f"#displayed[{self.formula_piece(' #h(1.2em); '.join(parts))}];"
 
     def formula_piece(self, inner: str) -> str:
         return f"#{'fitted' if _may_overflow(inner) else 'box'}($display({inner})$);" if inner.strip() else ""
