@@ -38,15 +38,23 @@ def verify(targets: tuple[str, ...], jobs: int | None, **options: Any) -> None:
 
 
 def _print_report(report: "Report") -> None:
-    verdict = click.style("FAILED", fg="red") if report.misses else click.style("passed", fg="green")
-    click.echo(f"{report.exercise.id}: {verdict} over {report.seeds:,} seeds")
+    from ..generator.synthetic.advice import advice
+    from ..generator.synthetic.verification import FULL_RUN, KEYS
+
+    missed, excused = report.missed, report.excused
+    verdict = click.style(
+        "FAILED" if missed else "passed", fg="red" if missed else "yellow" if excused else "green"
+    )
+    caveat = (
+        f", but only by allowing for sampling error; run --seeds {FULL_RUN}" if excused and not missed else ""
+    )
+    click.echo(f"{report.exercise.id}: {verdict} over {report.seeds:,} seeds{caveat}")
     for name, rate in report.measured.items():
         click.echo(f"  {name:<34}{rate.mean:8.2%} of {rate.count:<7,} limit {report.limit(name):.1%}")
-    click.echo(
-        f"  {'different keys':<34}{len(report.keys):8,} of {report.seeds:<7,} least {report.keys_needed:,}"
-    )
-    for miss in report.misses:
-        click.echo(f"  missed: {miss}")
+    click.echo(f"  {KEYS:<34}{len(report.keys):8,} of {report.seeds:<7,} least {report.keys_needed:,}")
+    for outcome, limits in (("missed", missed), ("in doubt", excused)):
+        for name, seen in limits.items():
+            click.echo(f"  {outcome}: {name}: {seen}\n    {advice(report, name)}")
 
 
 COMMANDS = [verify]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from ...engine.arithmetic import Term, Value, exact, is_whole
 from ...engine.arithmetic.formulas import Formula, variable
 from ...engine.arithmetic.terms import constant
@@ -20,6 +22,7 @@ Label = Text | str
 HandBack = Callable[[Step], list[Any]]
 
 _REAL, _WHOLE = kinds.Real(), kinds.Whole()
+_FOR_WORDS = 'For an answer in words, use work.choice(name, label, ["yes", "no"], right)'
 _STEP_NAME = re.compile(r"[a-z][a-z0-9_]*")
 
 
@@ -122,6 +125,8 @@ class Work:
         self, name: str, label: Label, formula: str, value: Value, levels: Sequence[int], old: Value = None
     ) -> Any:
         """Decisions between a few levels, such as the outputs of step functions."""
+        if not all(type(level) is int or isinstance(level, np.integer) for level in levels):
+            raise TypeError(f"levels must be whole numbers, such as [0, 1]. {_FOR_WORDS}")
         shape, cells = flattened(value)
         states = [constant(_among(levels, cell)) for cell in cells]
         return self._numbers(name, label, formula, kinds.State(tuple(levels)), shape, states, old)
@@ -238,12 +243,21 @@ class Work:
 
 def _terms(value: Value) -> tuple[kinds.Shape, list[Term]]:
     shape, cells = flattened(value)
-    return shape, [cell if type(cell) is Term else constant(cell) for cell in cells]
+    return shape, [cell if type(cell) is Term else _constant(cell) for cell in cells]
+
+
+def _constant(value: Any) -> Term:
+    if isinstance(value, (str, Text)):
+        raise TypeError(f"this step takes numbers, not text. {_FOR_WORDS}")
+    return constant(value)
 
 
 def _among(allowed: Sequence[int], value: Any) -> int:
     if value not in allowed:
-        raise ValueError(f"{value} is not one of {list(allowed)}")
+        advice = (
+            "; give a number, which for an option is its position" if isinstance(value, (str, Text)) else ""
+        )
+        raise ValueError(f"{value} is not one of {list(allowed)}{advice}")
     return int(float(value))
 
 

@@ -26,6 +26,7 @@ FAR = "far values marked correct"
 UNNAMED = "mistakes not named rightly"
 MISNAMED = "mistakes named wrongly"
 MALFORMED = "marks for malformed answers"
+KEYS = "different keys"
 LIMITS = {HONEST: 0, SLIP: 0.001, REPEATED: 0.001, FAR: 0, UNNAMED: 0.05, MISNAMED: 0.01, MALFORMED: 0}
 BLIND_LIMIT = 0.1
 DISTINCT_SHARE = 0.9
@@ -81,25 +82,45 @@ class Report:
         declared = self.exercise.variants
         if declared is None:
             return math.floor(DISTINCT_SHARE * self.seeds)
-        return (
-            declared
-            if self.seeds >= FULL_RUN
-            else math.floor(-declared * math.expm1(-self.seeds / declared) / 2)
-        )
+        return declared if self.seeds >= FULL_RUN else math.floor(self._keys_expected(declared) / 2)
+
+    @property
+    def missed(self) -> dict[str, str]:
+        """By the name of each limit that is missed, what was seen."""
+        missed = {
+            name: f"{self._over_limit(name)}; seed {rate.worst[1]}: {rate.worst[2]}"
+            for name, rate in self.rates.items()
+            if rate.worst and self.is_missed(name)
+        }
+        if len(self.keys) < self.keys_needed:
+            missed[KEYS] = f"{len(self.keys)} in {self.seeds} seeds, and {self.keys_needed} are needed"
+        return missed
 
     @property
     def misses(self) -> list[str]:
-        missed = [
-            f"{name}: {rate.mean:.2%}, over the limit of {self.limit(name):.1%};"
-            f" seed {rate.worst[1]}: {rate.worst[2]}"
-            for name, rate in self.rates.items()
-            if rate.worst and self.is_missed(name)
-        ]
-        if len(self.keys) < self.keys_needed:
-            missed.append(
-                f"different keys: {len(self.keys)} in {self.seeds} seeds, and {self.keys_needed} are needed"
-            )
-        return missed
+        return [f"{name}: {seen}" for name, seen in self.missed.items()]
+
+    @property
+    def excused(self) -> dict[str, str]:
+        """As `missed`, for the limits that are met only by allowing for sampling error."""
+        excused = {
+            name: self._over_limit(name)
+            for name, rate in self.measured.items()
+            if rate.mean > self.limit(name) and not self.is_missed(name)
+        }
+        if self.exercise.variants and self.seeds < FULL_RUN:
+            expected = self._keys_expected(self.exercise.variants)
+            if self.keys_needed <= len(self.keys) < DISTINCT_SHARE * expected:
+                excused[KEYS] = (
+                    f"{len(self.keys)} in {self.seeds} seeds, and about {expected:.0f} are expected"
+                )
+        return excused
+
+    def _over_limit(self, name: str) -> str:
+        return f"{self.rates[name].mean:.2%}, over the limit of {self.limit(name):.1%}"
+
+    def _keys_expected(self, variants: int) -> float:
+        return -variants * math.expm1(-self.seeds / variants)
 
 
 def try_seed(

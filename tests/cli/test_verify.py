@@ -8,6 +8,14 @@ from stepmark.exercises import exercise, numbers
 def coin(work, a=numbers()):
     work.state("positive", "Is it positive?", "y", int(a > 0), (0, 1))
 """
+LOST_WORKING = """
+from stepmark.exercises import exercise, numbers
+
+@exercise("lost", "Lost", topic="own", draw=lambda draw: {"a": draw.integers(100, 9000)})
+def lost(work, a=numbers()):
+    b = work.number("b", "B", "b", a / 7)
+    work.number("c", "C", "c", 40 * float(b))
+"""
 
 
 def test_a_miss_exits_1_with_a_seed_that_reproduces_it(run, course):
@@ -27,3 +35,24 @@ def test_an_error_in_the_file_names_its_line(run, course):
     Path("broken.py").write_text("import math\nmath.tau()\n")
     assert "broken.py, line 2: TypeError" in run("verify", "broken.py", status=1)
     assert "did you mean 'vectors'" in run("verify", "vector", status=2)
+
+
+def test_each_miss_says_what_to_try_and_the_chance_that_it_suggests_passes(run, course):
+    Path("coin.py").write_text(GUESSABLE.replace("DECLARED", ""))
+    printed = run("verify", "coin.py", "--seeds", 60, status=1)
+    assert "add a numeric step" in printed and "declare variants=N" in printed
+    chance = max(map(float, re.findall(r"chance=([\d.]+)", printed)))
+    Path("told.py").write_text(GUESSABLE.replace("DECLARED", f"chance={chance}, variants=2"))
+    assert "coin: passed over 60 seeds\n" in run("verify", "told.py", "--seeds", 60)
+
+
+def test_a_pass_that_leans_on_sampling_error_says_so(run, course):
+    Path("coin.py").write_text(GUESSABLE.replace("DECLARED", "chance=0.48, variants=3"))
+    printed = run("verify", "coin.py", "--seeds", 60)
+    assert "only by allowing for sampling error; run --seeds 1000" in printed
+    assert "over the limit of 48.0%" in printed and "in doubt: different keys: 2 in 60" in printed
+
+
+def test_a_value_that_lost_its_working_points_to_float(run, course):
+    Path("lost.py").write_text(LOST_WORKING)
+    assert "float()" in run("verify", "lost.py", "--seeds", 30, status=1)

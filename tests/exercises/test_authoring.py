@@ -4,6 +4,7 @@ from stepmark import api
 from stepmark.engine.arithmetic import Term
 from stepmark.exercises import exercise, numbered, numbers, results_only
 from stepmark.exercises.authoring.draws import Draw
+from stepmark.exercises.errors import ExerciseFault
 from stepmark.generator.documents.pages import solution_text
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.marking import mark
@@ -109,3 +110,18 @@ def test_rows_are_numbered_from_one_and_uneven_columns_are_a_fault():
 def test_a_hidden_working_keeps_its_value_and_its_sensitivity():
     hidden = results_only(3 * Term(2, "cell", (), 0) + 1)
     assert (hidden.op, hidden.value, hidden.slopes()) == ("aside", 7, {0: 3})
+
+
+@pytest.mark.parametrize(
+    ("step", "advice"),
+    [
+        (lambda work: work.state("s", "S", "s", "yes", levels=["yes", "no"]), "work.choice"),
+        (lambda work: work.state("s", "S", "s", 0.5, levels=[0, 0.5, 1]), "whole numbers"),
+        (lambda work: work.number("s", "S", "s", "yes"), "work.choice"),
+        (lambda work: work.whole("s", "S", "s", ["yes", "no"]), "work.choice"),
+        (lambda work: work.choice("s", "S", ["yes", "no"], "yes"), "its position"),
+    ],
+)
+def test_words_in_place_of_numbers_point_to_a_choice(step, advice):
+    with pytest.raises(ExerciseFault, match=advice):
+        solve(declared(lambda work, a=numbers(): step(work)), {"a": 1})
