@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine.arithmetic import Fraction
+from ...templates.environment import finished
 from ...templates.language import language_for
 from .copying import Evidence, find_copying
 from .statistics import correlation, cronbach_alpha, rank_sum_chance
@@ -91,7 +92,7 @@ def analyse(digests: Iterable[tuple[str, str]], pools: Mapping[str, str | None])
     gaps = [gap for name, item in items.items() for gap in _variant_gaps(name, item)]
     gaps += _pool_gaps(items, pools)
     mistakes = [
-        Finding(name, mistake, item.descriptions[mistake], count, len(item.students))
+        Finding(name, mistake, finished(item.descriptions[mistake]), count, len(item.students))
         for name, item in items.items()
         for mistake, count in item.mistakes.items()
     ]

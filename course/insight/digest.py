@@ -15,7 +15,7 @@ from ...grader.feedback import describe
 from ...grader.key import Key
 from ...grader.marking import Marked, StepMark
 from ...templates.language import language_for
-from ...templates.notations.plain import plain_text
+from ...templates.notations.html import html_text
 from .patterns import numbers_in, patterns
 
 LONGEST_SHOWN = 120
@@ -45,7 +45,7 @@ class ItemDigest(NamedTuple):
     steps: list[str]
     prints: list[int]  # of the key
     misses: list[Miss]
-    mistakes: dict[str, str]  # each one's description
+    mistakes: dict[str, str]  # each one's description, as HTML
 
 
 def digest(items: Sequence[SheetItem], marks: Sequence[Marked]) -> str:
@@ -64,7 +64,7 @@ def _item(name: str, marked: Marked) -> ItemDigest:
     misses = [_miss(at, key, step) for at, step in enumerate(steps) if step.verdict != "correct"]
     # A quiz has another question at each place for each student.
     names = key.params["questions"] if key.exercise.id == QUIZ else [step.name for step in key.steps]
-    write = plain_text(language_for("en"))
+    write = html_text(language_for("en"))
     return ItemDigest(
         name,
         math.fsum([float(step.score) for step in steps]),

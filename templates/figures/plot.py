@@ -14,6 +14,11 @@ from .shapes import DARK, INK, LIGHT, PALE, WHITE, Box, Point
 MARGINS = Box(left=52, top=22, right=30, bottom=26)
 CURVE_POINTS = 121
 TICK_SIZE = 10
+TITLE_HEIGHT = 18
+
+
+def most_x_ticks(width: float) -> int:
+    return int((width - MARGINS.left - MARGINS.right) / 42)
 
 
 def ticks(low: float, high: float, most: int) -> list[Any]:
@@ -25,7 +30,10 @@ def ticks(low: float, high: float, most: int) -> list[Any]:
 
 
 class Plot:
-    """Without `y_ticks` the values cannot be read off, for curves whose height is the answer."""
+    """Without `y_ticks` the values cannot be read off, for curves whose height is the answer.
+
+    `x_label` is a symbol at the axis's end, and `x_title` is words beneath it. `x_ticks` may list the values.
+    """
 
     def __init__(
         self,
@@ -34,15 +42,17 @@ class Plot:
         y_range: Sequence[Any],
         x_label: Any = "$x$",
         y_label: Any = "$y$",
-        x_ticks: bool = True,
+        x_ticks: bool | Sequence[Any] = True,
         y_ticks: bool = True,
+        x_title: Any = None,
     ) -> None:
         self.canvas = canvas
         self.x_range, self.y_range = _widened(x_range), _widened(y_range)
-        self.frame = frame = Box(
-            MARGINS.left, MARGINS.top, canvas.width - MARGINS.right, canvas.height - MARGINS.bottom
-        )
-        for x in ticks(*self.x_range, int((frame.right - frame.left) / 42)) if x_ticks else ():
+        bottom = canvas.height - MARGINS.bottom - (TITLE_HEIGHT if x_title else 0)
+        self.frame = frame = Box(MARGINS.left, MARGINS.top, canvas.width - MARGINS.right, bottom)
+        if x_ticks is True:
+            x_ticks = ticks(*self.x_range, most_x_ticks(canvas.width))
+        for x in x_ticks or ():
             at = self.at(x, 0)[0]
             canvas.line((at, frame.top), (at, frame.bottom), width=0.7, colour=PALE if x else LIGHT)
             canvas.label((at, frame.bottom + 12), x, size=TICK_SIZE)
@@ -59,6 +69,8 @@ class Plot:
         )
         canvas.label((frame.right + 7, frame.bottom - 3), x_label, "start")
         canvas.label((frame.left, frame.top - 13), y_label, "start")
+        if x_title:
+            canvas.label(((frame.left + frame.right) / 2, bottom + 32), x_title)
 
     def at(self, x: Any, y: Any) -> Point:
         (x0, x1), (y0, y1), frame = self.x_range, self.y_range, self.frame

@@ -57,3 +57,28 @@ def test_on_a_phone_nothing_scrolls_sideways_and_plots_can_be_read(course):
             "all => all.map(each => parseFloat(getComputedStyle(each).fontSize) * each.getScreenCTM().a)"
         )
         assert min(labels) >= 11
+
+
+@pytest.mark.parametrize("width", [WIDE, NARROW])
+@pytest.mark.parametrize("top", [0.3, 1, 7.5, 14, 17, 100, 10_000])
+def test_the_histograms_ticks_lie_on_bin_edges_with_the_title_beneath(top, width):
+    figure = histogram(np.linspace(0, top, 50), top, width)
+    bars = re.findall(rf'points="([^"]*)" fill="{BAR}"', figure.svg(ENGLISH, NO_SCOPE))
+    edges = np.array([float(point.split(",")[0]) for bar in bars for point in bar.split()])
+    canvas = figure.painted(ENGLISH, NO_SCOPE)
+    *ticks, title = [label for label in canvas.labels if label.anchor == "middle"]
+    assert len(ticks) >= 3 and not canvas.collisions()
+    assert all(min(abs(edges - (each.box.left + each.box.right) / 2)) < 0.2 for each in ticks)
+    assert title.text.startswith("Score out of") and title.box.top > ticks[0].box.bottom
+
+
+def test_mistakes_are_typeset(course):
+    Path("week.toml").write_text('[[exercise]]\nid = "ga-decode"\nparams = { bits = [3], ranges = [[1, 9]] }')
+    api.generate("week.toml", "roster.csv", "release")
+    Path("in").mkdir()
+    Path("in/00417.txt").write_text(
+        re.sub("resolution = .*", "resolution = 1", key_as_answers("release", "00417"))
+    )
+    api.grade("release", "in", "results")
+    described = report().find(".//td[@class='prose']")
+    assert "".join(described.find(".//msup").itertext()) == "2l" and "^" not in "".join(described.itertext())
