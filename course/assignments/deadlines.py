@@ -1,17 +1,26 @@
 """Deadlines, and what missing one costs."""
 
 import math
+import re
 from datetime import UTC, datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ...engine.arithmetic import Fraction
 from ..files.settings import SettingsTable
 
 QUIZ_GRACE = timedelta(seconds=15)  # after a quiz's end, for what is still on its way
 
-Share = Annotated[float, Field(ge=0, le=1)]
+
+def _refuse_percentage(value: Any) -> Any:
+    written = re.fullmatch(r"(\d{1,3}(?:\.\d{1,6})?) ?(%?)", str(value))
+    if written and (0 if written[2] else 1) < (percent := float(written[1])) <= 100:
+        raise ValueError(f"write {percent / 100:g} for {percent:g}%")
+    return value
+
+
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_refuse_percentage)]
 Hours = Annotated[float, Field(ge=0, le=24 * 366)]
 
 
