@@ -1,5 +1,6 @@
 """What a student is told about a step that is not simply correct."""
 
+import re
 from string import ascii_uppercase
 from typing import Any
 
@@ -13,6 +14,9 @@ from .reading import Reading
 from .slips import GENERIC_MISTAKES
 
 MOST_CELLS_NAMED = 12
+_LONG_DECIMALS = re.compile(r"(?<=[.,]\d{6})\d+")
+_TRAILING_ZEROS = re.compile(r"(?:(\.\d*[1-9]|,\d*[1-9])0+|\.0+)(?![\d…])")
+_LAYOUT = re.compile(r",\s|[\s\[\]{}]")
 
 
 def read_as(step: Step, reading: Reading, language: Language) -> str:
@@ -21,6 +25,18 @@ def read_as(step: Step, reading: Reading, language: Language) -> str:
     if reading.transposed:
         cells, shape = transposed(cells, shape), shape[::-1]
     return step.kind.typed(cells, shape, None, language)
+
+
+def useful_reading(typed: str, reading: str | None) -> str | None:
+    """The reading with long decimals cut short, unless it only repeats what was typed."""
+    if reading is None or reading == typed or _values(reading) == _values(typed):
+        return None
+    return _LONG_DECIMALS.sub("…", reading)
+
+
+def _values(text: str) -> list[str]:
+    text = _LONG_DECIMALS.sub("…", _TRAILING_ZEROS.sub(r"\1", text.replace("−", "-").casefold()))
+    return _LAYOUT.sub(" ", text.replace(";", " ; ")).split()
 
 
 def followed_step(key: Key, finding: Finding) -> Step | None:

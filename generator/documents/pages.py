@@ -13,6 +13,7 @@ from ...exercises.authoring.steps import Step
 from ...exercises.errors import InputError
 from ...exercises.own import load_fault
 from ...grader.answer_file import Problem
+from ...grader.feedback import useful_reading
 from ...grader.form import answer_form
 from ...grader.key import Key
 from ...grader.marking import Marked, Rules
@@ -159,6 +160,7 @@ def feedback_page(
             heading,
             marked_items=list(zip(items, marks))[part],
             problems=problems,
+            useful_reading=useful_reading,
             outcome=outcome,
         )
 

@@ -137,3 +137,17 @@ def test_refusals_write_nothing(release, run, arguments, cause):
     before = snapshot(".")
     assert cause in run(*arguments, status=2)
     assert snapshot(".") == before
+
+
+def test_feedback_puts_the_instructors_mark_in_place_of_the_verdict(release, run):
+    answers = key_as_answers(release, "00417").replace("inner = ", "inner = about about ")
+    Path("in/00417.txt").write_text(answers.replace("distance = ", "distance = 14/15 # "))
+    api.grade(release, "in", "results", jobs=1)
+    step = ("--item", "vectors", "--step", "inner")
+    run("override", release, "00417", *step, "--score", "100%", "--reason", "Clear enough")
+    api.grade(release, "in", "results", jobs=1)
+    run("print", release, "feedback", "--separate")
+    page = Path("results/feedback/00417.html").read_text(encoding="utf-8").partition("<main>")[2]
+    for text in (page, " ".join(page_texts(release / "private/print/feedback/00417.pdf"))):
+        assert "set by instructor" in text and "unreadable" not in text and "could not be read" not in text
+        assert text.count("read as") == 1 and "0.933333…" in text
