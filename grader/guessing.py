@@ -94,9 +94,11 @@ class Guessing:
         attempt = finding.attempt
         if not attempt or attempt.kind.is_decision:
             return True
+        return self._is_at_hand(finding) or bool(_idle_answers(attempt))
+
+    def _is_at_hand(self, finding: Finding) -> bool:
         copied = {cell for error in self.errors if error.position < finding.position for cell in error.typed}
-        is_at_hand = all(self._needs_no_work(cell) or cell in copied for cell in finding.typed)
-        return is_at_hand or bool(_idle_answers(attempt))
+        return all(self._needs_no_work(cell) or cell in copied for cell in finding.typed)
 
     def _is_emptied(self, finding: Finding) -> bool:
         """An invented 0.0001 does the work of a zero: nothing is left of the change that was asked for."""
@@ -105,7 +107,8 @@ class Guessing:
             return False
         for idle in _idle_answers(attempt):
             left = _distance(attempt.expected.cells, idle)
-            is_worked_out = _distance(attempt.expected.cells, attempt.typed) < SHOWS_WORK * left
+            is_close = _distance(attempt.expected.cells, attempt.typed) < SHOWS_WORK * left
+            is_worked_out = is_close and not self._is_at_hand(finding)
             if left < NEGLIGIBLE * _distance(ours.cells, idle) and not is_worked_out:
                 return True
         return False

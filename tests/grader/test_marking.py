@@ -215,3 +215,15 @@ def test_a_slip_that_lands_near_the_target_costs_one_step():
     key = solve(cost, {"u": 1.7, "target": 0.25})
     assert charged(mark(key, {"y": "0.255", "cost": "0.0000125"})) == ["y"]
     assert charged(mark(key, {"y": "0.255", "cost": "0.0001"})) == ["y", "cost"]
+
+
+@pytest.mark.parametrize("trifle", ["0.0001", "-0.0001", "0.001"])
+def test_a_trifle_copied_through_a_step_is_not_worked_out(trifle):
+    @exercise("linear", "Linear", topic="tests", draw=dict)
+    def linear(work, x=numbers()):
+        first = work.number("first", "First", "a", x / 3)
+        u = work.number("u", "Net input", "u", [first * 2, first * 5])
+        work.number("y", "Output", "y", u)
+
+    answers = {"first": "1.7/3", "u": f"{trifle} {trifle}", "y": f"{trifle} {trifle}"}
+    assert charged(mark(solve(linear, {"x": 1.7}), answers)) == ["u", "y"]
