@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,6 +24,7 @@ from ..grader.marking import Rules
 from ..grader.reading import Conventions, Unreadable, read
 from ..grader.solving import solve_without_precision
 from ..templates.language import Language, language_for
+from ..templates.text import Text, _
 from .assignments.assignment import Assignment
 from .assignments.times import written_time
 from .files.writing import safe_name
@@ -105,9 +106,16 @@ class Release:
         return language_for(self.assignment.language)
 
     @cached_property
-    def _due(self) -> str:
-        deadline = self.assignment.deadline
-        return written_time(deadline, self.assignment.zone, self.language.code) if deadline else ""
+    def _deadline_terms(self) -> tuple[str, list[Text]]:
+        """When the class's work is due, and what holds for later work."""
+        deadline, late = self.assignment.deadline, self.assignment.late
+        if not deadline:
+            return "", []
+        when = partial(written_time, zone=self.assignment.zone, language=self.language.code)
+        terms = late.penalty_terms(self.language)
+        if closes := late.closing(deadline):
+            terms.append(_("No work is taken after @time.", time=when(closes)))
+        return when(deadline), [] if self.assignment.minutes else terms
 
     def handout_folder(self, student: Student) -> Path:
         return self.folder / "students" / safe_name(student.id)
@@ -127,7 +135,7 @@ class Release:
             student.name,
             self.code(student.id),
             assignment.instructions,
-            self._due,
+            *self._deadline_terms,
         )
 
     def keep_out_of_handouts(self, out: Path) -> None:

@@ -68,6 +68,16 @@ class StepMark:
     mistaken: Step | None = None  # worked as the named mistake has it
 
     @property
+    def reading(self) -> str | None:
+        """How the text was read, where that is worth showing."""
+        return feedback.useful_reading(self.typed, self.read_as)
+
+    @property
+    def earned_verdict(self) -> Verdict:
+        """By the score alone, for a step whose mark the instructor has set."""
+        return "correct" if self.score == self.max_score else "partial" if self.score else "wrong"
+
+    @property
     def verdict_name(self) -> Text:
         return VERDICTS[self.verdict]
 

@@ -20,7 +20,7 @@ from ...grader.key import Key
 from ...grader.marking import Rules
 from ...templates.language import language_for
 from ..files.settings import SettingsTable
-from .deadlines import QUIZ_GRACE, LateRules
+from .deadlines import QUIZ_GRACE, LateRules, Share
 from .item_settings import split_params
 from .times import END_OF_DAY, in_zone, read_local_time, zone_named
 
@@ -76,7 +76,7 @@ class Assignment(SettingsTable):
     template: str | None = None
     difficulty: Difficulty = "normal"
     conventions: dict[str, Any] = {}
-    carried: Annotated[float, Field(ge=0, le=1)] = 1.0
+    carried: Share = 1.0
     evaluated: bool = False
     pools: dict[str, Annotated[int, Field(ge=1)]] = {}  # how many items of each a student gets
     due: Annotated[str, BeforeValidator(_iso_time)] | None = None

@@ -8,6 +8,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ...engine.arithmetic import Fraction
+from ...templates.language import Language
+from ...templates.text import Text, _
 from ..files.settings import SettingsTable
 
 QUIZ_GRACE = timedelta(seconds=15)  # after a quiz's end, for what is still on its way
@@ -30,6 +32,32 @@ class LateRules(SettingsTable):
     most: Share = 1.0
     grace_minutes: Annotated[int, Field(ge=0, le=60 * 24 * 366)] = 0
     closes_after_hours: Hours | None = None
+
+    def penalty_terms(self, language: Language) -> list[Text]:
+        """What students are told that lateness costs."""
+        if not (self.penalty and self.most) or self.closes_after_hours == 0:
+            return []
+        share, hours = language.score(100 * self.penalty), language.score(self.period_hours)
+        terms = [
+            _("Late work loses @share% of its mark for each day begun.", share=share)
+            if self.period_hours == 24
+            else _(
+                "Late work loses @share% of its mark for each period of @hours h begun.",
+                share=share,
+                hours=hours,
+            )
+        ]
+        if self.most < 1:
+            terms.append(_("It loses at most @share%.", share=language.score(100 * self.most)))
+        if self.grace_minutes:
+            terms.append(_("Work up to @n min after the deadline counts as on time.", n=self.grace_minutes))
+        return terms
+
+    def closing(self, deadline: datetime | None) -> datetime | None:
+        """When late work is no longer taken."""
+        return (
+            self.open_until(deadline, deadline) if deadline and self.closes_after_hours is not None else None
+        )
 
     def lateness(self, time: datetime | None, deadline: datetime | None) -> timedelta | None:
         """None for work that is on time, or whose time is not known."""

@@ -93,14 +93,6 @@ class Standing:
         """By work that is handed in now."""
         return self.record.release.assignment.late.share_lost(self.time, self.deadline)
 
-    @property
-    def closes(self) -> datetime | None:
-        """When late work is no longer taken."""
-        late = self.record.release.assignment.late
-        if not self.deadline or late.closes_after_hours is None:
-            return None
-        return late.open_until(self.deadline, self.deadline)
-
     @cached_property
     def barrier(self) -> Barrier | None:
         """Why the student cannot work now."""

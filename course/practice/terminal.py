@@ -179,7 +179,7 @@ class _Dialogue:
         )
 
     def judge(self, attempt: Attempt, step: StepMark) -> None:
-        read_as = f" · {self.text(_('read as'))} {step.read_as}" if step.read_as else ""
+        read_as = f" · {self.text(_('read as'))} {step.reading}" if step.reading else ""
         self.tell(self.text(step.verdict_name) + read_as, step.verdict)
         if step.verdict != "correct":
             self.tell(" ".join(self.text(note, attempt.key.scope) for note in step.notes), "")

@@ -13,7 +13,6 @@ from ...exercises.authoring.steps import Step
 from ...exercises.errors import InputError
 from ...exercises.own import load_fault
 from ...grader.answer_file import Problem
-from ...grader.feedback import useful_reading
 from ...grader.form import answer_form
 from ...grader.key import Key
 from ...grader.marking import Marked, Rules
@@ -35,6 +34,7 @@ class Heading:
     release: str = ""
     instructions: str = ""
     due: str = ""  # the class's deadline, written out
+    late_terms: Sequence[Text] = ()
 
 
 @dataclass(slots=True)
@@ -160,7 +160,6 @@ def feedback_page(
             heading,
             marked_items=list(zip(items, marks))[part],
             problems=problems,
-            useful_reading=useful_reading,
             outcome=outcome,
         )
 

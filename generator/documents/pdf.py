@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 from ...exercises.errors import InputError, StepmarkError, unknown
-from ...grader.feedback import useful_reading
 from ...templates import paper
 from .answer_boxes import answer_boxes, key_entry
 from .pages import Heading, SheetItem
@@ -58,7 +57,6 @@ class Document:
             remarks=remarks,
             answer_boxes=answer_boxes,
             key_entry=key_entry,
-            useful_reading=useful_reading,
             **self.context or {},
         )
 

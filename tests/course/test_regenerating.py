@@ -126,11 +126,16 @@ def test_an_edited_exercise_is_pointed_out_and_a_new_draw_is_a_new_release(cours
 
 
 def test_every_handout_shows_the_deadline(course):
-    edit("week.toml", "[[exercise]]", 'due = "2027-03-01 23:59"\ntimezone = "Europe/Athens"\n[[exercise]]')
+    edit(
+        "week.toml",
+        "[[exercise]]",
+        'due = "2027-03-01 23:59"\ntimezone = "Europe/Athens"\nlate = { penalty = 0.1 }\n[[exercise]]',
+    )
     generate(formats=["pdf"])
     folder = Path("release/students/00417")
     texts = [(folder / name).read_text(encoding="utf-8") for name in ("sheet.html", "answers.txt")]
-    for text in (*texts, page_texts(folder / "sheet.pdf")[0]):
-        assert "Due on 1 March 2027, 23:59 EET" in text
+    printed = page_texts(folder / "sheet.pdf")[0]
+    assert all("Due on 1 March 2027, 23:59 EET" in text for text in (*texts, printed))
+    assert all("loses 10% of its mark" in text for text in (texts[0], printed))
     edit("week.toml", "03-01", "03-08")
     assert "so tell the class" in " ".join(generate().notes)

@@ -69,7 +69,7 @@ def test_every_page_says_whose_it_is_and_only_the_solution_has_answers():
     assert len(sheet) > 1
     for pages in (sheet, solution):
         for number, page in enumerate(pages, start=1):
-            assert f"Synthetic One Student 00417 Variant 7f3a9c {number} / {len(pages)}" in page
+            assert f"Synthetic One Student 00417 Release 7f3a9c {number} / {len(pages)}" in page
     cosine = items[1].key.answers(ENGLISH)["cosine"].lstrip("-")
     assert cosine in " ".join(solution)
     assert cosine not in " ".join(sheet)

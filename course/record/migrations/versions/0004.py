@@ -11,7 +11,7 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.add_column("sittings", Column("saved", DateTime))
-    names = ("release", "student_id")
+    names = ("release", "student_id", "sheet")
     sittings = table("sittings", *map(column, names), column("draft", JSON), column("saved", DateTime))
     connection, now = op.get_bind(), datetime.now(UTC).timestamp()
     # For work that is saved already, the browser's stamp on its last edit is all there is.
