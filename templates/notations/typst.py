@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import repeat
 
+from ...engine.arithmetic.exact import MOST_REMEMBERED
 from ..figures import Figure
 from ..figures.shapes import Label
 from ..language import Language
@@ -68,6 +69,9 @@ class Typst(Notation):
         return f"#displayed[{self.formula_piece(' #h(1.2em); '.join(parts))}];"
 
     def formula_piece(self, inner: str) -> str:
+        relation, side = (inner[0] + "\xa0", inner[1:].lstrip()) if inner[:1] in ("=", "≈") else ("", inner)
+        if run := _run_of(side):
+            return f'#arithmetic("{relation}{run}");'
         return f"#{'fitted' if _may_overflow(inner) else 'box'}($display({inner})$);" if inner.strip() else ""
 
     def recurring(self, piece: str) -> str:
@@ -124,6 +128,7 @@ class Typst(Notation):
         return super()._convert(re.sub(r"\$\$\s+", "$$", source), slots)
 
 
+@lru_cache(MOST_REMEMBERED)
 def _run_of(maths: str) -> str | None:
     """The text of a number, or of a run."""
     found = _RUN.fullmatch(maths)
@@ -146,6 +151,7 @@ def _full_size(cell: str) -> str:
     return f"display({cell})" if "frac(" in cell else cell
 
 
+@lru_cache(MOST_REMEMBERED)
 def _may_overflow(maths: str) -> bool:
     """A generous guess, which spares Typst the measuring of most lines. A placeholder may be of any width."""
     if MARKER.search(maths) or maths.count(" ; ") > _ROWS_THAT_FIT:

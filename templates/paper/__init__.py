@@ -29,9 +29,10 @@ def _inert(value: Any) -> Markup:
 def _environment(language: Language) -> Environment:
     write = typst_text(language)
 
+    writers = {Figure: write.figure, str: write.text, Text: write.text}
+
     def typeset(value: Any, scope: Scope = NO_SCOPE) -> Markup:
-        writer = {Figure: write.figure, str: write.text}.get(type(value), write.inline)
-        return finished(writer(value, scope))
+        return finished(writers.get(type(value), write.inline)(value, scope))
 
     environment = new_environment(
         FileSystemLoader(FOLDER), autoescape=True, finalize=_inert, auto_reload=False

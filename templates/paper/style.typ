@@ -9,6 +9,7 @@
 #let small(body) = text(size: 8.5pt, fill: soft, body)
 #let typed(characters) = text(font: "DejaVu Sans Mono", size: 0.82em, characters)
 #let step-name(name) = text(font: "DejaVu Sans Mono", size: 7pt, fill: soft, weight: "regular", name)
+#let arithmetic = text.with(font: "New Computer Modern Math", weight: 450)
 #let dcomma = math.class("normal", sym.comma)
 #let apart = h(3mm)
 #let blank(width) = box(width: width, stroke: (bottom: 0.5pt))
