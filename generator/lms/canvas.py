@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.arithmetic import Fraction
-from ...templates.lms import render, tex_html, with_figure_files
+from ...templates.lms import render, tex_html, with_figure_files, xml_bytes
 from ...templates.notations.lms import EMBEDDED_FIGURE
 from .canvas_choosing import KEPT_DECIMALS, chosen_parts, is_quiz, one_number
 from .gaps import Number, Options, Part, Select, Typed, Unmarkable
@@ -70,7 +70,7 @@ def _entry(variant: Variant, part: Part, group: str, pick: int) -> Entry:
     if hidden:
         variant.notes.append((part.step.name, FIGURE_LEFT_OUT))
     head = {"ident": ident, "title": f"{variant.name}: {part.step.name}", "text": text, "solution": solution}
-    xml = render(TEMPLATE, macro, write, head, *arguments)
+    xml = xml_bytes(render(TEMPLATE, macro, write, head, *arguments))
     return Entry(
         ident, xml, figures, group, part.points, pick, _wording(variant, part) if pick > 1 else ident
     )
@@ -154,7 +154,7 @@ def write_package(quiz: Quiz, path: Path) -> Packaged:
         ),
     }
     files = {
-        name: render(TEMPLATE, macro, write, quiz, *arguments)
+        name: xml_bytes(render(TEMPLATE, macro, write, quiz, *arguments))
         for name, (macro, *arguments) in documents.items()
     }
     write_zip(path, files, figures)

@@ -45,7 +45,9 @@ def entries(variant: Variant) -> list[Entry]:
         _with_files(variant.whole_question(boxes, write)),
         _with_files(variant.solution(write)),
     )
-    return [Entry(variant.ident, render(TEMPLATE, "cloze", write, variant.name, question, solution))]
+    return [
+        Entry(variant.ident, xml_bytes(render(TEMPLATE, "cloze", write, variant.name, question, solution)))
+    ]
 
 
 def _with_files(html: str) -> tuple[str, dict[str, str]]:
@@ -144,7 +146,7 @@ def write_package(quiz: Quiz, path: Path) -> Packaged:
                 for bank in banks:
                     names = [bank.name] if pool.name is None else [pile, bank.name]
                     add("category", _category_path(quiz.title, *names), f"Mark: {mark}")
-                    file.writelines(xml_bytes(entry.xml) for entry in bank.entries)
+                    file.writelines(entry.xml for entry in bank.entries)
         file.write(b"</quiz>\n")
     if instructions:
         steps.append("Put the description 'Instructions' before them.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...engine.arithmetic import Fraction
-from ...templates.lms import LOOKS, LmsNotation, mathml_xhtml, render, with_figure_files
+from ...templates.lms import LOOKS, LmsNotation, mathml_xhtml, render, with_figure_files, xml_bytes
 from ...templates.notations.notation import Scope
 from ...templates.notations.plain import plain_text
 from .gaps import Gap, Number, Options, Part, Select, Typed, decimal_text
@@ -53,7 +53,8 @@ def entries(variant: Variant) -> list[Entry]:
         body=variant.whole_question(boxes, write),
         solution=variant.solution(write),
     )
-    return [Entry(variant.ident, *with_figure_files(xml, "images"))]
+    xml, figures = with_figure_files(xml, "images")
+    return [Entry(variant.ident, xml_bytes(xml), figures)]
 
 
 def _points(points: Fraction) -> str:
@@ -98,8 +99,8 @@ def write_package(quiz: Quiz, path: Path) -> Packaged:
     documents = {
         "imsmanifest.xml": render(TEMPLATE, "manifest", write, quiz),
         "test.xml": render(TEMPLATE, "test", write, quiz, quiz.instructions_html(write)),
-        **{f"{entry.ident}.xml": entry.xml for entry in quiz.entries},
         "stepmark.css": "".join(f".stepmark-{name} {{ {look} }}\n" for name, look in LOOKS.items()),
     }
-    write_zip(path, documents, quiz.figures)
+    files = {name: xml_bytes(text) for name, text in documents.items()}
+    write_zip(path, files | {f"{entry.ident}.xml": entry.xml for entry in quiz.entries}, quiz.figures)
     return Packaged(len(quiz.entries), NOTES, STEPS)

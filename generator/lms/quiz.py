@@ -3,7 +3,6 @@
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 from ...engine.arithmetic import Fraction
@@ -11,7 +10,7 @@ from ...exercises.authoring.draws import Draw
 from ...grader.key import Key
 from ...grader.marking import EVERYTHING
 from ...templates.language import Language
-from ...templates.lms import LmsNotation, render, xml_bytes
+from ...templates.lms import LmsNotation, render
 from ..documents.working import remarks, worked
 from .gaps import Number, Part
 
@@ -59,7 +58,7 @@ class Entry:
     """One question in the target's own format."""
 
     ident: str
-    xml: str
+    xml: bytes  # encoded, since thousands are held at once and one minus sign doubles a string's size
     figures: dict[str, bytes] = field(default_factory=dict)
     # Where a target splits a variant into questions that it draws independently:
     group: str = ""
@@ -140,10 +139,9 @@ def points_text(points: Fraction, decimals: int = 4) -> str:
     return f"{float(points):.{decimals}f}".rstrip("0").rstrip(".")
 
 
-def write_zip(path: Path, texts: Mapping[str, str], figures: Mapping[str, bytes]) -> None:
-    encoded = ((name, xml_bytes(text)) for name, text in texts.items())
+def write_zip(path: Path, files: Mapping[str, bytes], figures: Mapping[str, bytes]) -> None:
     with zipfile.ZipFile(path, "w") as package:
-        for name, content in chain(encoded, ((f"images/{name}", svg) for name, svg in figures.items())):
+        for name, content in {**files, **{f"images/{name}": svg for name, svg in figures.items()}}.items():
             # ZipInfo's fixed date lets the same secret give the same bytes.
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o644 << 16
