@@ -123,13 +123,13 @@ def _run(command):
                 main, arguments, _PRACTISING, catch_exceptions=False, prog_name="stepmark"
             )
             return result.exit_code, result.output
-        case [program, *_] if program in ("git", "sqlite3", "pg_dump") and not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
     return shell(command)
 
 
 def shell(command, program="bash", **variables):
     """The exit status and output, with this environment's programs first on the path."""
+    if (needed := command.split()[0]) in ("git", "sqlite3", "pg_dump") and not shutil.which(needed):
+        pytest.skip(f"{needed} is not installed")
     variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         [program, "-c", command], env=os.environ | variables, capture_output=True, encoding="utf-8"
