@@ -4,6 +4,8 @@ import importlib
 import sys
 import traceback
 from functools import cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -33,7 +35,8 @@ def _defined_in(file: Path, source: bytes) -> list[Exercise]:
     # Each file gets a package of its own, in which `from ._shared import …` finds its neighbours.
     package = ModuleType(f"stepmark_own_{len(sys.modules)}")
     package.__path__ = [str(file.parent)]
-    module = ModuleType(f"{package.__name__}.{file.stem}")
+    name = f"{package.__name__}.{file.stem}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(file))))
     module.__file__, module.__package__ = str(file), package.__name__
     sys.modules.update({package.__name__: package, module.__name__: module})
     importlib.invalidate_caches()
