@@ -28,7 +28,7 @@ from .enrolling import enrol
 from .staging import draw_items, files_of, stage_folders, stage_student
 
 FORMATS = ("html", "pdf")
-PROBES = 3
+PROBES = 3  # variants of each item whose numbers go into the release's id, so that it follows the draw's code
 
 
 @dataclass(frozen=True)
