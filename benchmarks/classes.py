@@ -15,6 +15,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from server import key_of
 from timing import REFERENCE, megabytes_of_command, seconds, show, verdict, write_roster
 
 from stepmark import api
@@ -98,7 +99,11 @@ class Trial:
             instructor = RemoteStudent(own.link, port)
             self.visit("open a sheet", [partial(each.send, "GET", "/") for each in students.values()])
             self.visit(
-                "submit", [partial(each.post, "/submissions", self.key(id)) for id, each in students.items()]
+                "submit",
+                [
+                    partial(each.post, "/submissions", key_of(self.release, id))
+                    for id, each in students.items()
+                ],
             )
             api.publish(self.release)
             self.visit("read feedback", [partial(each.send, "GET", "/results") for each in students.values()])
@@ -108,10 +113,6 @@ class Trial:
             self.visit("class report", [partial(instructor.send, "GET", "/instructor/report")])
             form = "to=xlsx", "application/x-www-form-urlencoded"
             self.visit("gradebook", [partial(instructor.send, "POST", "/instructor/gradebook", *form)])
-
-    def key(self, student_id: str) -> dict[str, str]:
-        items = api.key(self.release, student_id)
-        return {f"{item['item']}/{step['name']}": step["answer"] for item in items for step in item["steps"]}
 
     def visit(self, job: str, requests: list[Callable[[], tuple[int, object]]]) -> None:
         replies = []

@@ -18,7 +18,7 @@ from contextlib import ExitStack
 from http.client import HTTPException
 from pathlib import Path
 
-from timing import show
+from timing import show, write_roster
 
 from stepmark import api
 from stepmark.course.record.store import open_record
@@ -39,8 +39,7 @@ Answers = dict[str, str]
 def make_release(folder: Path, students: int) -> Path:
     items = "".join(f'[[exercise]]\nid = "{each}"\n' for each in EXERCISES)
     (folder / "week.toml").write_text(f'title = "Benchmark"\n{items}')
-    (folder / "roster.csv").write_text("student_id\n" + "".join(f"s{at}\n" for at in range(students)))
-    api.generate(folder / "week.toml", folder / "roster.csv", folder / "release")
+    api.generate(folder / "week.toml", write_roster(folder, students), folder / "release")
     return folder / "release"
 
 

@@ -27,7 +27,7 @@ def _escaped(value: Any) -> str:
 
 
 class _Template(Template):
-    """Spares finished text the copy that Jinja's escaping makes of it, a tenth of a page's time."""
+    """Spares finished text the copy that Jinja's escaping makes of it."""
 
     @classmethod
     def from_code(cls, *arguments: Any, **options: Any) -> Template:
@@ -58,7 +58,7 @@ def _source(name: str) -> tuple[str, str, Callable[[], bool] | None] | None:
     return (
         text,
         str(path),
-        None if not Path(name).is_absolute() else lambda: path.read_text(encoding="utf-8-sig") == text,
+        (lambda: path.read_text(encoding="utf-8-sig") == text) if Path(name).is_absolute() else None,
     )
 
 

@@ -15,7 +15,7 @@ from ..release import MANIFEST, RETIRED, SECRET, Credit, Release, held_release
 from ..students.people import People
 from ..students.roster import Student
 from .generating import read_secret
-from .paper import paper_in_use
+from .paper import paper_in_use, pdf_files
 from .replacing import has_work
 from .staging import draw_items, files_of, stage_folders, stage_student
 
@@ -137,7 +137,11 @@ def _retire(release: Release, student: Student) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     key, solution, *_handouts = files_of(release, student)
     old = {path: path.name for path in release.handout_folder(student).glob("*")}
-    old |= {solution: "solution.html", solution.with_suffix(".pdf"): "solution.pdf", key: "key.json"}
+    old |= {
+        solution: "solution.html",
+        pdf_files(release, student)["solution"]: "solution.pdf",
+        key: "key.json",
+    }
     for path, name in old.items():
         if path.exists():
             path.replace(folder / name)
