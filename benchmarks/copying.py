@@ -16,19 +16,19 @@ from timing import seconds, show
 
 from stepmark.course.assignments.assignment import Assignment
 from stepmark.course.assignments.assignment_file import read_assignment
-from stepmark.course.insight.analysis import analyse
-from stepmark.course.insight.digest import digest
-from stepmark.course.parallel import each_result
+from stepmark.course.marks.digest import digest
+from stepmark.course.reports.class_report.analysis import analyse
 from stepmark.exercises.authoring.draws import Draw
-from stepmark.exercises.errors import StepmarkError
 from stepmark.exercises.library import Library
 from stepmark.generator.documents.pages import SheetItem
-from stepmark.generator.synthetic.slipping import SLIPS
+from stepmark.generator.synthetic.slips import SLIPS
 from stepmark.generator.synthetic.students import attempt, typical_student
 from stepmark.generator.variants import draw_variant, personal_seed
 from stepmark.grader.key import UNWORKABLE, Key
 from stepmark.grader.marking import mark
 from stepmark.grader.solving import solve
+from stepmark.support.errors import StepmarkError
+from stepmark.support.workers import each_result
 from stepmark.templates.language import language_for
 
 ASSIGNMENT = Path(__file__).with_name("reference.toml")

@@ -6,17 +6,17 @@ from collections import Counter
 from itertools import chain
 from pathlib import Path
 
-from stepmark.course.parallel import each_result
 from stepmark.exercises.authoring.draws import Draw
 from stepmark.exercises.catalogue import find_exercise
 from stepmark.generator.synthetic import trials
 from stepmark.generator.synthetic.students import Student, attempt
 from stepmark.generator.synthetic.verification import HONEST, LIMITS, REPEATED, SLIP, observe
 from stepmark.generator.variants import draw_variant
-from stepmark.grader.comparing import is_same, is_within
+from stepmark.grader.comparison import is_same, is_within
 from stepmark.grader.key import Key
 from stepmark.grader.marking import mark
 from stepmark.grader.reading import Conventions, read
+from stepmark.support.workers import each_result
 from stepmark.templates.language import language_for
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))

@@ -21,8 +21,8 @@ from pathlib import Path
 from timing import show, write_roster
 
 from stepmark import api
-from stepmark.course.record.store import open_record
-from stepmark.course.release import open_release
+from stepmark.course.releases.record import open_record
+from stepmark.course.releases.release import open_release
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from databases import postgres_server

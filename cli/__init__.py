@@ -10,14 +10,14 @@ from . import (
     ci,
     classes,
     exercises,
-    exporting,
+    exports,
     gradebooks,
     grading,
-    practising,
-    printing,
+    items,
+    paper,
+    practice,
     records,
-    revising,
-    serving,
+    server,
 )
 from .shared import ReportingGroup
 
@@ -35,11 +35,11 @@ def main() -> None:
 
 
 SECTIONS = {
-    "Setting work": (classes, printing, exporting),
-    "Grading": (grading, gradebooks, records, revising, appeals),
-    "In the browser": (serving,),
+    "Setting work": (classes, paper, exports),
+    "Grading": (grading, gradebooks, records, items, appeals),
+    "In the browser": (server,),
     "One exercise": (exercises, authoring),
-    "For students": (practising, ci),
+    "For students": (practice, ci),
 }
 for title, modules in SECTIONS.items():
     main.add_section(title, [command for module in modules for command in module.COMMANDS])

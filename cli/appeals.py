@@ -17,9 +17,9 @@ def appeals(release: Path, student: str | None, answered: bool, as_json: bool) -
     """List the appeals that wait for a reply."""
     from dataclasses import asdict
 
-    from ..course.amending import appeals as appealing
-    from ..course.assignments.times import written_time
-    from ..course.release import open_release
+    from ..course.marks import appeals as appealing
+    from ..course.releases.release import open_release
+    from ..support.times import written_time
 
     found = appealing.appeals(release, student, answered=answered)
     if as_json:
@@ -44,7 +44,7 @@ def appeals(release: Path, student: str | None, answered: bool, as_json: bool) -
 @click.option("--score", help="The step's new mark: points, or a share such as 100%. Default: it stands.")
 def answer(release: Path, appeal: str, reply: str, score: str | None) -> None:
     """Answer an appeal."""
-    from ..course.amending.appeals import answer_appeal
+    from ..course.marks.appeals import answer_appeal
 
     done = answer_appeal(release, appeal, reply, score)
     outcome = "has its new mark" if done.is_upheld else "keeps its mark"

@@ -22,13 +22,13 @@ def _complete_target(context: click.Context, parameter: click.Parameter, typed: 
 @jobs_option
 def verify(targets: tuple[str, ...], jobs: int | None, **options: Any) -> None:
     """Play synthetic students against exercises, and check how they are marked."""
-    from ..course.authoring import verifying
-    from ..exercises.errors import ExerciseFault
+    from ..generator.synthetic import verify_runs
+    from ..support.errors import ExerciseFault
 
     has_failed = False
     try:
         with progress_bar("Seeds") as progress:
-            for report in verifying.verify(targets, jobs=cores(jobs), progress=progress, **options):
+            for report in verify_runs.verify(targets, jobs=cores(jobs), progress=progress, **options):
                 _print_report(report)
                 has_failed |= bool(report.misses)
     except ExerciseFault as fault:

@@ -10,7 +10,7 @@ import click
 from .shared import PATH, counted
 
 if TYPE_CHECKING:
-    from ..course.ci.outcomes import Outcome
+    from ..integrations.ci.outcomes import Outcome
 
 MOST_NAMED = 10
 
@@ -41,8 +41,8 @@ def report_to_ci(
 ) -> None:
     if fail_under is None and not junit and not github:
         return
-    from ..course.ci.outcomes import outcomes
-    from ..course.wording import listed, printable
+    from ..integrations.ci.outcomes import outcomes
+    from ..support.phrases import listed, printable
 
     _write_reports(lambda: outcomes(results, submissions), junit, github)
     if fail_under is not None:
@@ -58,9 +58,9 @@ def report_to_ci(
 
 
 def _write_reports(outcomes: Callable[[], Iterable["Outcome"]], junit: Path | None, github: bool) -> None:
-    from ..course.ci.github import github_report
-    from ..course.ci.junit import junit_xml
-    from ..course.files.writing import save
+    from ..integrations.ci.github import github_report
+    from ..integrations.ci.junit import junit_xml
+    from ..support.files import save
 
     if junit:
         save(junit, (piece.encode() for piece in junit_xml(outcomes())))
@@ -83,8 +83,8 @@ def _write_reports(outcomes: Callable[[], Iterable["Outcome"]], junit: Path | No
 @github_option
 def proofread(answers: Path, sheet: Path | None, complete: bool, junit: Path | None, github: bool) -> None:
     """Show how your answers are read, without marking them."""
-    from ..course.ci import proofreading
-    from ..course.wording import printable
+    from ..integrations.ci import proofreading
+    from ..support.phrases import printable
 
     outcome = proofreading.proofread(answers, sheet)
     for check in outcome.checks:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from .grading import print_summary
-from .printing import paper_option
+from .paper import paper_option
 from .shared import (
     PATH,
     cores,
@@ -25,9 +25,9 @@ from .shared import (
 @click.option("--out", type=PATH, default="stepmark-demo", show_default=True, metavar="DIR")
 def demo(out: Path) -> None:
     """Run the whole job on a synthetic class."""
-    from ..course.demo import starting
+    from ..course.demo import starter_course
 
-    results = starting.demo(out)
+    results = starter_course.demo(out)
     click.echo(f"Made sheets and answers for {counted(len(results.students), 'synthetic student')}.")
     print_summary(results)
     weakest = min(results.students, key=lambda student: student.score or 0)
@@ -41,9 +41,9 @@ def demo(out: Path) -> None:
 @click.argument("folder", type=PATH, metavar="DIR")
 def init(folder: Path) -> None:
     """Make a course folder to start from."""
-    from ..course.demo import starting
+    from ..course.demo import starter_course
 
-    assignment, roster = starting.init(folder)
+    assignment, roster = starter_course.init(folder)
     click.echo(f"Wrote {assignment} and {roster}. Put your students in the roster, then in {folder} run:")
     click.echo(f"  stepmark generate {assignment.name} --roster {roster.name} --out release")
 
@@ -62,11 +62,11 @@ def init(folder: Path) -> None:
 @jobs_option
 def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
     """Make a personal sheet for every student."""
-    from ..course.handouts import generating
+    from ..course.releases import generation
 
     names = [name.strip().lower() for name in formats.split(",")]
     with progress_bar("Generating") as progress:
-        generated = generating.generate(
+        generated = generation.generate(
             out=out, formats=names, jobs=cores(jobs), progress=progress, **options
         )
     for note in generated.notes:
@@ -85,9 +85,9 @@ def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
 @click.argument("student")
 def unenrol(release: Path, student: str) -> None:
     """Take out a student who has left."""
-    from ..course.handouts import revising
+    from ..course.releases import revisions
 
-    who = revising.unenrol(release, student)
+    who = revisions.unenrol(release, student)
     say(f"{f'{who.id} {who.name}'.strip()} is out of the release. Delete their row from the roster too.")
 
 
@@ -97,7 +97,7 @@ def unenrol(release: Path, student: str) -> None:
 @json_option
 def key(release: Path, student: str, as_json: bool) -> None:
     """Print one student's key."""
-    from ..course import release as releases
+    from ..course.releases import release as releases
 
     items = releases.key(release, student)
     if as_json:
@@ -117,10 +117,10 @@ def key(release: Path, student: str, as_json: bool) -> None:
 @jobs_option
 def simulate(release: Path, out: Path, seed: int, jobs: int | None) -> None:
     """Write answers as synthetic students would."""
-    from ..course.demo import simulating
+    from ..course.demo import synthetic_answers
 
     with progress_bar("Simulating") as progress:
-        files = simulating.simulate(release, out, seed=seed, jobs=cores(jobs), progress=progress)
+        files = synthetic_answers.simulate(release, out, seed=seed, jobs=cores(jobs), progress=progress)
     click.echo(f"Wrote {counted(len(files), 'synthetic answer file')} to {out}.")
 
 

@@ -29,7 +29,7 @@ def _require_one(seed: int | None, params: Path | None) -> None:
 @json_option
 def list_command(as_json: bool) -> None:
     """List the exercises."""
-    from ..course.authoring.single import list_exercises
+    from ..generator.single_variant import list_exercises
 
     exercises = list_exercises()
     if as_json:
@@ -46,11 +46,11 @@ def solve(
     id: str, seed: int | None, params: Path | None, difficulty: Any, language: str, as_json: bool
 ) -> None:
     """Print an exercise's worked solution."""
-    from ..course.authoring import single
+    from ..generator import single_variant
     from ..templates.language import language_for
 
     _require_one(seed, params)
-    key = single.solve(id, seed=seed, params=params, difficulty=difficulty)
+    key = single_variant.solve(id, seed=seed, params=params, difficulty=difficulty)
     if as_json:
         print_json(key.as_json(language_for(language)))
         return
@@ -77,10 +77,12 @@ def check(
     as_json: bool,
 ) -> None:
     """Mark answers to one exercise."""
-    from ..course.authoring import single
+    from ..generator import single_variant
 
     _require_one(seed, params)
-    marked = single.check(id, answers, seed=seed, params=params, difficulty=difficulty, language=language)
+    marked = single_variant.check(
+        id, answers, seed=seed, params=params, difficulty=difficulty, language=language
+    )
     for problem in marked.problems:
         click.echo(f"{answers}: {problem}", err=True)
     if as_json:
@@ -106,9 +108,9 @@ def _print_step(step: dict[str, Any]) -> None:
 @language_option
 def catalogue(out: Path, language: str) -> None:
     """Write a page with a sample of every exercise."""
-    from ..course.authoring import single
+    from ..generator import single_variant
 
-    click.echo(f"Wrote {single.catalogue(out, language=language)}.")
+    click.echo(f"Wrote {single_variant.catalogue(out, language=language)}.")
 
 
 COMMANDS = [list_command, catalogue, solve, check]

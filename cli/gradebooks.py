@@ -8,7 +8,7 @@ import click
 from .shared import PATH, counted, jobs_option, release_argument, say
 
 if TYPE_CHECKING:
-    from ..course.gradebooks.book import Download
+    from ..course.reports.gradebook import Download
 
 trial_option = click.option("--trial/--no-trial", default=None, help="As for regrade.")
 
@@ -29,9 +29,9 @@ trial_option = click.option("--trial/--no-trial", default=None, help="As for reg
 @jobs_option
 def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
     """Write a release's or a term's grades for an LMS."""
-    from ..course.gradebooks import exporting
+    from ..integrations import gradebooks
 
-    _print_download(exporting.gradebook(source, to, out, **options), out)
+    _print_download(gradebooks.gradebook(source, to, out, **options), out)
 
 
 @click.command()
@@ -45,7 +45,7 @@ def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
 @jobs_option
 def deliver(release: Path, to: str, out: Path, **options: Any) -> None:
     """Pack each student's own sheet or feedback."""
-    from ..course.gradebooks import delivery
+    from ..integrations import delivery
 
     _print_download(delivery.deliver(release, to, out, **options), out)
 

@@ -62,7 +62,7 @@ def grade(release: Path, submissions: Path | None, **options: Any) -> None:
 
     Work from the server is on record already: `stepmark regrade` marks it alone.
     """
-    from ..course.grading import run as grading
+    from ..course.reports import grading_run as grading
 
     if submissions is None:
         raise click.UsageError(
@@ -78,7 +78,7 @@ def grade(release: Path, submissions: Path | None, **options: Any) -> None:
 @_marking_options
 def regrade(release: Path, **options: Any) -> None:
     """Mark the recorded work again, and show who moved."""
-    from ..course.grading import run as grading
+    from ..course.reports import grading_run as grading
 
     _run(lambda **given: grading.regrade(release, **given), None, **options)
 
@@ -109,7 +109,7 @@ def _print_moves(results: "Results", say_if_none: bool) -> None:
 
 
 def _remedy(results: "Results", file: "SubmittedFile") -> str:
-    from ..course.submissions.matching import is_misnaming
+    from ..course.submissions.owners import is_misnaming
 
     is_on_record = results.folder and not results.trial
     if not (is_on_record and file.student_id and file.receipt and is_misnaming(file.cause)):
@@ -119,7 +119,7 @@ def _remedy(results: "Results", file: "SubmittedFile") -> str:
 
 
 def print_summary(results: "Results") -> None:
-    from ..course.gradebooks.book import open_until
+    from ..course.reports.gradebook import open_until
     from ..templates.language import language_for
 
     score = language_for("en").score

@@ -19,8 +19,8 @@ def say_done(release: Path, what: str) -> None:
 
 def whom(release: Path, student: str) -> str:
     """Their id and name, for a confirmation."""
-    from ..course.release import find_student
-    from ..course.students.people import id_and_name
+    from ..course.people.lookup import id_and_name
+    from ..course.releases.release import find_student
 
     return id_and_name(find_student(release, student)[1])
 
@@ -52,8 +52,8 @@ def extend(
     table: Path | None,
 ) -> None:
     """Give a student more time."""
-    from ..course.amending import extensions
-    from ..course.release import open_release
+    from ..course.marks import extensions
+    from ..course.releases.release import open_release
 
     _check_form(student, table, remove, until, days, extra_minutes, reason or None)
     if table:
@@ -91,7 +91,7 @@ def override(
     table: Path | None,
 ) -> None:
     """Set a mark by hand, on appeal or for work on paper."""
-    from ..course.amending import overrides
+    from ..course.marks import overrides
 
     _check_form(student, table, remove, score, (table and (item or step)) or None)
     if table:
@@ -118,9 +118,9 @@ def override(
 @click.option("--reason", default="")
 def accept(release: Path, student: str, work: str | None, saved: bool, time: str | None, reason: str) -> None:
     """Make a corrected file, an earlier submission or saved work count."""
-    from ..course.amending.work import accept
-    from ..course.assignments.times import written_time
-    from ..course.release import open_release
+    from ..course.releases.release import open_release
+    from ..course.submissions.acceptance import accept
+    from ..support.times import written_time
 
     chosen = accept(release, student, work, saved=saved, time=time, reason=reason)
     zone = open_release(release)[0].assignment.zone
@@ -141,7 +141,7 @@ def accept(release: Path, student: str, work: str | None, saved: bool, time: str
 @click.option("--reason", required=True)
 def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
     """Stop a submission from counting."""
-    from ..course.amending.work import withdraw
+    from ..course.submissions.acceptance import withdraw
 
     withdrawn = withdraw(release, student, receipt, reason)
     say_done(release, f"{whom(release, student)}: {withdrawn.label} no longer counts.")
@@ -158,8 +158,8 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
 )
 def history(release: Path, student: str | None, receipt: str | None) -> None:
     """List the submissions and changes on record."""
-    from ..course.amending.history import history
-    from ..course.assignments.times import written_time
+    from ..course.reports.history import history
+    from ..support.times import written_time
 
     past = history(release, student)
     if receipt:
@@ -196,9 +196,9 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
 @click.argument("url")
 def move_record(release: Path, url: str) -> None:
     """Move the record to a postgresql:// URL, or back to "sqlite"."""
-    from ..course.record import moving
+    from ..course import record_move
 
-    click.echo(f"The record is now in {moving.move_record(release, url)}.")
+    click.echo(f"The record is now in {record_move.move_record(release, url)}.")
 
 
 COMMANDS = [extend, override, accept, withdraw, history, move_record]

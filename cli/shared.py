@@ -72,7 +72,7 @@ class ReportingGroup(click.Group):
         except OSError as error:
             raise Refusal(f"{error.filename or 'cannot write'}: {error.strerror}") from None
         except Exception as error:
-            from ..exercises.errors import StepmarkError
+            from ..support.errors import StepmarkError
 
             if isinstance(error, StepmarkError):
                 raise Refusal(str(error)) from None
@@ -80,7 +80,7 @@ class ReportingGroup(click.Group):
 
 
 def cores(jobs: int | None) -> int:
-    from ..course.parallel import all_cores
+    from ..support.workers import all_cores
 
     return jobs or all_cores()
 
@@ -93,7 +93,7 @@ def complete_exercise(_context: click.Context, _parameter: click.Parameter, type
 
 def say(line: str) -> None:
     """Students' text must not steer the terminal."""
-    from ..course.wording import printable
+    from ..support.phrases import printable
 
     click.echo(printable(line))
 

@@ -4,9 +4,9 @@ import importlib
 from functools import cache
 from pathlib import Path
 
+from ..support.errors import InputError, unknown
 from ..templates.text import _
 from .authoring.exercise import Exercise
-from .errors import InputError, unknown
 
 TOPICS = {
     "memory": _("Vectors and memory"),

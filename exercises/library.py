@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+from ..support.errors import InputError, nearest, unknown
 from .authoring.exercise import Exercise
 from .catalogue import exercise_ids, find_exercise
-from .errors import InputError, nearest, unknown
 from .own import exercises_in, exercises_of, load_fault
 
 ENTRY_POINTS = "stepmark.exercises"

@@ -9,8 +9,8 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
+from ..support.errors import ExerciseFault, InputError
 from .authoring.exercise import Exercise
-from .errors import ExerciseFault, InputError
 
 
 def exercises_in(path: Path) -> dict[str, Exercise]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..engine.arithmetic import Fraction, round_half_away
 from ..exercises.authoring.draws import Draw
-from ..grader.erring import steps_under
 from ..grader.key import Key, MenuOption
+from ..grader.mistake_runs import steps_under
 
 LEAST_OPTIONS = 4
 MOST_OPTIONS = 6

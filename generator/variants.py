@@ -10,9 +10,9 @@ from ..engine.arithmetic import Fraction, decimal_places
 from ..exercises.authoring.draws import Draw, Settings
 from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import read_params
-from ..exercises.errors import InputError
 from ..grader.key import Key
 from ..grader.solving import plan_precision, solve_without_precision
+from ..support.errors import InputError
 
 MOST_DRAWS = 400
 # What can be worked by hand.

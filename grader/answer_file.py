@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..exercises.errors import nearest
+from ..support.errors import nearest
 from ..templates.text import Code, Text, _
 from .reading import Unreadable
 

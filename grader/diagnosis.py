@@ -7,7 +7,7 @@ from ..engine.arithmetic import exact
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step, as_array
 from ..templates.text import Text, _
-from .comparing import each_within, is_same, is_within
+from .comparison import each_within, is_same, is_within
 from .key import UNWORKABLE, Key
 from .precision import LEAST_DECIMALS
 from .reading import Reading

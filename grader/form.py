@@ -7,7 +7,7 @@ from typing import Any
 
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
-from ..exercises.errors import InputError
+from ..support.errors import InputError
 from ..templates.language import Language, language_for
 from ..templates.notations.plain import plain_text
 from ..templates.text import Code, Text

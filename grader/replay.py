@@ -8,8 +8,8 @@ from ..engine.arithmetic.terms import constant
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..exercises.authoring.work import Work
-from ..exercises.errors import InputError
-from .comparing import is_same, is_within
+from ..support.errors import InputError
+from .comparison import is_same, is_within
 from .key import UNWORKABLE, Key, expected_step
 from .precision import Precision, drift_of, is_close_call, rounding_of
 

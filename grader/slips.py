@@ -7,7 +7,7 @@ from typing import Any
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step, transposed
 from ..templates.text import _
-from .comparing import is_same, is_within, sampled, samples_agree
+from .comparison import is_same, is_within, sampled, samples_agree
 from .precision import Precision
 from .replay import looks_coarse, places_of
 

@@ -7,9 +7,9 @@ from typing import Any
 from ..exercises.authoring import kinds
 from ..exercises.authoring.exercise import Exercise
 from ..exercises.authoring.work import Work
-from ..exercises.errors import InputError
-from .erring import first_change, gap_to
+from ..support.errors import InputError
 from .key import Key
+from .mistake_runs import first_change, gap_to
 from .precision import PrecisionPlan, is_close_call
 
 

@@ -12,7 +12,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from stepmark import api
-from stepmark.course.record.links import INSTRUCTOR, Holder
+from stepmark.course.people.links import INSTRUCTOR, Holder
 from stepmark.web.app import create_app
 
 AXE = Path(

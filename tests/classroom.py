@@ -3,8 +3,9 @@
 import zipfile
 from pathlib import Path
 
+from common import key_as_answers
+
 from stepmark import api
-from support import key_as_answers
 
 DEADLINE = 'due = "2027-03-01 23:59"\ntimezone = "America/New_York"\nlate = { penalty = 0.25 }\n'
 

@@ -5,6 +5,7 @@ from collections import Counter
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
+from common import ENGLISH
 from lms_targets import READERS
 
 from stepmark import api
@@ -13,7 +14,6 @@ from stepmark.exercises.authoring import kinds
 from stepmark.exercises.library import Library
 from stepmark.generator.variants import personal_seed
 from stepmark.grader.reading import Conventions, read
-from support import ENGLISH
 
 SECRET = "a secret for tests only"
 

@@ -16,7 +16,17 @@ from stepmark.exercises.concepts._bank import bank_messages
 from stepmark.templates.language import LANGUAGES, LOCALES
 
 ROOT = Path(__file__).parent.parent
-SOURCES = ("templates", "exercises", "grader", "generator", "course", "web")
+SOURCES = (
+    "templates",
+    "exercises",
+    "grader",
+    "generator",
+    "course",
+    "practice",
+    "paper",
+    "integrations",
+    "web",
+)
 
 
 def _marked_in(file: Path) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from flask import Blueprint, Flask, abort, current_app, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..course.record.links import LOGIN_LIFETIME, Holder
+from ..course.people.links import LOGIN_LIFETIME, Holder
 from ..templates.text import _
 from .guards import throttle
 from .pages import Refused, page

@@ -7,8 +7,8 @@ from typing import Any
 from flask import Blueprint, Flask, request
 from werkzeug.exceptions import HTTPException
 
-from ..course.record.database import RecordUnavailable
-from ..exercises.errors import StepmarkError
+from ..course.store.database import RecordUnavailable
+from ..support.errors import StepmarkError
 from ..templates.environment import PAGES
 from ..templates.text import _
 from . import access, appeals, guards, homework, instructor, practice

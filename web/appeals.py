@@ -3,10 +3,10 @@
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..course.amending.appeals import LONGEST_APPEAL, NotAppealable, raise_appeal
-from ..course.marks.assessing import Assessment, assess_student
-from ..course.online.standing import standing
-from ..course.record.appeals import appeals_in
+from ..course.marks.appeal_rows import appeals_in
+from ..course.marks.appeals import LONGEST_APPEAL, NotAppealable, raise_appeal
+from ..course.marks.assessment import Assessment, assess_student
+from ..course.submissions.student_access import standing
 from ..templates.text import Text, _
 from .access import audience
 from .guards import throttle

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from ..course.record.store import Record
-from ..course.students.roster import Student
+from ..course.people.roster import Student
+from ..course.releases.record import Record
 from .site import Served
 
 Derived = TypeVar("Derived")

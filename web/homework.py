@@ -8,17 +8,17 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
-from ..course.marks.assessing import assess_student
-from ..course.marks.saved import field_name
-from ..course.online import work as online
-from ..course.online.standing import Barrier, Standing, is_uncollected, standing
-from ..course.practice.attempts import LONGEST_ANSWER
-from ..course.record.sittings import Draft
+from ..course.marks.assessment import assess_student
+from ..course.releases.sittings import Draft
+from ..course.submissions import browser_work as online
 from ..course.submissions.previews import Preview, preview
+from ..course.submissions.saved_work import field_name
+from ..course.submissions.student_access import Barrier, Standing, is_uncollected, standing
 from ..exercises.authoring.steps import Step
 from ..generator.documents.pages import solution_page
 from ..grader.answer_file import read_answers
 from ..grader.reading import Conventions
+from ..practice.attempts import LONGEST_ANSWER
 from ..templates.text import Text, _
 from .access import audience
 from .guards import throttle

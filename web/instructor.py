@@ -8,20 +8,20 @@ from typing import Any
 from flask import Blueprint, abort, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..course.amending import extensions, overrides
-from ..course.amending.appeals import reply_to
-from ..course.amending.work import accept_saved
-from ..course.files.writing import safe_name
-from ..course.gradebooks.book import release_gradebook
-from ..course.gradebooks.exporting import gradebook_file
-from ..course.grading.oversight import Oversight
-from ..course.marks.assessing import Assessment, assess_student
-from ..course.online.standing import is_published, set_published, standing
-from ..course.record.appeals import appeals_in
-from ..course.record.sittings import started_sittings
-from ..course.students.roster import Student
-from ..exercises.errors import InputError
+from ..course.marks import extensions, overrides
+from ..course.marks.appeal_rows import appeals_in
+from ..course.marks.appeals import reply_to
+from ..course.marks.assessment import Assessment, assess_student
+from ..course.people.roster import Student
+from ..course.releases.sittings import started_sittings
+from ..course.reports.gradebook import release_gradebook
+from ..course.reports.overview import Oversight
+from ..course.submissions.acceptance import accept_saved
+from ..course.submissions.student_access import is_published, set_published, standing
 from ..generator.documents.working import worked
+from ..integrations.gradebooks import gradebook_file
+from ..support.errors import InputError
+from ..support.files import safe_name
 from ..templates.text import _
 from .access import audience
 from .derived import derived

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Response, g, jsonify, request, url_for
 from markupsafe import Markup
 
-from ..course.assignments.times import written_time
+from ..support.times import written_time
 from ..templates.environment import render
 from ..templates.language import LANGUAGES, Language, language_for
 from ..templates.notations.plain import plain_text

@@ -7,15 +7,15 @@ from flask import Blueprint, abort, g, jsonify, redirect, request, url_for
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
-from ..course.practice.attempts import LONGEST_ANSWER, Attempt, Trail
-from ..course.practice.progress import Progress
 from ..course.submissions.previews import preview
-from ..course.wording import one_line
 from ..exercises.authoring.draws import Difficulty
 from ..exercises.authoring.exercise import Exercise
 from ..generator.documents.working import remarks, worked
 from ..grader.key import Key
 from ..grader.reading import Conventions
+from ..practice.attempts import LONGEST_ANSWER, Attempt, Trail
+from ..practice.progress import Progress
+from ..support.phrases import one_line
 from ..templates.language import LANGUAGES, language_for
 from ..templates.notations.html import html_text
 from ..templates.text import _

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from flask import current_app
 
-from ..course.online.addresses import public_origin
-from ..course.record.entries import now
-from ..course.record.links import Links
-from ..course.record.store import URL_FILE, Record, open_record
-from ..course.release import MANIFEST, open_release
-from ..course.students.roster import Student
-from ..exercises.errors import InputError
+from ..course.people.links import Links
+from ..course.people.roster import Student
+from ..course.releases.record import URL_FILE, Record, open_record
+from ..course.releases.release import MANIFEST, open_release
+from ..course.store.entries import now
+from ..support.addresses import public_origin
+from ..support.errors import InputError
 
 SHEETS_KEPT = 1000  # solved, per release
 

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 from itsdangerous import BadData, URLSafeSerializer
 
-from ..course.practice.guarding import Guard
-from ..course.release import SECRET
+from ..course.releases.release import SECRET
 from ..exercises.authoring.draws import Difficulty, Settings
 from ..exercises.authoring.exercise import Exercise
-from ..exercises.errors import StepmarkError
 from ..exercises.library import Library
-from ..exercises.textfiles import read_text
 from ..generator.variants import draw_variant, personal_seed
 from ..grader.key import Key
+from ..practice.open_questions import Guard
+from ..support.errors import StepmarkError
+from ..support.text_files import read_text
 from .derived import derived
 from .site import Served, log, site
 

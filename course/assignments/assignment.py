@@ -11,18 +11,18 @@ from ...engine.arithmetic import Fraction
 from ...exercises.authoring.draws import Difficulty, Settings
 from ...exercises.authoring.exercise import Exercise
 from ...exercises.authoring.params import MAX_SIZE
-from ...exercises.errors import InputError
 from ...exercises.library import Library
-from ...generator.asking import ask
+from ...generator.asked_steps import ask
 from ...generator.documents.pages import SheetItem
 from ...generator.variants import draw_variant
 from ...grader.key import Key
 from ...grader.marking import Rules
+from ...support.errors import InputError
+from ...support.settings import SettingsTable
+from ...support.times import END_OF_DAY, in_zone, read_local_time, zone_named
 from ...templates.language import language_for
-from ..files.settings import SettingsTable
 from .deadlines import QUIZ_GRACE, LateRules, Share
 from .item_settings import split_params
-from .times import END_OF_DAY, in_zone, read_local_time, zone_named
 
 MOST_ITEMS = 200
 MOST_POINTS = 10_000

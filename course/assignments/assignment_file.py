@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from ...exercises.authoring.exercise import Exercise
-from ...exercises.errors import InputError, unknown
 from ...exercises.library import Library
-from ...exercises.textfiles import read_bytes, read_toml
 from ...generator.variants import draw_variant
+from ...support.errors import InputError, unknown
+from ...support.settings import first_problem
+from ...support.text_files import read_bytes, read_toml
 from ...templates.language import LANGUAGES, language_for
-from ..files.settings import first_problem
 from .assignment import Assignment, Item, Showing
 from .deadlines import LateRules
 from .item_settings import check_params, check_sizes, check_steps

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ...engine.arithmetic import Fraction
+from ...support.settings import SettingsTable
 from ...templates.language import Language
 from ...templates.text import Text, _
-from ..files.settings import SettingsTable
 
 QUIZ_GRACE = timedelta(seconds=15)  # after a quiz's end, for what is still on its way
 

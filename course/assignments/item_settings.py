@@ -7,10 +7,10 @@ from ...engine.arithmetic import Fraction
 from ...exercises.authoring.draws import Settings, size_names
 from ...exercises.authoring.exercise import Exercise
 from ...exercises.authoring.params import read_params
-from ...exercises.errors import InputError, unknown
-from ...generator.asking import matching_steps
+from ...generator.asked_steps import matching_steps
 from ...generator.variants import draw_variant
 from ...grader.key import Key
+from ...support.errors import InputError, unknown
 
 MOST_NARROWED_VALUES = 1000
 SAMPLES = 30  # variants looked through for a step's name, since not every variant has every step

@@ -1,1 +1,1 @@
-"""From the record to a mark: `assessing` joins `choosing`, `keys`, `scoring` and `explaining`."""
+"""From submissions to marks: step marks, penalties, overrides and appeals."""

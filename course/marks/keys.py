@@ -11,16 +11,16 @@ from ...engine.arithmetic import Fraction, exact
 from ...engine.arithmetic.terms import constant
 from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import Step, flattened
-from ...exercises.errors import InputError, StepmarkError, unknown
 from ...exercises.library import Library
 from ...generator.documents.pages import SheetItem
 from ...grader.key import Key, json_value
 from ...grader.marking import Answers, Marked, mark
 from ...grader.reading import Conventions, read
 from ...grader.solving import solve
+from ...support.errors import InputError, StepmarkError, unknown
 from ...templates.text import _
-from ..release import COURSE_COPY, KeyChanged, Release, changed_steps
-from ..students.roster import Student
+from ..people.roster import Student
+from ..releases.release import COURSE_COPY, KeyChanged, Release, changed_steps
 
 KeyChoice = Literal["old", "new", "better"]
 Stored = dict[str, Any]

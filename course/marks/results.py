@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ...engine.arithmetic import Fraction
-from ...exercises.errors import InputError
-from ...exercises.textfiles import missing
-from ..files.table_writing import csv_text
-from ..files.writing import safe_name
-from ..record.entries import Override, Status, Submission
-from ..release import Release
-from ..students.roster import Student
-from ..wording import listed, number_text
-from .saved import SavedWork
+from ...support.errors import InputError
+from ...support.files import safe_name
+from ...support.phrases import listed, number_text
+from ...support.table_output import csv_text
+from ...support.text_files import missing
+from ..people.roster import Student
+from ..releases.release import Release
+from ..store.entries import Override, Status, Submission
+from ..submissions.saved_work import SavedWork
 
 FORMAT_VERSION = 1
 DETAILS = "results.json"

@@ -1,1 +1,1 @@
-"""From files to the record: `sources` → `texts` → `matching` and `timetable` → `intake` → `merging`."""
+"""Work that students hand in, as files or in the browser."""

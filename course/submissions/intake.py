@@ -5,13 +5,13 @@ import json
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ...exercises.errors import InputError
 from ...grader.answer_file import read_header
-from ..record.entries import Submission, digest_of, pack
-from ..release import Release
-from ..students.people import People
-from ..wording import listed
-from .matching import Matcher, account_in
+from ...support.errors import InputError
+from ...support.phrases import listed
+from ..people.lookup import People
+from ..releases.release import Release
+from ..store.entries import Submission, digest_of, pack
+from .owners import Matcher, account_in
 from .sources import Source, Upload
 from .texts import is_synthetic, looks_answered, text_of
 from .timetable import Timetable

@@ -6,8 +6,8 @@ only as the file itself passes to the student it names, and never if an LMS or a
 
 from pathlib import Path
 
-from ..record.entries import Event, Submission, now
-from .matching import misnaming
+from ..store.entries import Event, Submission, now
+from .owners import misnaming
 
 
 def is_misfiled(faulty: Submission, rightful: Submission) -> bool:

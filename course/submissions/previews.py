@@ -6,9 +6,9 @@ from ...exercises.authoring.steps import Step
 from ...grader.answer_file import read_answers
 from ...grader.feedback import read_as
 from ...grader.reading import Conventions, Unreadable, read
+from ...support.phrases import one_line
 from ...templates.notations.plain import plain_text
 from ...templates.text import Code, Text, _
-from ..wording import one_line
 
 NOT_ONE_VALUE = "?"  # answers.js puts it where a box is empty or overfull
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from ...exercises.errors import InputError
-from ...exercises.textfiles import missing, read_bytes
-from ..wording import printable
+from ...support.errors import InputError
+from ...support.phrases import printable
+from ...support.text_files import missing, read_bytes
 
 MOST_SUBMISSION_BYTES = 2_000_000
 MOST_FILES = 100_000

@@ -3,8 +3,8 @@
 import re
 from html.parser import HTMLParser
 
-from ...exercises.errors import InputError
-from ...exercises.textfiles import decode
+from ...support.errors import InputError
+from ...support.text_files import decode
 from .sources import Upload
 
 SYNTHETIC = "# Synthetic answers, written by stepmark simulate."

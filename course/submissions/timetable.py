@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from ...exercises.errors import InputError
-from ..assignments.times import in_zone, is_day_first, read_local_time
-from ..files.tables import Row, read_table
-from ..students.people import People, folded
-from ..students.roster import PEOPLE_COLUMNS, Student, participant_number
+from ...support.errors import InputError
+from ...support.tables import Row, read_table
+from ...support.times import in_zone, is_day_first, read_local_time
+from ..people.lookup import People, folded
+from ..people.roster import PEOPLE_COLUMNS, Student, participant_number
 
 COLUMNS = PEOPLE_COLUMNS | {
     "time": (

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...engine.arithmetic.terms import comparisons
+from ...support.errors import ExerciseFault
 from ...templates.text import Text
-from ..errors import ExerciseFault
 from .draws import Draw
 from .params import Param, read_params
 from .work import Work

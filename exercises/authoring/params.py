@@ -16,7 +16,7 @@ import numpy as np
 from ...engine.arithmetic import Fraction, decimal_places, exact, given, is_whole, plain
 from ...engine.arithmetic.exact import MOST_REMEMBERED
 from ...engine.arithmetic.grammar import MAX_LENGTH, SyntaxProblem, normalise, parse
-from ..errors import InputError, unknown
+from ...support.errors import InputError, unknown
 
 Size: TypeAlias = int | str | None
 Sizes: TypeAlias = dict[str, tuple[int, str]]  # a size's name: its value and the parameter that set it

@@ -9,9 +9,9 @@ import numpy as np
 from ...engine.arithmetic import Term, Value, exact, is_whole
 from ...engine.arithmetic.formulas import Formula, variable
 from ...engine.arithmetic.terms import constant
+from ...support.errors import InputError
 from ...templates.figures import Canvas, Figure
 from ...templates.text import Table, Text
-from ..errors import InputError
 from . import kinds
 from .kinds import Kind, Option
 from .params import read_expression

@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...support.errors import InputError, unknown
+from ...support.text_files import read_toml
 from ...templates.language import language_for
 from ...templates.notations.mathml import LatexProblem
 from ...templates.notations.notation import MARKER
 from ...templates.notations.plain import plain_text
 from ...templates.text import _
-from ..errors import InputError, unknown
-from ..textfiles import read_toml
 from ._question import KINDS, Answer, Question
 
 MOST_BYTES = 1_000_000

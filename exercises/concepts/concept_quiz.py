@@ -4,9 +4,9 @@ from itertools import zip_longest
 from typing import Any
 from zlib import crc32
 
+from ...support.errors import InputError, unknown
 from .. import Draw, Exercise, Option, Params, Text, Work, _, exercise, several, wholes
 from ..authoring.params import MAX_SIZE, Param
-from ..errors import InputError, unknown
 from ._bank import builtin_questions
 from ._question import MOST_OPTIONS, Question
 

@@ -1,8 +1,8 @@
 from ...engine import hopfield
 from ...engine.arithmetic import plain
 from ...engine.linear import inverse
+from ...support.errors import InputError
 from .. import Array, Draw, Params, Work, _, exercise, given, numbers, option, wholes
-from ..errors import InputError
 from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rule, state_memory
 
 

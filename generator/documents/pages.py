@@ -10,13 +10,13 @@ from typing import Any
 from ...engine.arithmetic import Fraction
 from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import Step
-from ...exercises.errors import InputError
 from ...exercises.own import load_fault
 from ...grader.answer_file import Problem
 from ...grader.form import answer_form
 from ...grader.key import Key
 from ...grader.marking import Marked, Rules
 from ...grader.precision import Precision
+from ...support.errors import InputError
 from ...templates.environment import render
 from ...templates.language import Language
 from ...templates.text import Text, _

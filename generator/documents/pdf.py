@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from ...exercises.errors import InputError, StepmarkError, unknown
+from ...support.errors import InputError, StepmarkError, unknown
 from ...templates import paper
 from .answer_boxes import answer_boxes, key_entry
 from .pages import Heading, SheetItem

@@ -12,7 +12,7 @@ from ...exercises.authoring.steps import Step
 from ...exercises.authoring.work import Work
 from ...grader.key import Key
 from ...templates.language import Language, language_for
-from .slipping import SLIPS
+from .slips import SLIPS
 
 Rounding = Literal["rounded", "unrounded", "mixed"]
 ROUNDINGS: tuple[Rounding, ...] = ("rounded", "unrounded", "mixed")

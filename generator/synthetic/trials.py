@@ -13,11 +13,11 @@ from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
 from ...exercises.authoring.params import values_in
 from ...exercises.authoring.steps import Step
-from ...grader.erring import first_change
 from ...grader.key import UNWORKABLE, Key
+from ...grader.mistake_runs import first_change
 from ...grader.slips import GENERIC_MISTAKES, ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR
 from ...templates.language import language_for
-from .slipping import SLIPS
+from .slips import SLIPS
 from .students import ROUNDINGS, Student, attempt
 
 BLIND_STRATEGIES = ("zeros", "ones", "halves", "copied givens", "random numbers", "a classmate's answers")

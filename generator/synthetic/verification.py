@@ -7,11 +7,11 @@ from itertools import chain
 
 from ...exercises.authoring.draws import Draw, Settings
 from ...exercises.authoring.exercise import Exercise
-from ...exercises.errors import StepmarkError
-from ...grader.comparing import is_same
+from ...grader.comparison import is_same
 from ...grader.key import UNWORKABLE, Key
 from ...grader.marking import Marked, Rules, mark
 from ...grader.reading import Conventions, read
+from ...support.errors import StepmarkError
 from ...templates.language import language_for
 from ..documents import pages
 from ..variants import draw_variant

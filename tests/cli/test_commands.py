@@ -4,8 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from support import grades, snapshot
+from common import grades, snapshot
 
 
 def test_the_demo_runs_twice(run, course):

@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from common import grades, key_as_answers
 
 from stepmark import api
 from stepmark.exercises import library
-from support import grades, key_as_answers
 
 OWN = """from stepmark.exercises import exercise, numbers
 from ._shared import FACTOR

@@ -4,8 +4,8 @@ import pytest
 
 from stepmark import api
 from stepmark.course.assignments.assignment_file import read_assignment
-from stepmark.exercises.errors import InputError
-from stepmark.exercises.textfiles import decode
+from stepmark.support.errors import InputError
+from stepmark.support.text_files import decode
 
 TEXTS = {"cp1252": "Zoë × 2 – 0,5", "cp1253": "Μαρία", "cp1250": "Żółć"}
 

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from common import snapshot
 
 from stepmark import api
-from support import snapshot
 
 
 def generate(out, **options):

@@ -2,9 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
+from common import grades, key_as_answers, snapshot
 
 from stepmark import api
-from support import grades, key_as_answers, snapshot
 
 
 def submit(name, data):

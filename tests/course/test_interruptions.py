@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 from classroom import full, grade, put
+from common import snapshot
 
 from stepmark import api
-from stepmark.course import release as releases
-from stepmark.course.files.writing import staging_folder
-from stepmark.course.handouts.staging import stage_student
-from stepmark.course.release import open_release
-from support import snapshot
+from stepmark.course.releases import release as releases
+from stepmark.course.releases.release import open_release
+from stepmark.course.releases.sheets import stage_student
+from stepmark.support.files import staging_folder
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere results are replaced file by file")
 script = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/interruptions.py"))

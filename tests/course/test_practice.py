@@ -2,23 +2,23 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from common import ENGLISH
 from hypothesis import given
 from hypothesis import strategies as st
 
 from stepmark import api
 from stepmark.cli import main
-from stepmark.course.practice import terminal
-from stepmark.course.practice.attempts import Attempt, Trail
-from stepmark.course.practice.hints import hints
-from stepmark.course.practice.progress import Progress
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.exercises.library import Library
 from stepmark.generator.documents.working import worked
-from stepmark.grader.erring import first_change
+from stepmark.grader.mistake_runs import first_change
+from stepmark.practice import terminal
+from stepmark.practice.attempts import Attempt, Trail
+from stepmark.practice.hints import hints
+from stepmark.practice.progress import Progress
 from stepmark.templates.language import language_for
 from stepmark.templates.notations.html import html_text
 from stepmark.templates.notations.plain import plain_text
-from support import ENGLISH
 
 PLAIN = plain_text(ENGLISH)
 

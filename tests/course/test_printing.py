@@ -3,11 +3,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from paper import flaws, page_size, page_texts
+from common import key_as_answers, snapshot
+from pdf_pages import flaws, page_size, page_texts
 
 from stepmark import api
-from stepmark.course.handouts import printing
-from support import key_as_answers, snapshot
+from stepmark.paper import print_room
 
 GENERATE = ["generate", "week.toml", "--roster", "roster.csv", "--out", "release", "--jobs", 1]
 STUDENTS = ["00417", "00418", "00419"]
@@ -84,7 +84,7 @@ def test_no_two_students_share_a_leaf(release, run):
 
 
 def test_a_file_that_would_be_too_large_is_split(release, monkeypatch):
-    monkeypatch.setattr(printing, "MOST_IN_A_FILE", 2)
+    monkeypatch.setattr(print_room, "MOST_IN_A_FILE", 2)
     first, second = api.print_release(release, "keys").files
     assert (first, second.name) == (release / "private/print/keys-1.pdf", "keys-2.pdf")
     assert (owners(first), owners(second)) == (STUDENTS[:2], STUDENTS[2:])

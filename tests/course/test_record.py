@@ -14,12 +14,12 @@ from databases import emptied, postgres_server
 from sqlalchemy import text
 
 from stepmark import api
-from stepmark.course.online.work import Barred, hand_in
-from stepmark.course.record import database, schema
-from stepmark.course.record.entries import Extension, Mark, Override, now
-from stepmark.course.record.store import URL_FILE, open_record
-from stepmark.course.release import open_release
-from stepmark.course.students.roster import Student
+from stepmark.course.people.roster import Student
+from stepmark.course.releases.record import URL_FILE, open_record
+from stepmark.course.releases.release import open_release
+from stepmark.course.store import database, schema
+from stepmark.course.store.entries import Extension, Mark, Override, now
+from stepmark.course.submissions.browser_work import Barred, hand_in
 from stepmark.engine.arithmetic import Fraction
 
 at = datetime.fromisoformat
@@ -132,8 +132,8 @@ def test_other_commands_load_no_database_code_and_a_current_record_no_alembic(re
     script = """
 import pathlib, sys, stepmark.api, stepmark.cli
 assert "sqlalchemy" not in sys.modules
-from stepmark.course import release
-from stepmark.course.record.store import open_record
+from stepmark.course.releases import release
+from stepmark.course.releases.record import open_record
 for _ in range(2): open_record(release.open_release(pathlib.Path("release"))[0]).close()
 assert "alembic" not in sys.modules
 """

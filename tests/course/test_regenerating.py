@@ -4,11 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from paper import page_texts
+from common import grades, key_as_answers, snapshot
+from pdf_pages import page_texts
 
 from stepmark import api
-from stepmark.course.release import open_release
-from support import grades, key_as_answers, snapshot
+from stepmark.course.releases.release import open_release
 
 OWN = """
 from stepmark.exercises import exercise, numbers

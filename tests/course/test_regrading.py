@@ -5,17 +5,17 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from classroom import DEADLINE, feedback, full, grade, moves, partial, put, regrade, scores, set_rules, table
+from common import grades, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
 from stepmark import api
 from stepmark.course.assignments.deadlines import LateRules
-from stepmark.course.marks.assessing import assess_student
+from stepmark.course.marks.assessment import assess_student
 from stepmark.course.marks.results import student_details
-from stepmark.course.record.store import open_record
-from stepmark.course.release import open_release
+from stepmark.course.releases.record import open_record
+from stepmark.course.releases.release import open_release
 from stepmark.engine.arithmetic import Fraction
-from support import grades, snapshot
 
 
 @pytest.fixture

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pytest
 from classroom import feedback, full, grade, moves, partial, put, regrade, scores, table
+from common import ENGLISH, grades, snapshot
 
 from stepmark import api
 from stepmark.course.marks import keys
-from stepmark.course.release import open_release
+from stepmark.course.releases.release import open_release
 from stepmark.exercises.library import Library
 from stepmark.generator.documents.pages import SheetItem, feedback_page
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.marking import Rules, mark
-from support import ENGLISH, grades, snapshot
 
 OWN = """from stepmark.exercises import exercise, numbers
 

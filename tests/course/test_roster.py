@@ -2,7 +2,7 @@ import pytest
 
 from spreadsheets import ods, xlsx
 from stepmark.api import InputError
-from stepmark.course.students.roster import read_roster
+from stepmark.course.people.roster import read_roster
 
 CLEAN = 'student_id,name\n00417,"Café, group ""B"""\n00418,Synthetic Two\n'
 ROWS = [

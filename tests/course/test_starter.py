@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from stepmark.course.assignments.assignment_file import read_assignment
-from stepmark.course.demo.starting import init
-from stepmark.exercises.errors import InputError
+from stepmark.course.demo.starter_course import init
+from stepmark.support.errors import InputError
 
 
 @pytest.fixture

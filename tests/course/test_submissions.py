@@ -18,13 +18,13 @@ from classroom import (
     table,
     zipped,
 )
+from common import snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
 from stepmark import api
-from stepmark.course.assignments.times import read_time
 from stepmark.course.submissions import sources
-from support import snapshot
+from stepmark.support.times import read_time
 
 ROSTER = """ID number,Name,Email address,ID
 00417,Synthetic Ωμέγα,one@example.org,71

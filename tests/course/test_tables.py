@@ -12,9 +12,9 @@ from openpyxl import load_workbook
 
 from spreadsheets import ods, text_cell, xlsx
 from stepmark.api import InputError
-from stepmark.course.files import workbooks
-from stepmark.course.files.table_writing import csv_bytes, csv_text, xlsx_bytes
-from stepmark.course.files.tables import parse_table, tidy
+from stepmark.support import workbooks
+from stepmark.support.table_output import csv_bytes, csv_text, xlsx_bytes
+from stepmark.support.tables import parse_table, tidy
 
 COLUMNS = {"id": ["student_id"], "until": ["until"]}
 HOSTILE = [

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stepmark import api
-from stepmark.course.students.people import People
-from stepmark.course.students.roster import Student
+from stepmark.course.people.lookup import People
+from stepmark.course.people.roster import Student
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.exercises.errors import similar, unknown
+from stepmark.support.errors import similar, unknown
 
 NAMES = {
     "000101": "Synthetic Álvarez",

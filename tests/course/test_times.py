@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from stepmark import api
-from stepmark.course.assignments.times import read_time, written_time
+from stepmark.support.times import read_time, written_time
 
 ATHENS = ZoneInfo("Europe/Athens")
 ZONES = [

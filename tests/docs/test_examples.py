@@ -4,10 +4,10 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from common import grades, key_as_answers
 from manual import ROOT
 
 from stepmark import api
-from support import grades, key_as_answers
 
 EXAMPLES = ROOT / "examples"
 WEEKS = sorted(EXAMPLES.glob("term/*.toml"))

@@ -10,14 +10,14 @@ from urllib.parse import urlencode
 
 import pytest
 from classroom import put, table
+from common import key_as_answers
 from databases import postgres_server
 from manual import NOT_RUN, PAGES, ROOT, examples, follow, shell
 from processes import RemoteStudent, server_process
 
 from stepmark import api
-from stepmark.course.online.work import save_draft
-from stepmark.course.record.store import class_record
-from support import key_as_answers
+from stepmark.course.releases.record import class_record
+from stepmark.course.submissions.browser_work import save_draft
 
 NOT_FOLLOWED = {
     "tutorial.md": "test_tutorial.py follows it, and checks what it says of the marks.",

@@ -110,7 +110,8 @@ NOT_LIMITS = re.compile(
     "|DECIMALS|GIVEN_DECIMALS|IN_ROW|WEIGHT|REMEMBERED|CHOICES_LISTED)|MAX_(COMMA_READINGS|WRAPPINGS)"
     "|LONGEST_(NAME|FOLDER_NAME|MESSAGE|SHOWN|COOKIE|COMB|DROP_DOWN|CLOSED_FORM)"
 )
-LIMITING = "cli web course generator grader exercises/authoring exercises/concepts engine/arithmetic"
+LIMITING = """cli web integrations paper practice course generator grader support
+exercises/authoring exercises/concepts engine/arithmetic"""
 
 
 def limits_in_the_code():

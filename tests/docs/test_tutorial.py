@@ -6,10 +6,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from common import grades
 from manual import ROOT, follow
 
 from spreadsheets import rows_of
-from support import grades
 
 
 def test_a_whole_week():

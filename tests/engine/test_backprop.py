@@ -3,9 +3,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import sympy
+from common import solved
 
 from stepmark.engine.backprop import Layer, backprop_step
-from support import solved
 
 
 def random_layers(sizes, rng):

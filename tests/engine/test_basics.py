@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from common import solved
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial import distance
@@ -7,7 +8,6 @@ from sympy.combinatorics.graycode import bin_to_gray, gray_to_bin
 
 from stepmark.engine import architecture, encoding, memory, som, vectors
 from stepmark.engine.arithmetic import Fraction
-from support import solved
 
 pairs = st.lists(
     st.tuples(st.integers(1, 20), st.integers(-20, -1) | st.integers(1, 20)), min_size=1, max_size=6

@@ -5,6 +5,7 @@ from itertools import count
 
 import numpy as np
 import pytest
+from common import ENGLISH
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy.combinatorics.graycode import GrayCode
@@ -12,7 +13,6 @@ from sympy.combinatorics.graycode import GrayCode
 from stepmark import api
 from stepmark.engine.encoding import binary_to_gray, fewest_bits, gray_to_binary, hamming_distance, to_bits
 from stepmark.engine.numerals import from_base, to_base
-from support import ENGLISH
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 

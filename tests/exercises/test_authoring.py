@@ -1,15 +1,15 @@
 import pytest
+from common import ENGLISH, verdicts
 
 from stepmark import api
 from stepmark.engine.arithmetic import Term
 from stepmark.exercises import exercise, numbered, numbers, results_only
 from stepmark.exercises.authoring.draws import Draw
-from stepmark.exercises.errors import ExerciseFault
 from stepmark.generator.documents.pages import solution_text
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.marking import mark
 from stepmark.grader.solving import solve
-from support import ENGLISH, verdicts
+from stepmark.support.errors import ExerciseFault
 
 
 def declared(function, draw=lambda draw: {"a": draw.integers(2, 9)}):

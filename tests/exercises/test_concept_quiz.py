@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from common import ENGLISH
 
 from stepmark.exercises import concepts
 from stepmark.exercises.authoring.draws import Settings
@@ -11,13 +12,12 @@ from stepmark.exercises.catalogue import TOPICS
 from stepmark.exercises.concepts._bank import bank_messages, builtin_questions, read_questions
 from stepmark.exercises.concepts._question import KINDS
 from stepmark.exercises.concepts.concept_quiz import concept_quiz, quiz_with
-from stepmark.exercises.errors import InputError
 from stepmark.generator.documents import pages
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.marking import Rules, mark
 from stepmark.grader.solving import solve
+from stepmark.support.errors import InputError
 from stepmark.templates.notations.plain import plain_text
-from support import ENGLISH
 
 BANK = builtin_questions()
 GUIDE = (Path(__file__).parents[2] / "docs/concepts.md").read_text(encoding="utf-8")

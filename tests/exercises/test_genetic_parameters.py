@@ -1,10 +1,10 @@
 """An instructor's own numbers for the exercises on genetic operators: solved or refused, never a fault."""
 
 import pytest
+from common import solved
 
 from stepmark import api
-from stepmark.exercises.errors import InputError
-from support import solved
+from stepmark.support.errors import InputError
 
 GENERATION = {
     "fitness": "x + 1",

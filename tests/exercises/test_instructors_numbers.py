@@ -1,14 +1,14 @@
 """Numbers and settings that no draw would choose: the key follows the statement, or they are refused."""
 
 import pytest
+from common import ENGLISH, solved
 
 from stepmark import api
 from stepmark.exercises.authoring.draws import Settings
 from stepmark.exercises.catalogue import find_exercise
-from stepmark.exercises.errors import InputError
 from stepmark.generator.documents import pages
 from stepmark.generator.variants import draw_variant
-from support import ENGLISH, solved
+from stepmark.support.errors import InputError
 
 
 def drawn(id, seed=1, **settings):

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from common import solved
 from minisom import MiniSom
 from scipy.cluster.vq import vq
 from sklearn.linear_model import Perceptron, SGDRegressor
 
 from stepmark import api
-from support import solved
 
 seeds = pytest.mark.parametrize("seed", range(5))
 IN_ORDER = {"fit_intercept": False, "shuffle": False, "tol": None, "penalty": None}

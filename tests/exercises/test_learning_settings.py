@@ -1,12 +1,12 @@
 """The supervised and SOM exercises under the settings that a draw leaves at their defaults."""
 
 import pytest
+from common import ENGLISH
 
 from stepmark import api
 from stepmark.exercises.authoring.draws import Settings
 from stepmark.exercises.catalogue import find_exercise
 from stepmark.generator.synthetic.verification import FAR, HONEST, try_seed
-from support import ENGLISH
 
 
 @pytest.mark.parametrize(

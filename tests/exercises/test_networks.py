@@ -7,10 +7,10 @@ from sympy.combinatorics.graycode import bin_to_gray, gray_to_bin
 
 from stepmark import api
 from stepmark.exercises.catalogue import find_exercise
-from stepmark.exercises.errors import InputError
 from stepmark.grader.key import json_value
 from stepmark.grader.marking import mark
 from stepmark.grader.solving import solve
+from stepmark.support.errors import InputError
 
 SMOOTH = {"logistic": expit, "tanh": np.tanh, "linear": np.positive}
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from common import ENGLISH
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
-from support import ENGLISH
 
 CASES = json.loads((Path(__file__).parent.parent / "data/worked-examples.json").read_text(encoding="utf-8"))
 each_case = pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 from browsing import chromium
+from common import ENGLISH
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
@@ -7,7 +8,6 @@ from stepmark.generator.documents import pages
 from stepmark.grader.marking import Rules
 from stepmark.templates.notations.lms import mathml_xhtml, tex_html
 from stepmark.templates.notations.mathml import spaced_parts
-from support import ENGLISH
 
 HEADING = pages.Heading("Week 3", ENGLISH, "00417")
 TOO_WIDE = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.textContent)"

@@ -2,13 +2,13 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from common import ENGLISH
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.generator.documents import pages
 from stepmark.grader.marking import Rules, mark
 from stepmark.templates.notations.plain import plain_text
-from support import ENGLISH
 
 
 @pytest.mark.parametrize("id", exercise_ids())

@@ -2,9 +2,10 @@ import re
 
 import pytest
 import typst
+from common import ENGLISH
 from hypothesis import given
 from hypothesis import strategies as st
-from paper import flaws, page_size, page_texts
+from pdf_pages import flaws, page_size, page_texts
 
 from stepmark.course.assignments.assignment import Assignment
 from stepmark.exercises.catalogue import exercise_ids
@@ -16,7 +17,6 @@ from stepmark.templates import paper
 from stepmark.templates.language import language_for
 from stepmark.templates.notations.typst import typst_text
 from stepmark.templates.notations.typst_maths import literal
-from support import ENGLISH
 
 HEADING = Heading("Week 3", ENGLISH, "00417", "Synthetic One", "7f3a9c")
 PRINTING = Printing("7f3a9c")

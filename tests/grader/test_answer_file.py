@@ -1,9 +1,9 @@
 import pytest
+from common import ENGLISH
 
 from stepmark.grader.answer_file import read_answers
 from stepmark.grader.reading import Unreadable
 from stepmark.templates.notations.plain import plain_text
-from support import ENGLISH
 
 STEPS = {"vectors": ["inner", "outer"], "memory-matrix": ["memory", "nearest"]}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import independent
 import pytest
+from common import ENGLISH, by_name, verdicts
 
 from stepmark import api
 from stepmark.engine.arithmetic import Fraction
@@ -15,7 +16,6 @@ from stepmark.generator.documents import pages
 from stepmark.generator.synthetic.students import Student, attempt
 from stepmark.grader.marking import Rules, mark
 from stepmark.grader.solving import solve
-from support import ENGLISH, by_name, verdicts
 
 CASES = json.loads((Path(__file__).parent.parent / "data/worked-examples.json").read_text(encoding="utf-8"))
 

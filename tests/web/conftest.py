@@ -5,7 +5,7 @@ from browsing import DESKTOP, Classroom, chromium, listening
 from databases import emptied, postgres_server
 
 from stepmark import api
-from stepmark.course.record.store import URL_FILE
+from stepmark.course.releases.record import URL_FILE
 
 
 @pytest.fixture(scope="session")

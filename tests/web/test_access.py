@@ -7,8 +7,8 @@ from browsing import client_of, work
 from flask import Blueprint
 
 from stepmark import api
-from stepmark.course.record.entries import now
-from stepmark.course.record.links import MOST_LOGINS
+from stepmark.course.people.links import MOST_LOGINS
+from stepmark.course.store.entries import now
 from stepmark.web import app as web_app
 from stepmark.web import guards
 

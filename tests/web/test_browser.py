@@ -5,13 +5,13 @@ from datetime import timedelta
 
 import pytest
 from browsing import PHONE, assert_accessible, fill_in
+from common import ENGLISH
 from playwright.sync_api import expect
 
 from stepmark import api
-from stepmark.course.record.entries import now
+from stepmark.course.store.entries import now
 from stepmark.exercises.authoring import kinds
 from stepmark.grader.reading import Conventions, Unreadable, read
-from support import ENGLISH
 
 expect.set_options(timeout=20_000)
 

@@ -3,15 +3,15 @@ from pathlib import Path
 
 import pytest
 from browsing import work
+from common import grades
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from stepmark import api
-from stepmark.course.marks.assessing import assess_student
-from stepmark.course.record.database import RecordUnavailable
-from stepmark.course.record.store import Record
+from stepmark.course.marks.assessment import assess_student
+from stepmark.course.releases.record import Record
+from stepmark.course.store.database import RecordUnavailable
 from stepmark.grader.answer_file import read_header
-from support import grades
 
 DUE = 'due = "2090-03-01 12:00+00:00"\n'
 INNER = "vectors/inner"

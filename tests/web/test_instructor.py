@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 from browsing import assert_accessible, work
+from common import grades
 
 from stepmark import api
-from stepmark.course.grading import oversight
-from stepmark.course.online.standing import is_published, set_published
-from support import grades
+from stepmark.course.reports import overview
+from stepmark.course.submissions.student_access import is_published, set_published
 
 DUE = 'due = "2090-03-01 12:00"\ntimezone = "Europe/Athens"\nlate = { penalty = 0.5 }'
 AFTER = datetime.fromisoformat("2090-03-02T09:00Z")
@@ -163,9 +163,9 @@ def test_the_report_and_gradebooks_are_those_of_the_commands(room):
 
 def test_only_changed_students_are_marked_again(room, monkeypatch):
     marks(room)
-    marked, assess = [], oversight.assess
+    marked, assess = [], overview.assess
     monkeypatch.setattr(
-        oversight, "assess", lambda *all, **named: marked.append(all[1]) or assess(*all, **named)
+        overview, "assess", lambda *all, **named: marked.append(all[1]) or assess(*all, **named)
     )
     hand_in(room, "00419", room.key("00419"))
     assert marks(room)[2] == "2" and [case.student.id for case in marked] == ["00419"]

@@ -4,12 +4,12 @@ import re
 
 import pytest
 from browsing import DESKTOP, assert_accessible, fill_in
+from common import ENGLISH
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.generator.documents.pages import Heading, SheetItem, sheet_page
 from stepmark.grader.marking import Rules
-from support import ENGLISH
 
 VARIED = ["vectors", "concept-quiz", "schema", "activation-derivative"]
 # Quicker than typing, for the whole catalogue.

@@ -5,16 +5,16 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from browsing import assert_accessible, client_of, fill_in
+from common import ENGLISH
 
 from stepmark import api
-from stepmark.course.online.standing import set_published
-from stepmark.course.practice.progress import Progress
+from stepmark.course.submissions.student_access import set_published
 from stepmark.exercises.catalogue import exercise_ids
-from stepmark.grader.erring import first_change
+from stepmark.grader.mistake_runs import first_change
+from stepmark.practice.progress import Progress
 from stepmark.templates.language import language_for
 from stepmark.web import practice, variants
 from stepmark.web.app import create_app
-from support import ENGLISH
 
 OWN = """
 from stepmark.exercises import exercise, numbers

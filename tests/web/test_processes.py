@@ -11,7 +11,7 @@ from browsing import work
 from processes import RemoteStudent, server_process
 
 from stepmark import api
-from stepmark.course.record.entries import now
+from stepmark.course.store.entries import now
 
 INNER = "vectors/inner"
 

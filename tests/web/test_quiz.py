@@ -2,12 +2,12 @@ from datetime import datetime, timedelta
 
 import pytest
 from browsing import work
-from paper import page_texts
+from pdf_pages import page_texts
 
 from spreadsheets import rows_of
 from stepmark import api
-from stepmark.course.online.work import collect_overdue
-from stepmark.course.record.entries import now
+from stepmark.course.store.entries import now
+from stepmark.course.submissions.browser_work import collect_overdue
 
 QUIZ = 'minutes = 20\nopens = "2090-03-01 10:00"\ndue = "2090-03-01 10:30+00:00"\nlate = { penalty = 0.5 }'
 INNER = "vectors/inner"

@@ -10,9 +10,9 @@ from classroom import full, put, table
 from sqlalchemy import text
 
 from stepmark import api
-from stepmark.course.record import database as databases
-from stepmark.course.record.sittings import sitting_of
-from stepmark.course.record.store import class_record
+from stepmark.course.releases.record import class_record
+from stepmark.course.releases.sittings import sitting_of
+from stepmark.course.store import database as databases
 
 DUE = 'due = "2090-03-01 12:00"\ntimezone = "UTC"\n'
 RULES = DUE + "late = { penalty = 0.5 }\nattempts = 2"

@@ -1,0 +1,54 @@
+"""Commands that change a release after its sheets are out."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .records import say_done, whom
+from .shared import release_argument, say
+
+
+@click.command()
+@release_argument
+@click.argument("item")
+@click.argument("points", type=float)
+def reweight(release: Path, item: str, points: float) -> None:
+    """Give an item, or a whole pool, other points."""
+    from ..course.releases import revisions
+
+    total = float(revisions.reweight(release, item, points).max_score)
+    say_done(release, f"{item} is worth {points:g}, and the total is {total:g}.")
+
+
+@click.command()
+@release_argument
+@click.argument("item")
+@click.option(
+    "--credit",
+    type=click.Choice(["full", "average"]),
+    help="Keep its points, and give them in full or by each student's other work.",
+)
+def drop(release: Path, item: str, credit: Any) -> None:
+    """Stop marking an item, or a whole pool."""
+    from ..course.releases import revisions
+
+    say_done(
+        release,
+        f"{item} is dropped, and the total is {float(revisions.drop(release, item, credit).max_score):g}.",
+    )
+
+
+@click.command()
+@release_argument
+@click.argument("student")
+@click.option("--set-aside-work", is_flag=True, help="Even if their work and overrides then stop counting.")
+def redraw(release: Path, student: str, set_aside_work: bool) -> None:
+    """Draw one student a new sheet."""
+    from ..course.releases import revisions
+
+    folder = revisions.redraw(release, student, set_aside_work=set_aside_work)
+    say(f"Hand out {folder} to {whom(release, student)}. Answers to the old sheet no longer count.")
+
+
+COMMANDS = [reweight, drop, redraw]

@@ -1,1 +1,0 @@
-"""Solving, checking and verifying exercises, outside any release."""

@@ -1,1 +1,0 @@
-"""The Gradescope autograder: `packing` builds it, and the rest runs inside Gradescope."""

@@ -1,0 +1,54 @@
+"""Answer files from synthetic students, for trying a release out."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ...exercises.authoring.draws import Draw
+from ...generator.documents.pages import answer_file
+from ...generator.synthetic.students import attempt, typical_student
+from ...generator.variants import personal_seed
+from ...grader.key import UNWORKABLE
+from ...support.errors import InputError
+from ...support.files import safe_name, staging_folder, write_text
+from ...support.text_files import read_bytes
+from ...support.workers import Progress, each_result
+from ..people.roster import Student
+from ..releases.release import Release, open_release
+from ..submissions.texts import SYNTHETIC
+
+
+def simulate(
+    release: Path | str,
+    out: Path | str,
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> list[Path]:
+    """Writes a file per student, and refuses a folder that holds anything but synthetic answers."""
+    out = Path(out)
+    opened, students = open_release(Path(release))
+    opened.keep_out_of_handouts(out)
+    for path in out.rglob("[!.]*"):
+        if path.is_file() and not read_bytes(path).startswith(SYNTHETIC.encode()):
+            raise InputError(
+                "may be real work, so synthetic answers are not put beside it; choose another --out", path
+            )
+    with staging_folder(out) as staging:
+        names = list(each_result(partial(_write_answers, opened, staging, seed), students, jobs, progress))
+        out.mkdir(parents=True, exist_ok=True)
+        return [(staging / name).replace(out / name) for name in names]
+
+
+def _write_answers(release: Release, staging: Path, seed: int, student: Student) -> str:
+    draw = Draw(personal_seed(release.id, student.id, str(seed)))
+    items, answers = release.items(student), {}
+    for item in items:
+        with suppress(*UNWORKABLE):  # the student gives up on this item
+            answers[item.name] = attempt(
+                item.key, typical_student(item.key, draw, release.language), draw
+            ).answers
+    name = f"{safe_name(student.id)}.txt"
+    write_text(staging / name, SYNTHETIC + "\n" + answer_file(release.heading(student), items, answers))
+    return name

@@ -1,1 +1,0 @@
-"""Getting marks and pages to where students see them: gradebooks, feedback uploads and mail merges."""

@@ -1,1 +1,0 @@
-"""Marking a whole class from its record."""

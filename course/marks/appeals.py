@@ -1,0 +1,116 @@
+"""Raising an appeal on a step, and answering it."""
+
+import secrets
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from ...support.errors import InputError, unknown
+from ...support.phrases import printable
+from ...templates.text import Text, _
+from ..people.roster import Student
+from ..releases.amendments import amending, tidy_reason
+from ..releases.record import Record, class_record
+from ..releases.release import asked_steps
+from ..store.entries import Event, now
+from .appeal_rows import Appeal, appeals_in, save_appeal
+from .overrides import Score, set_override
+
+LONGEST_APPEAL = 2000
+MOST_PER_STEP = 3
+
+
+class NotAppealable(Exception):
+    """With the reason, for the student."""
+
+    def __init__(self, message: Text) -> None:
+        super().__init__(message.message)
+        self.message = message
+
+
+def raise_appeal(record: Record, student: Student, item: str, step: str, text: str, time: datetime) -> Appeal:
+    """The caller sees to it that the student has feedback to appeal. Sending one twice raises it once."""
+
+    release = record.release
+    lines = (printable(line.expandtabs(1), "").rstrip() for line in text.splitlines())
+    text = "\n".join(lines).strip()
+    asked = {
+        (stored["item"], each["name"])
+        for stored in release.stored_key(student)
+        for each in asked_steps(stored)
+        if release.is_marked(stored["item"])
+    }
+    if (item, step) not in asked:
+        raise NotAppealable(_("Choose one of your marked steps."))
+    if not 0 < len(text) <= LONGEST_APPEAL:
+        raise NotAppealable(_("Say why the mark should change, in at most @n characters.", n=LONGEST_APPEAL))
+    appeal = Appeal(
+        secrets.token_hex(4), student.id, release.sheet_number(student.id), item, step, time, text
+    )
+    with record.transaction(student.id):
+        earlier = [
+            each
+            for each in appeals_in(record, student.id)
+            if (each.sheet, each.item, each.step) == (appeal.sheet, item, step)
+        ]
+        if waiting := next((each for each in earlier if not each.answered), None):
+            if waiting.text == text:
+                return waiting
+            raise NotAppealable(_("Your appeal on this step is still waiting for a reply."))
+        if len(earlier) >= MOST_PER_STEP:
+            raise NotAppealable(_("This step cannot be appealed again here. Speak to your instructor."))
+        save_appeal(record, appeal)
+        record.log([Event(time, student.id, f"appealed {item} {step} ({appeal.id})")])
+    return appeal
+
+
+def reply_to(
+    record: Record, student: Student, appeal_id: str, reply: str, score: Score | None, time: datetime
+) -> Appeal:
+    """A score overrides the step's, with the reply as its reason. Both are recorded, or neither."""
+
+    if not (reply := tidy_reason(reply, required=False)):
+        raise InputError("a reply is needed")
+    with record.transaction(student.id):
+        appeal = _with_id(appeals_in(record, student.id), appeal_id)
+        if appeal.answered:
+            raise InputError(
+                f"the appeal {appeal.id} is answered already; an override can still change the mark"
+            )
+        if score is not None:
+            if appeal.sheet != record.release.sheet_number(student.id):
+                raise InputError(
+                    f"the appeal {appeal.id} is about a sheet that has been replaced; give no score"
+                )
+            if any(not each.item for each in record.overrides(student.id)):
+                raise InputError(
+                    "the total is overridden, so a step's mark would not count; remove that first"
+                )
+            set_override(record, student, score, reply, item=appeal.item, step=appeal.step)
+        appeal = replace(appeal, answered=time, reply=reply, is_upheld=score is not None)
+        save_appeal(record, appeal)
+        record.log([Event(time, student.id, f"the appeal {appeal.id} was answered: {reply}")])
+    return appeal
+
+
+def _with_id(appeals: list[Appeal], appeal_id: str) -> Appeal:
+    by_id = {each.id: each for each in appeals}
+    if appeal_id not in by_id:
+        raise InputError(unknown("appeal", appeal_id, by_id) if by_id else "there are no appeals")
+    return by_id[appeal_id]
+
+
+def appeals(release: Path | str, student: str | None = None, *, answered: bool = False) -> list[Appeal]:
+    """Those that are waiting, oldest first; with `answered`, the others too."""
+
+    with class_record(release) as (record, people):
+        who = None if student is None else people.require(student).id
+        return [each for each in appeals_in(record, who) if answered or not each.answered]
+
+
+def answer_appeal(release: Path | str, appeal: str, reply: str, score: Score | None = None) -> Appeal:
+    """`appeal` is its id. Without a score the mark stands."""
+
+    with amending(release) as (record, people):
+        found = _with_id(appeals_in(record), appeal)
+        return reply_to(record, people.require(found.student_id), found.id, reply, score, now())

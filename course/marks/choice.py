@@ -1,0 +1,150 @@
+"""Which of a student's submissions counts, and what becomes of the others."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from ..store.entries import Submission
+from .results import FileStatus, SubmittedFile
+
+Read = TypeVar("Read")
+
+ACCEPTED, TIMED, UNTIMED, AFTER_CLOSING = 3, 2, 1, 0
+
+
+@dataclass(frozen=True)
+class Reading(Generic[Read]):
+    """A submission as marked. One with nothing readable in it counts only if no other has anything."""
+
+    value: Read
+    has_answers: bool
+
+
+@dataclass
+class Choice(Generic[Read]):
+    submission: Submission | None = None
+    value: Read | None = None
+    files: list[SubmittedFile] = field(default_factory=list)
+    passed_over: list[Submission] = field(default_factory=list)  # faulty, and not older than what counts
+
+
+def choose(
+    submissions: list[Submission],
+    sheet: int,
+    is_closed: Callable[[datetime], bool],
+    read: Callable[[Submission], Reading[Read] | None],
+) -> Choice[Read]:
+    """The latest timed upload counts, as of when that work was first sent. `read` may give None."""
+    outcomes: dict[str, tuple[FileStatus, str | None]] = {}
+    withdrawn = {each.digest: each.problem for each in submissions if each.is_withdrawn}
+    copies: dict[str, list[Submission]] = defaultdict(list)
+    for each in submissions:
+        if each.sheet != sheet:
+            outcomes[each.receipt] = "error", "answers an earlier sheet, which has been replaced"
+        elif each.digest in withdrawn and not each.accepted:
+            outcomes[each.receipt] = "superseded", withdrawn[each.digest]
+        elif each.problem and not each.accepted:
+            outcomes[each.receipt] = "error", each.problem
+        else:
+            copies[each.digest].append(each)
+
+    tiers: dict[tuple[int, float, int], list[Submission]] = defaultdict(list)
+    for same in copies.values():
+        first = min(
+            same, key=lambda each: (not each.accepted, not each.time, _seconds(each), -each.batch, each.name)
+        )
+        tiers[_rank(first, same, is_closed)].append(first)
+        kept = f"is the same as {first.label}" + (", and keeps its time" if first.time else "")
+        outcomes |= {each.receipt: ("superseded", kept) for each in same if each is not first}
+
+    choice = _first_readable([tiers[rank] for rank in sorted(tiers, reverse=True)], read, outcomes)
+    winner = choice.submission
+    for (standing, *_order), tier in tiers.items():
+        for each in tier:
+            outcomes.setdefault(each.receipt, _outranked(each, standing, winner))
+    for each in sorted(submissions, key=lambda each: (each.name, _seconds(each), each.receipt)):
+        status, cause = outcomes[each.receipt]
+        choice.files.append(
+            SubmittedFile(each.label, status, each.student_id, cause, each.time, each.receipt)
+        )
+        if winner and not winner.accepted and status == "error" and not _is_older(each, winner):
+            choice.passed_over.append(each)
+    return choice
+
+
+def _seconds(submission: Submission) -> float:
+    return submission.time.timestamp() if submission.time else 0.0
+
+
+def _is_older(one: Submission, other: Submission) -> bool:
+    return (
+        (one.time, one.batch) < (other.time, other.batch)
+        if one.time and other.time
+        else one.batch < other.batch
+    )
+
+
+def _rank(
+    first: Submission, same: list[Submission], is_closed: Callable[[datetime], bool]
+) -> tuple[int, float, int]:
+    if first.accepted:
+        return ACCEPTED, 0, 0
+    if first.time:
+        # Old work sent again after closing must not displace what was sent in time.
+        in_time = [each for each in same if each.time and not is_closed(each.time)]
+        # A file that the instructor has mended shares its time with the original, and came later.
+        latest = max((_seconds(each), each.batch) for each in in_time or same)
+        return TIMED if in_time else AFTER_CLOSING, *latest
+    return UNTIMED, 0, first.batch
+
+
+def _first_readable(
+    tiers: list[list[Submission]],
+    read: Callable[[Submission], Reading[Read] | None],
+    outcomes: dict[str, tuple[FileStatus, str | None]],
+) -> Choice[Read]:
+    chosen: tuple[Submission, Reading[Read]] | None = None
+    for tier in tiers:
+        answered = []
+        for each in sorted(tier, key=lambda each: each.name):
+            reading = read(each)
+            if reading and reading.has_answers:
+                answered.append((each, reading))
+            else:
+                cause = (
+                    "has no answer that can be read" if reading else "has no line of the form 'step = value'"
+                )
+                outcomes[each.receipt] = "error", cause
+                chosen = chosen or (reading and (each, reading))
+        if len(answered) > 1:
+            for at, (each, _reading) in enumerate(answered):
+                outcomes[each.receipt] = (
+                    "error",
+                    f"differs from {answered[at - 1][0].label}, and nothing says which counts;"
+                    " remove one, or choose with stepmark accept",
+                )
+            return Choice()
+        if answered or (chosen and chosen[0].accepted):
+            chosen = answered[0] if answered else chosen
+            break
+    if not chosen:
+        return Choice()
+    outcomes[chosen[0].receipt] = "graded", None
+    return Choice(chosen[0], chosen[1].value)
+
+
+def _outranked(each: Submission, standing: int, winner: Submission | None) -> tuple[FileStatus, str]:
+    if winner is None:
+        return "superseded", "is older than the student's other files"
+    if winner.accepted:
+        return "superseded", f"gives way to {winner.label}, which the instructor accepted"
+    if standing == AFTER_CLOSING:
+        return "superseded", f"came after submissions closed, so {winner.label} counts"
+    if standing == UNTIMED and winner.time and not _is_older(each, winner):
+        return (
+            "error",
+            f"has no time, so {winner.label} counts; give it one with --times, or use stepmark accept",
+        )
+    return "superseded", f"is replaced by the later {winner.label}"

@@ -1,0 +1,57 @@
+"""Telling a student how the score came from the marked steps."""
+
+from functools import partial
+
+from ...generator.documents.pages import Outcome
+from ...support.times import written_time
+from ...templates.text import Code, Text, _
+from ..releases.release import Release
+from ..store.entries import Submission
+from .results import StudentResult
+
+
+def outcome(
+    release: Release, result: StudentResult, names: list[str], passed_over: list[Submission]
+) -> Outcome:
+    assert result.score is not None
+    number, notes = release.language.score, list[Text]()
+    when = partial(written_time, zone=release.assignment.zone, language=release.language.code)
+    if result.submitted_at:
+        notes.append(_("Handed in on @time.", time=when(result.submitted_at)))
+    if result.is_blank:
+        notes.append(_("No step was filled in. If you handed in the wrong copy, tell your instructor."))
+    if result.saved:
+        notes.append(_("Answers that you saved but did not hand in were not marked."))
+    if result.late_by and result.deadline:
+        notes.append(_("That is after your deadline of @time.", time=when(result.deadline)))
+    if result.penalty:
+        earned, penalty = number(result.score + result.penalty), number(result.penalty)
+        notes.append(
+            _("Late penalty: @penalty of the @earned points earned.", penalty=penalty, earned=earned)
+        )
+    for each in passed_over:
+        unused, used = Code(each.name or each.receipt), Code(result.file or result.receipt or "")
+        notes.append(_("@unused could not be used, so @used was marked.", unused=unused, used=used))
+    for name in (name for name in names if not release.is_marked(name)):
+        if name in release.credit:
+            points = number(result.item_scores[name])
+            notes.append(
+                _(
+                    "The item @item was withdrawn. Points given for it: @points.",
+                    item=Code(name),
+                    points=points,
+                )
+            )
+        else:
+            notes.append(_("The item @item was withdrawn and does not count.", item=Code(name)))
+    for each in result.overrides:
+        score, reason = f"{number(each.score)} / {number(each.out_of)}", each.reason
+        if each.item:
+            part = Code(f"{each.item} {each.step}".strip())
+            notes.append(
+                _("Your instructor set @part to @score: @reason", part=part, score=score, reason=reason)
+            )
+        else:
+            notes.append(_("Your instructor set the total to @score: @reason", score=score, reason=reason))
+    reasons = {(each.item, each.step): each.reason for each in result.overrides}
+    return Outcome(result.score, release.max_score, names, result.item_scores, reasons, notes)

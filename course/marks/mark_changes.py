@@ -1,0 +1,132 @@
+"""Who moved since the last grading, on which step and why."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ...engine.arithmetic import Fraction
+from ...support.times import written_time
+from ..releases.release import Release
+from ..store.entries import Mark, Submission
+from .results import Change, Move, StudentResult
+
+Basis = dict[str, Any]
+
+SAME = 1e-9
+
+
+def basis_of(
+    release: Release,
+    result: StudentResult,
+    items: list[dict[str, Any]],
+    counting: Submission | None,
+    share_lost: Fraction,
+) -> str:
+    zone = release.assignment.zone
+    basis = {
+        "work": counting and counting.digest,
+        "label": counting and counting.label,
+        "time": result.submitted_at and written_time(result.submitted_at, zone),
+        "deadline": result.deadline and written_time(result.deadline, zone),
+        "share_lost": float(share_lost),
+        "penalty": float(result.penalty),
+        "carried": release.assignment.carried,
+        "overrides": {
+            f"{each.item}/{each.step}": [float(each.score / each.out_of), each.reason]
+            for each in result.overrides
+        },
+        "items": {
+            item["item"]: {
+                "score": item["score"],
+                "worth": item["max_score"],
+                "rule": release.credit.get(item["item"]),
+                "key": item.get("key"),
+                "steps": {step["name"]: [step["score"], step["verdict"]] for step in item["steps"]},
+            }
+            for item in items
+        },
+    }
+    return json.dumps(basis, separators=(",", ":"))
+
+
+def move_between(before: Mark | None, after: Mark, cause: str | None) -> Move | None:
+    """None for a first mark, and for one that stands. `cause` is why there is no mark now."""
+    if before is None or before == after:
+        return None
+    old, new = json.loads(before.basis), json.loads(after.basis)
+    if before.status == after.status:
+        changes = list(_changes(old, new, before, after)) if old and new else []
+        if not changes and before.score == after.score:
+            return None
+        changes = changes or [Change("total", None, None, "the items' weights changed")]
+    elif after.status == "graded":
+        changes = [
+            Change(
+                "total", None, None, f"{new['label']} now counts" if new["label"] else "marked by overrides"
+            )
+        ]
+    else:
+        changes = [Change("total", None, None, cause or "no submission or override counts any more")]
+    return Move(after.student_id, before.status, before.score, after.status, after.score, changes)
+
+
+def _overridden(old: Basis, new: Basis, part: str) -> str | None:
+    was, now = old["overrides"].get(part), new["overrides"].get(part)
+    if now:
+        return f"override: {now[1]}" if not was or was[0] != now[0] else None
+    return "the override no longer applies" if was else None
+
+
+def _changes(old: Basis, new: Basis, before: Mark, after: Mark) -> Iterator[Change]:
+    for name in old["items"] | new["items"]:
+        yield from _item_changes(old, new, name)
+    if why := _overridden(old, new, "/"):
+        yield Change("total", float(before.score or 0), float(after.score or 0), why)
+    elif old["share_lost"] != new["share_lost"] and old["penalty"] != new["penalty"]:
+        if old["time"] != new["time"]:
+            why = f"handed in on {new['time']}" if new["time"] else "the work that counts has no time"
+        elif old["deadline"] != new["deadline"]:
+            why = f"the deadline is now {new['deadline']}" if new["deadline"] else "there is no deadline now"
+        else:
+            why = "the rules for late work changed"
+        yield Change("late penalty", old["penalty"], new["penalty"], why)
+
+
+def _item_changes(old: Basis, new: Basis, name: str) -> Iterator[Change]:
+    was, now = old["items"].get(name), new["items"].get(name)
+    if not was or not now:
+        why = "the item counts now" if now else "the item no longer counts"
+        yield Change(name, was and was["score"], now and now["score"], why)
+        return
+    why = _overridden(old, new, f"{name}/")
+    if was["rule"] != now["rule"]:
+        why = f"dropped, with {now['rule']} credit" if now["rule"] else "the item counts again"
+    elif now["rule"] == "average":
+        why = "it follows the student's other items"
+    elif was["worth"] != now["worth"]:
+        why = "; ".join(filter(None, [f"reweighted from {was['worth']:g} to {now['worth']:g} points", why]))
+    steps = list(_step_changes(old, new, name))
+    if abs(was["score"] - now["score"]) > SAME and (why or not steps):
+        by_hand = f"{new['label']} now counts" if new["label"] else "the overrides changed"
+        yield Change(name, was["score"], now["score"], why or by_hand)
+    yield from steps
+
+
+def _step_changes(old: Basis, new: Basis, name: str) -> Iterator[Change]:
+    was, now = old["items"][name], new["items"][name]
+    for step in () if f"{name}/" in new["overrides"] else now["steps"]:
+        if step not in was["steps"]:
+            continue
+        (before, old_verdict), (after, verdict) = was["steps"][step], now["steps"][step]
+        if abs(before / was["worth"] - after / now["worth"]) <= SAME:
+            continue
+        if old["work"] != new["work"]:
+            cause = f"{new['label']} now counts"
+        elif was["key"] != now["key"]:
+            cause = f"marked by the {now['key'] or 'released'} key"
+        elif old["carried"] != new["carried"]:
+            cause = f"a carried step now earns {new['carried']:.0%}"
+        else:
+            cause = "the marking code changed"
+        why = _overridden(old, new, f"{name}/{step}") or f"{cause} ({old_verdict} → {verdict})"
+        yield Change(f"{name} {step}", before, after, why)

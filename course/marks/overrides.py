@@ -1,0 +1,153 @@
+"""A mark set by the instructor: on appeal, or for work on paper."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ...engine.arithmetic import Fraction
+from ...support.errors import InputError, nearest, unknown
+from ...support.phrases import number_text
+from ...support.tables import Row, header_key, read_table, tidy
+from ..people.roster import PEOPLE_COLUMNS, Student
+from ..releases.amendments import REASON_TITLES, amending, each_row, tidy_reason
+from ..releases.record import Record
+from ..releases.release import Release
+from ..store.entries import Event, Override, now, part_name
+from .keys import any_version
+
+COLUMNS = PEOPLE_COLUMNS | {
+    "item": ("item", "exercise"),
+    "step": ("step",),
+    "score": ("score", "points", "mark", "grade", "total"),
+    "reason": REASON_TITLES,
+}
+# Feedback prints two decimals, so 0.67 is how full marks of 2/3 get typed.
+AS_PRINTED = Fraction(1, 200)
+
+Score = str | float | Fraction
+
+
+def override(
+    release: Path | str, student: str, score: Score, reason: str, *, item: str = "", step: str = ""
+) -> Override:
+    """Of the total, an item or a step. The score is in points, or a share such as "50%"."""
+    with amending(release) as (record, people):
+        return set_override(record, people.require(student), score, reason, item=item, step=step)
+
+
+def import_overrides(release: Path | str, table: Path | str, reason: str = "") -> list[Override]:
+    """A row holds one score, or one under each item's name. `reason` serves rows that give none."""
+    with amending(release) as (record, people):
+        path, items = Path(table), [item.name for item in record.release.assignment.exercise]
+        rows = read_table(path, COLUMNS, ["id"], record.release.language.code_page)
+        named = {header_key(item): item for item in items}
+        others = [(at, title) for at, title in enumerate(rows.header) if at not in rows.positions.values()]
+        by_item = {at: named[header_key(title)] for at, title in others if header_key(title) in named}
+        if bool(by_item) == ("score" in rows.positions):
+            raise InputError(
+                "needs a column headed score or columns headed by items, and not both", path, "header"
+            )
+        for at, title in others:  # a misspelt item, or "item" itself, would change what the scores mean
+            is_used = at not in by_item and any(row.cells[at].strip() for row in rows.rows)
+            if is_used and (
+                close := nearest(title, ["item", "step", *(items if by_item else ())], cutoff=0.7)
+            ):
+                raise InputError(f"unknown column '{title}'; did you mean '{close}'?", path, "header")
+
+        def take(row: Row) -> list[Override]:
+            cells = [(item, "", tidy(row.cells[at])) for at, item in by_item.items()]
+            return [
+                set_override(
+                    record, people.require_row(row), score, row["reason"] or reason, item=item, step=step
+                )
+                for item, step, score in cells or [(row["item"], row["step"], row["score"])]
+                if score not in ("", "-")
+            ]
+
+        return each_row(path, rows, take, lambda each: (each.student_id, each.item, each.step))
+
+
+def remove_override(release: Path | str, student: str, *, item: str = "", step: str = "") -> None:
+    with amending(release) as (record, people):
+        take_back_override(record, people.require(student), item=item, step=step)
+
+
+def take_back_override(record: Record, student: Student, *, item: str = "", step: str = "") -> None:
+    with record.transaction(student.id):
+        given = record.overrides(student.id)
+        by_folded = {(each.item.casefold(), each.step.casefold()): each for each in given}
+        if not (found := by_folded.get((item.casefold(), step.casefold()))):
+            hint = (
+                f", only of {', '.join(part_name(each.item, each.step) for each in given)}" if given else ""
+            )
+            raise InputError(
+                f"'{student.id}' has no override of {part_name(item, step)}{hint}", record.release.folder
+            )
+        record.remove_override(student.id, found.item, found.step)
+        record.log(
+            [Event(now(), student.id, f"the override of {part_name(found.item, found.step)} was removed")]
+        )
+
+
+def set_override(
+    record: Record, student: Student, score: Score, reason: str, *, item: str = "", step: str = ""
+) -> Override:
+    item, step, worth = _target(record.release, student, item, step)
+    new = Override(student.id, item, step, _points(score, worth), worth, tidy_reason(reason, required=True))
+    with record.transaction(student.id):
+        others = record.overrides(student.id)
+        if step and any((each.item, each.step) == (item, "") for each in others):
+            raise InputError(
+                f"all of '{item}' is overridden already, so a step's would not count; remove that first"
+            )
+        if new not in others:
+            record.save_overrides([new])
+            record.log([Event(now(), student.id, str(new))])
+    return new
+
+
+def _named(what: str, name: str, valid: Iterable[str]) -> str:
+    by_folded = {each.casefold(): each for each in valid}
+    if name.casefold() not in by_folded:
+        raise InputError(unknown(what, name, by_folded.values()))
+    return by_folded[name.casefold()]
+
+
+def _target(release: Release, student: Student, item: str, step: str) -> tuple[str, str, Fraction]:
+    """The item and step as the release spells them, and what that part is worth."""
+    if not item:
+        if step:
+            raise InputError(f"say which item the step '{step}' belongs to")
+        return "", "", release.max_score
+    item = _named("item", item, [each.name for each in release.assignment.exercise])
+    stored = next((each for each in release.stored_key(student) if each["item"] == item), None)
+    if not stored:
+        raise InputError(f"the sheet of '{student.id}' does not have the item '{item}'")
+    if not release.is_marked(item):
+        raise InputError(f"the item '{item}' has been dropped")
+    if not step:
+        return item, "", release.worth(item)
+    points = {
+        question.step.name: question.points for question in any_version(release, student, stored).questions
+    }
+    step = _named("step", step, points)
+    return item, step, points[step]
+
+
+def _points(score: Score, worth: Fraction) -> Fraction:
+    text = re.sub(r"\s*([%/])\s*", r"\1", str(score).strip()).replace(",", ".").removeprefix("+")
+    if not re.fullmatch(r"(\d{1,6}\.?\d{0,20}|\.\d{1,20})%?|\d{1,20}/[1-9]\d{0,20}", text):
+        raise InputError(
+            f"the score '{str(score)[:40]}' must be points, such as 1.5, or a share, such as 50%"
+        )
+    if "/" in text and isinstance(score, str):
+        raise InputError(
+            f"the score '{text}' could be a fraction or a mark out of so many; give points or a share in %"
+        )
+    points = worth * Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
+    if points > worth + AS_PRINTED:
+        raise InputError(
+            f"the score {text} is more than the {number_text(worth)} points that this part is worth"
+        )
+    is_full = points > worth or (points > 0 and text == number_text(worth, 2))
+    return worth if is_full else points

@@ -1,0 +1,62 @@
+"""Who is in a release: bringing it up to date with a roster."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ...support.errors import InputError
+from ...support.phrases import listed
+from .roster import Student, folded
+
+
+class Enrolment(NamedTuple):
+    students: list[Student]  # everyone, in the order of joining
+    added: list[Student]
+    notes: list[str]
+
+
+def enrol(enrolled: list[Student], roster: list[Student], file: Path) -> Enrolment:
+    """Nobody leaves, since a roster may list only the latecomers."""
+    rows = {student.id: student for student in roster}
+    known = {student.id for student in enrolled}
+    added = [student for student in roster if student.id not in known]
+    absent = [student for student in enrolled if student.id not in rows]
+    _refuse_doubles(added, absent, file)
+    kept = [_updated(student, rows.get(student.id, student)) for student in enrolled]
+    notes = []
+    if renamed := [f"{new.id} is now {new.name}" for old, new in zip(enrolled, kept) if old.name != new.name]:
+        notes.append(f"Names have changed, though not on the sheets made earlier: {listed(renamed)}.")
+    if absent:
+        notes.append(
+            f"Not in this roster, but kept in the release: {listed([student.id for student in absent])}."
+            " For anyone who has left, run stepmark unenrol."
+        )
+    return Enrolment(kept + added, added, notes)
+
+
+def _updated(student: Student, row: Student) -> Student:
+    return replace(student, name=row.name or student.name, columns=student.columns | row.columns)
+
+
+def _likenesses(student: Student) -> list[tuple[str, str]]:
+    """In what two ids of one person would agree, each with the words for it."""
+    found = {
+        "differs only in letter case from": folded(student.id),
+        "differs only in leading zeros from": folded(student.id).lstrip("0"),
+        "has the same email as": folded(student.email or ""),
+        "has the same login as": folded(student.identifier("login") or ""),
+    }
+    return [(words, value) for words, value in found.items() if value]
+
+
+def _refuse_doubles(added: list[Student], absent: list[Student], file: Path) -> None:
+    """A second sheet for one person would put a zero beside their mark in the gradebook."""
+    owners = {likeness: student for student in absent for likeness in _likenesses(student)}
+    for student in added if owners else ():
+        for likeness in _likenesses(student):
+            if other := owners.get(likeness):
+                raise InputError(
+                    f"the id '{student.id}' {likeness[0]} '{other.id}' in the release. Put the old id back,"
+                    " or unenrol it first",
+                    file,
+                )

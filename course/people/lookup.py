@@ -1,0 +1,143 @@
+"""Finding a student by whatever a file name or a table calls them. A doubtful match is no match."""
+
+import difflib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from ...support.errors import InputError
+from ...support.phrases import listed
+from ...support.tables import Row
+from .roster import IDENTIFIERS, Identifier, Student, folded, row_name
+
+Index = dict[str, list[Student]]
+
+MOST_NAME_PARTS = 8
+SIMILAR = 0.8  # stricter than for other names, as a class has many that look alike
+
+
+def id_and_name(student: Student) -> str:
+    """So that the instructor sees at once if an id was mistyped."""
+    return f"{student.id} ({student.name})" if student.name else student.id
+
+
+def _name_parts(name: str) -> list[str]:
+    """Without accents or punctuation, which an LMS drops from file names."""
+    bare = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+    return re.findall(r"[^\W_]+", bare.casefold().replace("ł", "l"))
+
+
+def _name_forms(student: Student) -> list[str]:
+    """Run together, with the surname first or last."""
+    parts = _name_parts(student.name)
+    return ["".join(parts[at:] + parts[:at]) for at in range(min(len(parts), MOST_NAME_PARTS))]
+
+
+def _is_near(typed: str, known: list[str]) -> bool:
+    return bool(difflib.get_close_matches(typed, known, n=1, cutoff=SIMILAR))
+
+
+class People:
+    def __init__(self, students: list[Student]) -> None:
+        self.students = students
+        self.by_id = {folded(student.id): student for student in students}
+        self._by_kind: dict[Identifier, Index] = {}
+
+    def _index(self, keys: Callable[[Student], Iterable[str | None]]) -> Index:
+        index = defaultdict(list)
+        for student in self.students:
+            for key in {folded(key) for key in keys(student) if key}:
+                index[key].append(student)
+        return dict(index)
+
+    @cached_property
+    def _by_name(self) -> Index:
+        return self._index(_name_forms)
+
+    @cached_property
+    def _by_unpadded_id(self) -> Index:
+        return self._index(lambda student: [student.id.lstrip("0")])
+
+    def with_identifier(self, kind: Identifier, value: str) -> Student | None:
+        if kind not in self._by_kind:
+            self._by_kind[kind] = self._index(lambda student: [student.identifier(kind)])
+        return only(self._by_kind[kind].get(folded(value), []))
+
+    def find(self, text: str) -> Student | None:
+        """By id, else by email or login."""
+        return (
+            self.by_id.get(folded(text))
+            or self.with_identifier("email", text)
+            or self.with_identifier("login", text)
+        )
+
+    def named(self, name: str) -> list[Student]:
+        return self._by_name.get("".join(_name_parts(name)), [])
+
+    def near_match(self, text: str) -> str:
+        """A clause for a message, where a spreadsheet may have dropped leading zeros."""
+        near = only(self._by_unpadded_id.get(folded(text.lstrip("0")), []))
+        return f"; '{near.id}' is a near match" if near else ""
+
+    def require(self, text: str) -> Student:
+        if student := self.find(text.strip()):
+            return student
+        raise InputError(self.unknown(text))
+
+    def unknown(self, text: str) -> str:
+        """The cause to report for text that is nobody's id."""
+        cause = f"unknown student '{text[:100]}'"
+        if near := self.near_match(text):
+            return cause + near
+        meant = [id_and_name(each) for each in self._resembling(text[:100].strip())]
+        if not meant:
+            return f"{cause}; no id or name in the release is like it"
+        return f"{cause}; did you mean {'one of ' * (len(meant) > 1)}{listed(meant)}?"
+
+    def _resembling(self, text: str) -> list[Student]:
+        """By any parts of the name, as typed or nearly; else by an identifier, if only one is close."""
+        if not (typed := _name_parts(text)):
+            return []
+        names = [(each, _name_parts(each.name)) for each in self.students]
+        if exact := self.named(text) or [each for each, parts in names if set(typed) <= set(parts)]:
+            return exact
+        if misspelt := [each for each, parts in names if all(_is_near(part, parts) for part in typed)]:
+            return misspelt
+        close = [
+            each
+            for each in self.students
+            if _is_near(folded(text), [folded(each.id), folded(each.email or "")])
+        ]
+        return close if len(close) == 1 else []
+
+    def require_each(self, texts: Iterable[str]) -> list[Student]:
+        named = [texts] if isinstance(texts, str) else texts  # or "12" would mean the students 1 and 2
+        return list({student.id: student for student in map(self.require, named)}.values())
+
+    def in_row(self, row: Row) -> Student | None:
+        """By a name only where the row has no identifier that the roster could contradict."""
+        given: list[Identifier] = [kind for kind in IDENTIFIERS if kind != "participant" and row[kind]]
+        for kind in given:
+            if student := self.with_identifier(kind, row[kind]):
+                return student
+            # A column headed "ID" is the student's id, unless the roster has Canvas's own.
+            student = self.find(row[kind])
+            if student and (kind != "canvas_id" or not student.identifier(kind)):
+                return student
+        student = self.by_id.get(folded(row["name"])) or only(self.named(row_name(row)))
+        return None if not student or any(map(student.identifier, given)) else student
+
+    def require_row(self, row: Row) -> Student:
+        if student := self.in_row(row):
+            return student
+        if not row["id"] and len(self.named(row_name(row))) > 1:
+            raise InputError(f"several students are called '{row_name(row)}'; give the id")
+        if not row["id"] and not row_name(row):
+            raise InputError("names no student; a column should be headed student_id, email or name")
+        return self.require(row["id"] or row_name(row))
+
+
+def only(students: list[Student]) -> Student | None:
+    return students[0] if len(students) == 1 else None

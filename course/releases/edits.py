@@ -1,0 +1,62 @@
+"""What has been edited since a release was generated, and whether its sheets allow that."""
+
+from pathlib import Path
+
+from ...exercises.library import QUIZ
+from ...support.errors import InputError
+from ..assignments.assignment import Assignment
+from .release import COURSE_COPY, Release
+
+# Keys of an assignment that may change after the release.
+MARKING_KEYS = ("due", "timezone", "late", "carried", "opens", "attempts", "minutes", "show")
+PRINTED_KEYS = ("due", "timezone", "late")
+TO_REPLACE = "If nothing is handed out yet, add --replace"
+
+
+def marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
+    """Refuses any change that the sheets would show."""
+    released = release.assignment
+    changes = {name: value for name, value in wanted if value != getattr(released, name)}
+    if len(wanted.exercise) == len(released.exercise) and "exercise" in changes:
+        pairs = list(zip(wanted.exercise, released.exercise))
+        if all(item.model_copy(update={"points": old.points}) == old for item, old in pairs):
+            for item, old in pairs:
+                if item.points not in (old.points, release.points.get(item.name)):
+                    hint = f"stepmark reweight {release.folder} {item.pool or item.name} {item.points:g}"
+                    raise InputError(
+                        f"gives '{item.name}' other points. {TO_REPLACE}; else run: {hint}", release.folder
+                    )
+            del changes["exercise"]
+    if changed := next((name for name in changes if name not in MARKING_KEYS), None):
+        raise InputError(
+            f"was generated from an assignment that differs in '{changed}'. {TO_REPLACE}; else use"
+            " another --out",
+            release.folder,
+        )
+    return changes
+
+
+def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
+    notes = [f"The assignment's '{name}' has changed. Marks follow at the next regrade." for name in changes]
+    if any(name in changes for name in PRINTED_KEYS):
+        notes.append(f"The sheets made earlier do not show this, so tell the class. {TO_REPLACE}.")
+    notes += [
+        f"{file} has been edited, and the sheets made earlier still show its old version. {TO_REPLACE}."
+        for file in _own_files(release)
+        if (copy := release.folder / COURSE_COPY / file.relative_to(release.course)).exists()
+        and copy.read_bytes() != file.read_bytes()
+    ]
+    return notes
+
+
+def _own_files(release: Release) -> list[Path]:
+    """Those in the course folder that the release's items may come from."""
+    library, ids = release.library, {item.id for item in release.assignment.exercise}
+    files = []
+    if folder := library.own_folder("exercises"):
+        sources = {Path(library.find(id).function.__code__.co_filename) for id in ids}
+        files = [file for file in folder.rglob("*.py") if file.resolve() in sources]
+        files += folder.rglob("_*.py") if files else []
+    if QUIZ in ids and (folder := library.own_folder("questions")):
+        files += folder.glob("*.toml")
+    return sorted(files)

@@ -1,0 +1,295 @@
+"""A release on disk: what was handed out under `students/`, and all that must not be under `private/`."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal
+
+from ...engine.arithmetic import Fraction
+from ...exercises.authoring import kinds
+from ...exercises.authoring.steps import Step
+from ...exercises.library import OWN_FOLDERS, Library
+from ...generator.documents.pages import Heading, SheetItem
+from ...grader.comparison import is_same
+from ...grader.key import Key, json_value
+from ...grader.marking import Rules
+from ...grader.reading import Conventions, Unreadable, read
+from ...grader.solving import solve_without_precision
+from ...support.errors import InputError
+from ...support.files import safe_name
+from ...support.text_files import missing, read_json
+from ...support.times import written_time
+from ...templates.language import Language, language_for
+from ...templates.text import Text, _
+from ..assignments.assignment import Assignment
+from ..people.lookup import People
+from ..people.roster import Student
+
+FORMAT_VERSION = 1
+MANIFEST = Path("private/release.json")
+COURSE_COPY = Path("private/course")
+SECRET = Path("private/secret")
+RETIRED = Path("private/retired")
+LOCK = Path("private/lock")
+LONGEST_WAIT = 120  # seconds, for another command on the same release
+
+Credit = Literal["full", "average"]
+
+
+class KeyChanged(InputError):
+    """An exercise's code no longer gives the key that was released."""
+
+
+@dataclass(frozen=True)
+class Release:
+    folder: Path
+    id: str
+    assignment: Assignment
+    course: Path  # the assignment's folder, with the instructor's own exercises, questions and template
+    points: dict[str, float] = field(default_factory=dict)  # of the items reweighted since; 0 drops one
+    credit: dict[str, Credit] = field(default_factory=dict)  # for items that are worth points but not marked
+    sheets: dict[str, int] = field(default_factory=dict)  # of the students who were drawn a new sheet
+    _library: Library | None = field(default=None, compare=False, kw_only=True)
+
+    def sheet_number(self, student_id: str) -> int:
+        return self.sheets.get(student_id, 1)
+
+    def code(self, student_id: str) -> str:
+        """What the student's sheet and answer file call the release."""
+        return f"{self.id}-{self.sheets[student_id]}" if student_id in self.sheets else self.id
+
+    def sheet_of(self, student_id: str, code: str) -> int | None:
+        """Which of the student's sheets a `release =` line means, if any."""
+        found = re.fullmatch(rf"{self.id}(?:-(\d{{1,6}}))?(?:\s+#.*)?", code, re.IGNORECASE)
+        number = int(found[1] or 1) if found else 0
+        return number if 1 <= number <= self.sheet_number(student_id) else None
+
+    @cached_property
+    def _rules(self) -> dict[str, Rules]:
+        return {
+            item.name: replace(
+                self.assignment.rules(item), points=Fraction(str(self.points.get(item.name, item.points)))
+            )
+            for item in self.assignment.exercise
+        }
+
+    def rules(self, item: str) -> Rules:
+        return self._rules[item]
+
+    def worth(self, item: str) -> Fraction:
+        return self._rules[item].points
+
+    def is_marked(self, item: str) -> bool:
+        return bool(self.worth(item)) and item not in self.credit
+
+    @cached_property
+    def max_score(self) -> Fraction:
+        return sum((self.worth(item.name) for item in self.assignment.chosen(lambda item: 0)), Fraction(0))
+
+    @property
+    def library(self) -> Library:
+        """The exercises as they stand now, so that a server sees a fix."""
+        return self._library or Library(self.course)
+
+    def for_one_run(self) -> "Release":
+        """Loads each exercise once, so that an edit during the run cannot split the class."""
+        return replace(self, _library=Library(self.course))
+
+    @cached_property
+    def language(self) -> Language:
+        return language_for(self.assignment.language)
+
+    @cached_property
+    def _deadline_terms(self) -> tuple[str, list[Text]]:
+        """When the class's work is due, and what holds for later work."""
+        deadline, late = self.assignment.deadline, self.assignment.late
+        if not deadline:
+            return "", []
+        when = partial(written_time, zone=self.assignment.zone, language=self.language.code)
+        terms = late.penalty_terms(self.language)
+        if closes := late.closing(deadline):
+            terms.append(_("No work is taken after @time.", time=when(closes)))
+        return when(deadline), [] if self.assignment.minutes else terms
+
+    def handout_folder(self, student: Student) -> Path:
+        return self.folder / "students" / safe_name(student.id)
+
+    def key_file(self, student: Student) -> Path:
+        return self.folder / "private" / "keys" / f"{safe_name(student.id)}.json"
+
+    def solution_file(self, student: Student) -> Path:
+        return self.folder / "private" / "solutions" / f"{safe_name(student.id)}.html"
+
+    def heading(self, student: Student) -> Heading:
+        assignment = self.assignment
+        return Heading(
+            assignment.title,
+            self.language,
+            student.id,
+            student.name,
+            self.code(student.id),
+            assignment.instructions,
+            *self._deadline_terms,
+        )
+
+    def keep_out_of_handouts(self, out: Path) -> None:
+        if out.resolve().is_relative_to((self.folder / "students").resolve()):
+            raise InputError("is among the files that students are given; choose a folder outside them", out)
+
+    def manifest_text(self, students: list[Student]) -> str:
+        stored = {
+            "id": self.id,
+            "course": Path(os.path.relpath(self.course, self.folder)).as_posix(),
+            "assignment": self.assignment.model_dump(),
+            "points": self.points,
+            "credit": self.credit,
+            "sheets": self.sheets,
+            "students": list(map(asdict, students)),
+        }
+        return json.dumps({"version": FORMAT_VERSION} | stored, ensure_ascii=False, indent=1) + "\n"
+
+    def key_text(self, student: Student, items: list[SheetItem]) -> str:
+        stored = [{"item": item.name} | item.key.as_json(self.language) for item in items]
+        return json.dumps({"version": FORMAT_VERSION, "student": student.id, "items": stored}) + "\n"
+
+    def stored_key(self, student: Student) -> list[dict[str, Any]]:
+        try:
+            return _read_stored(self.key_file(student), "items")["items"]
+        except InputError:
+            if self.key_file(student).exists():
+                raise
+            raise InputError(
+                "is missing; run stepmark generate again to restore it", self.key_file(student)
+            ) from None
+
+    def items(self, student: Student) -> list[SheetItem]:
+        """The student's variants, from the stored parameters and at the precision that the sheet states."""
+        return [self.item(student, stored) for stored in self.stored_key(student)]
+
+    def item(self, student: Student, stored: dict[str, Any], library: Library | None = None) -> SheetItem:
+        exercise = (library or self.library).find(stored["exercise"])
+        try:
+            key = solve_without_precision(exercise, stored["params"])
+        except InputError as error:
+            raise self._key_changed(student, stored, error.cause) from None
+        if [step.name for step in key.steps] != [each["name"] for each in stored["steps"]]:
+            raise self._key_changed(student, stored, "it has other steps")
+        for at in changed_steps(key, stored["steps"]):
+            step = stored["steps"][at]
+            example = f"{step['name']} was {step['value']!s:.60} and is now {json_value(key.steps[at])!s:.60}"
+            raise self._key_changed(student, stored, example)
+        key.restore(stored["steps"])
+        return SheetItem(stored["item"], key, self.rules(stored["item"]))
+
+    def _key_changed(self, student: Student, stored: dict[str, Any], example: str) -> KeyChanged:
+        cause = (
+            f"the exercise '{stored['exercise']}' now gives another key than when this release was generated"
+        )
+        return KeyChanged(f"{cause} ({example})", self.key_file(student))
+
+
+def asked_steps(stored: dict[str, Any]) -> list[dict[str, Any]]:
+    """Of an item of a stored key."""
+    return [step for step in stored["steps"] if step["answer"] is not None]
+
+
+def changed_steps(key: Key, stored: list[dict[str, Any]]) -> list[int]:
+    return [at for at, step in enumerate(key.steps) if not _is_unchanged(step, stored[at]["value"])]
+
+
+def _is_unchanged(step: Step, stored: Any) -> bool:
+    """A formula is stored as text, which another version may write differently."""
+    if _is_equal(json_value(step), stored):
+        return True
+    if type(step.kind) is not kinds.Symbolic or not isinstance(stored, str):
+        return False
+    try:
+        formula = read(stored, step.kind, step.shape, Conventions(language_for("en"), False)).cells[0]
+    except Unreadable:
+        return False
+    return is_same(step.kind, formula, step.cells[0])
+
+
+def _is_equal(now: Any, stored: Any) -> bool:
+    if now == stored:
+        return True
+    if isinstance(now, list) and isinstance(stored, list):
+        return len(now) == len(stored) and all(map(_is_equal, now, stored))
+    # The last digits of exp() differ between systems.
+    if isinstance(now, (int, float)) and isinstance(stored, (int, float)):
+        return math.isclose(now, stored, rel_tol=1e-10, abs_tol=1e-12)
+    return False
+
+
+def _read_stored(path: Path, *fields: str) -> dict[str, Any]:
+    stored = read_json(path)
+    version = stored.get("version") if isinstance(stored, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(f"has format version {version}, from a newer Stepmark; upgrade to open it", path)
+    if version != FORMAT_VERSION or not all(field in stored for field in fields):
+        raise InputError("is damaged; restore it from a backup", path)
+    return stored
+
+
+def _course(folder: Path, stored: str) -> Path:
+    """The instructor's folder while it is in place, so that a fix there is seen; else the release's copy."""
+    live, copy = Path(os.path.normpath(folder / stored)), folder / COURSE_COPY
+    return (
+        copy if any((copy / name).exists() and not (live / name).exists() for name in OWN_FOLDERS) else live
+    )
+
+
+def open_release(folder: Path) -> tuple[Release, list[Student]]:
+    if not folder.exists():
+        raise missing(folder, "release")
+    if not (folder / MANIFEST).is_file():
+        raise InputError(f"is not a release: it has no {MANIFEST.as_posix()}", folder)
+    stored = _read_stored(
+        folder / MANIFEST, "id", "course", "assignment", "points", "credit", "sheets", "students"
+    )
+    try:
+        release = Release(
+            folder,
+            stored["id"],
+            Assignment.model_validate(stored["assignment"]),
+            _course(folder, stored["course"]),
+            *(dict(stored[name]) for name in ("points", "credit", "sheets")),
+        )
+        return release, [Student(**each) for each in stored["students"]]
+    except (TypeError, ValueError):
+        raise InputError("is damaged; restore it from a backup", folder / MANIFEST) from None
+
+
+@contextmanager
+def held_release(folder: Path) -> Iterator[tuple[Release, list[Student]]]:
+    """Opens a release once no other command is changing it, and keeps others waiting meanwhile."""
+    from filelock import FileLock, Timeout
+
+    if not (folder / MANIFEST).is_file():
+        open_release(folder)  # says what is wrong
+    try:
+        lock = FileLock(folder / LOCK).acquire(timeout=LONGEST_WAIT)
+    except Timeout:
+        raise InputError("is in use by another stepmark command; try again when that ends", folder) from None
+    with lock:
+        yield open_release(folder)
+
+
+def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:
+    """A student's key: per item, what `solve` gives and the item's name."""
+    opened, student = find_student(Path(release), student_id)
+    return [item | {"steps": asked_steps(item)} for item in opened.stored_key(student)]
+
+
+def find_student(folder: Path, student_id: str) -> tuple[Release, Student]:
+    release, students = open_release(folder)
+    try:
+        return release, People(students).require(student_id)
+    except InputError as error:
+        raise error.within(folder) from None

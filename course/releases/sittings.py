@@ -1,0 +1,82 @@
+"""A student's work in the browser: what is saved but not handed in, and a timed quiz's clock."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import TypedDict
+
+from sqlalchemy import bindparam, select
+
+from ..store.schema import sittings, submissions
+from .record import Record
+
+
+class Typed(TypedDict):
+    text: str  # what is marked
+    cells: list[str]  # the inputs that the page made it from
+    at: int  # a later edit has a higher number
+
+
+Draft = dict[str, Typed]  # by field
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    student_id: str
+    sheet: int
+    draft: Draft = field(default_factory=dict)
+    started: datetime | None = None
+    collected: datetime | None = None  # the end of the quiz at which the saved work was handed in
+    free_attempts: int = 0  # submissions that the clock made, which leave room if more time is granted
+    saw_solutions: datetime | None = None
+    saved: datetime | None = None  # when an answer last changed, by the server's clock
+
+
+_NAMES = [each.name for each in fields(Sitting)]
+_ONE = select(*(sittings.c[name] for name in _NAMES)).where(
+    *(sittings.c[name] == bindparam(name) for name in ("release", "student_id", "sheet"))
+)
+
+
+def sitting_of(record: Record, student_id: str) -> Sitting:
+    """A new sheet starts afresh."""
+    sheet = record.release.sheet_number(student_id)
+    wanted = {"release": record.release.id, "student_id": student_id, "sheet": sheet}
+    with record.database.transaction(write=False) as connection:
+        row = connection.execute(_ONE, wanted).first()
+    return Sitting(student_id, sheet) if row is None else Sitting(*row)
+
+
+def started_sittings(record: Record) -> list[Sitting]:
+    """Without their drafts."""
+    query = select(sittings.c.student_id, sittings.c.sheet, sittings.c.started, sittings.c.collected).where(
+        sittings.c.release == record.release.id, sittings.c.started.is_not(None)
+    )
+    with record.database.transaction(write=False) as connection:
+        found = [Sitting(**row) for row in connection.execute(query).mappings()]
+    return [each for each in found if each.sheet == record.release.sheet_number(each.student_id)]
+
+
+def unfinished_sittings(record: Record, student_id: str | None = None) -> dict[str, Sitting]:
+    """Those edited since the student last handed in. A quiz has none, since its clock hands the work in."""
+    if record.is_trial or record.release.assignment.minutes:
+        return {}
+    handed_in = select(submissions.c.receipt).where(
+        *(submissions.c[name] == sittings.c[name] for name in ("release", "student_id", "sheet")),
+        submissions.c.source == "server",
+        submissions.c.time >= sittings.c.saved,
+    )
+    query = select(*(sittings.c[name] for name in _NAMES)).where(
+        sittings.c.release == record.release.id, sittings.c.saved.is_not(None), ~handed_in.exists()
+    )
+    if student_id is not None:
+        query = query.where(sittings.c.student_id == student_id)
+    with record.database.transaction(write=False) as connection:
+        found = [Sitting(*row) for row in connection.execute(query)]
+    return {
+        each.student_id: each for each in found if each.sheet == record.release.sheet_number(each.student_id)
+    }
+
+
+def save_sitting(record: Record, sitting: Sitting) -> None:
+    row = {name: getattr(sitting, name) for name in _NAMES}
+    record.database.upsert(sittings, [row | {"release": record.release.id}])

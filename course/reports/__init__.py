@@ -1,0 +1,1 @@
+"""What is made of the marks: results, the class report, gradebooks and the history."""

@@ -1,0 +1,96 @@
+"""A class's digests gathered into columns, which stay small however many students there are."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from sys import intern
+
+import numpy as np
+
+from ...marks.digest import ItemDigest, Miss, read_digest
+
+
+@dataclass
+class Layout:
+    """The students whose variants have the same steps, with a row of key fingerprints for each."""
+
+    students: array = field(default_factory=lambda: array("I"))
+    prints: array = field(default_factory=lambda: array("I"))
+
+
+@dataclass
+class StepTally:
+    """One step across the class. In `shares` and `prints` a student without it has NaN and 0."""
+
+    shares: np.ndarray
+    prints: np.ndarray
+    misses: list[tuple[int, Miss]]
+
+
+@dataclass
+class ItemTally:
+    size: int = 0  # of the class
+    students: list[int] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    max_score: float = 0
+    givens: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # beside `students`
+    layouts: dict[tuple[str, ...], Layout] = field(default_factory=lambda: defaultdict(Layout))
+    misses: dict[str, list[tuple[int, Miss]]] = field(default_factory=lambda: defaultdict(list))
+    mistakes: Counter[str] = field(default_factory=Counter)  # students, not steps
+    descriptions: dict[str, str] = field(default_factory=dict)
+
+    def add(self, student: int, item: ItemDigest) -> None:
+        self.students.append(student)
+        self.scores.append(item.score)
+        self.max_score = max(self.max_score, item.max_score)
+        for name, value in item.givens.items():
+            self.givens[name].append(intern(value))
+        layout = self.layouts[tuple(item.steps)]
+        layout.students.append(student)
+        layout.prints.extend(item.prints)
+        for miss in item.misses:
+            self.misses[item.steps[miss.at]].append((student, miss))
+        for mistake, description in item.mistakes.items():
+            self.mistakes[mistake] += 1
+            self.descriptions.setdefault(mistake, description)
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """Per student of the class; NaN for those who drew another item of the pool."""
+        points = np.full(self.size, np.nan)
+        points[self.students] = self.scores
+        return points
+
+    @cached_property
+    def steps(self) -> dict[str, StepTally]:
+        """In the order of the longest variant."""
+        steps: dict[str, StepTally] = {}
+        for names in sorted(self.layouts, key=len, reverse=True):
+            students = np.array(self.layouts[names].students)
+            for name, prints in zip(names, np.reshape(self.layouts[names].prints, (-1, len(names))).T):
+                if name not in steps:
+                    empty = np.full(self.size, np.nan), np.zeros(self.size, np.uint32)
+                    steps[name] = StepTally(*empty, self.misses[name])
+                steps[name].shares[students], steps[name].prints[students] = 1, prints
+        for step in steps.values():
+            step.shares[[student for student, _miss in step.misses]] = [miss.share for _, miss in step.misses]
+        return steps
+
+
+@dataclass(frozen=True)
+class Tally:
+    students: list[str]
+    items: dict[str, ItemTally]
+
+
+def tally(digests: Iterable[tuple[str, str]]) -> Tally:
+    students, items = [], defaultdict(ItemTally)
+    for student_id, text in digests:
+        for item in read_digest(text):
+            items[item.name].add(len(students), item)
+        students.append(student_id)
+    for item in items.values():
+        item.size = len(students)
+    return Tally(students, dict(items))

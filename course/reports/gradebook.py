@@ -1,0 +1,114 @@
+"""A gradebook, of one release or of a term, before it takes any system's format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+from ...engine.arithmetic import Fraction
+from ...support.errors import InputError
+from ...support.phrases import listed
+from ...support.times import written_time
+from ..marks.results import Results, StudentResult
+from ..people.roster import Student
+from ..store.entries import now
+
+Missing: TypeAlias = Literal["blank", "zero"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    student: Student
+    score: Fraction | None
+    details: list[str | Fraction | None]  # beside the gradebook's `columns`
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    title: str
+    max_score: Fraction
+    columns: list[str]
+    entries: list[Entry]
+    code_page: str  # for the tables that the instructor gives with it
+    notes: list[str] = field(default_factory=list)
+
+    def scored(self) -> Iterator[tuple[Student, Fraction]]:
+        return ((entry.student, entry.score) for entry in self.entries if entry.score is not None)
+
+    def out_of(self, max_score: Fraction) -> "Gradebook":
+        """The details keep their own scale."""
+        entries = [
+            replace(entry, score=entry.score and entry.score * max_score / self.max_score)
+            for entry in self.entries
+        ]
+        return replace(self, max_score=max_score, entries=entries)
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file's bytes, and what the instructor should know before passing it on."""
+
+    data: bytes
+    suffix: str
+    students: int
+    notes: list[str]
+
+
+def note_on(cause: str, names: list[str]) -> list[str]:
+    return [f"{cause}: {listed(names)}."] if names else []
+
+
+def open_until(results: Results) -> str | None:
+    """For a message, while work is still taken."""
+    assignment = results.release.assignment
+    until = assignment.open_until(now(), results.last_deadline)
+    return until and written_time(until, assignment.zone)
+
+
+def caveats(results: Results) -> list[str]:
+    title, until = results.release.assignment.title, open_until(results)
+    notes = [f"The marks of {title} come from synthetic answers."] if results.trial else []
+    notes += results.warnings()
+    return notes + ([f"Work for {title} may still come in, until {until}."] if until else [])
+
+
+def _note(results: Results, student: StudentResult) -> str | None:
+    """What the row's numbers do not explain."""
+    remarks = [
+        student.cause,
+        *map(str, student.overrides),
+        student.is_blank and "no step is filled in",
+        student.saved and student.saved.describe(results.release),
+    ]
+    return "; ".join(each for each in remarks if each) or None
+
+
+def release_gradebook(results: Results, missing: Missing = "blank") -> Gradebook:
+    """Work in error never becomes a zero: the student did hand something in."""
+    if not results.count("graded"):
+        cause = ". ".join(["there is no graded work yet; run stepmark grade first", *results.warnings()])
+        raise InputError(cause, results.release.folder)
+    students = {student.id: student for student in results.roster}
+    entries = [
+        Entry(
+            students[each.id],
+            Fraction(0) if each.status == "missing" and missing == "zero" else each.score,
+            [
+                each.status,
+                each.penalty or None,
+                *map(each.item_scores.get, results.items),
+                _note(results, each),
+            ],
+        )
+        for each in results.students
+    ]
+    notes = caveats(results)
+    for status, cause in (
+        ("missing", "Zero for missing work" if missing == "zero" else "No grade, as nothing was handed in"),
+        ("error", "No grade, as the work is in error"),
+    ):
+        notes += note_on(cause, [each.id for each in results.students if each.status == status])
+    release = results.release
+    columns = ["status", "late_penalty", *results.items, "note"]
+    return Gradebook(
+        release.assignment.title, results.max_score, columns, entries, release.language.code_page, notes
+    )

@@ -1,0 +1,1 @@
+"""The one database that holds all that changes."""

@@ -1,0 +1,162 @@
+"""Choosing which of a student's submissions counts."""
+
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from ...grader.answer_file import read_header
+from ...support.errors import InputError
+from ...support.text_files import read_bytes
+from ...support.times import read_time
+from ..people.lookup import id_and_name
+from ..people.roster import Student
+from ..releases.amendments import amending, tidy_reason
+from ..releases.record import Record
+from ..releases.release import Release
+from ..releases.sittings import save_sitting, unfinished_sittings
+from ..store.entries import WITHDRAWN, Event, Submission, digest_of, now, pack
+from .intake import NOBODY, receipt_for
+from .misfiled import is_at, is_gone, is_misfiled, refiling_event
+from .saved_work import saved_work
+from .sources import MOST_SUBMISSION_BYTES, recorded_name
+from .texts import answer_text, is_synthetic
+
+
+def accept(
+    release: Path | str,
+    student: str,
+    work: Path | str | None = None,
+    *,
+    saved: bool = False,
+    time: datetime | str | None = None,
+    reason: str = "",
+) -> Submission:
+    """Makes a file, or a receipt on record, count whatever else the student hands in and whomever it names.
+
+    New work takes the time of the student's latest upload, unless `time` is given.
+    `saved`, in place of `work`, hands in what they saved in the browser.
+    """
+    if saved == (work is not None):
+        raise InputError("give either a file or a receipt, or --saved")
+    with amending(release) as (record, people):
+        who, zone = people.require(student), record.release.assignment.zone
+        if work is None:
+            return accept_saved(record, who, time=time, reason=reason)
+        recorded = record.submissions(who.id)
+        found = next(
+            (each for each in [*recorded, *record.submissions(NOBODY)] if each.receipt == str(work)), None
+        )
+        name, text = (
+            (found.name, found.text)
+            if found
+            else (recorded_name(Path(work).name), _text_of(Path(work), record.release))
+        )
+        _check_acceptable(record.release, who, text, found, str(work))
+        digest, given = digest_of(text), read_time(time, zone) if time else None
+        first_sent = min(
+            (each.time for each in recorded if each.digest == digest and each.time), default=None
+        )
+        latest = max((each.time for each in recorded if each.time), default=None)
+        when = given or first_sent or (found and found.time) or latest
+        if found and found.student_id == who.id and found.time == when:
+            chosen = found
+        else:
+            receipt = receipt_for(record.release, who.id, "accepted", digest, when)
+            sheet = record.release.sheet_number(who.id)
+            chosen = Submission(receipt, who.id, "instructor", name, when, pack(text), digest, sheet)
+            twins = [each for each in recorded if each.digest == digest]
+            if earlier := next((each for each in twins if each.source == "instructor"), None):
+                chosen = replace(chosen, name=earlier.name, origin=earlier.origin)
+            elif not (found or twins):
+                chosen = _take_over_misfiled(record, chosen, Path(work))
+            record.add_submissions([chosen])
+        record.accept(who.id, chosen.receipt)
+        _log_accepted(record, chosen, chosen.label, reason)
+        return replace(chosen, accepted=True)
+
+
+def accept_saved(
+    record: Record, student: Student, *, time: datetime | str | None = None, reason: str = ""
+) -> Submission:
+    """As if the student had pressed Hand in when they last saved, but at the cost of no attempt.
+
+    So what they hand in later replaces it, unless it had to be set above other work to count at all.
+    """
+    with record.transaction(student.id):
+        sitting, recorded = (
+            unfinished_sittings(record, student.id).get(student.id),
+            record.submissions(student.id),
+        )
+        work = saved_work(record.release, student, sitting, recorded)
+        if not (sitting and work):
+            raise InputError(f"{id_and_name(student)} has no saved work that is waiting to be handed in")
+        when = read_time(time, record.release.assignment.zone) if time else work.time
+        chosen = record.submit(student.id, work.text, when)
+        save_sitting(record, replace(sitting, saved=when, free_attempts=sitting.free_attempts + 1))
+        rivals = [each for each in recorded if each.sheet == chosen.sheet and not each.problem]
+        if any(each.accepted for each in recorded) or any(each.time and each.time >= when for each in rivals):
+            record.accept(student.id, chosen.receipt)
+            chosen = replace(chosen, accepted=True)
+        _log_accepted(record, chosen, "the saved work", reason)
+        return chosen
+
+
+def _log_accepted(record: Record, chosen: Submission, what: str, reason: str) -> None:
+    told = f"{what} ({chosen.receipt}) was accepted: {tidy_reason(reason, required=False)}"
+    record.log([Event(now(), chosen.student_id, told.removesuffix(": "))])
+
+
+def _take_over_misfiled(record: Record, chosen: Submission, path: Path) -> Submission:
+    """Clears the error of a student under whose name this very file was saved, before any renaming."""
+    for each in record.submissions():
+        if is_misfiled(each, chosen) and ((is_this_file := is_at(each, path)) or is_gone(each)):
+            record.remove_submissions([each])
+            record.log([refiling_event(each, chosen)])
+            if is_this_file:  # by these, grading its folder again knows that it is settled
+                chosen = replace(chosen, name=each.name, origin=each.origin)
+    return chosen
+
+
+def _text_of(path: Path, release: Release) -> str:
+    try:
+        return answer_text(read_bytes(path, MOST_SUBMISSION_BYTES), release.language.code_page)
+    except InputError as error:
+        cause = error.cause if path.exists() else "is neither a file nor one of the student's receipts"
+        raise InputError(cause, path) from None
+
+
+def _check_acceptable(
+    release: Release, student: Student, text: str, found: Submission | None, given: str
+) -> None:
+    if not text:
+        raise InputError("has no text; save the answers as plain text and accept that file", given)
+    if is_synthetic(text):
+        raise InputError("holds synthetic answers, which never count for a student", given)
+    sheets = [release.sheet_of(student.id, code) for code in read_header(text)["release"]]
+    sheets += [found.sheet] if found and found.student_id else []
+    if any(sheet not in (None, release.sheet_number(student.id)) for sheet in sheets):
+        raise InputError("answers an earlier sheet, which has been replaced", given)
+
+
+def withdraw(release: Path | str, student: str, receipt: str, reason: str) -> Submission:
+    """Keeps a submission on record, but stops it and its copies from counting."""
+    with amending(release) as (record, people):
+        who = people.require(student)
+        found = _with_receipt(record, who, receipt)
+        withdrawn = replace(
+            found, problem=f"{WITHDRAWN}: {tidy_reason(reason, required=True)}", accepted=False
+        )
+        record.add_submissions([withdrawn])
+        if any(each.accepted and each.digest == found.digest for each in record.submissions(who.id)):
+            record.accept(who.id, None)
+        record.log([Event(now(), who.id, f"{found.label} ({receipt}) {withdrawn.problem}")])
+        return withdrawn
+
+
+def _with_receipt(record: Record, student: Student, receipt: str) -> Submission:
+    for each in record.submissions(student.id):
+        if each.receipt == receipt:
+            return each
+    raise InputError(
+        f"'{student.id}' has no submission with the receipt '{receipt}'; stepmark history lists them"
+    )

@@ -1,0 +1,77 @@
+"""Work that a student typed in the browser, but has not handed in. It earns nothing until it is accepted."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from ...support.phrases import one_line
+from ...support.times import written_time
+from ..people.roster import Student
+from ..releases.release import Release, asked_steps
+from ..store.entries import Submission, digest_of
+
+if TYPE_CHECKING:
+    from ..releases.sittings import Draft, Sitting
+
+
+@dataclass(frozen=True)
+class SavedWork:
+    student_id: str
+    filled: int
+    steps: int
+    time: datetime  # of the last change
+    is_revision: bool  # of what was handed in from the browser
+    text: str = field(repr=False)
+
+    def extent(self, release: Release) -> str:
+        when = written_time(self.time.replace(second=0), release.assignment.zone)
+        after = ", after a submission" if self.is_revision else ""
+        return f"{self.filled} of {self.steps} steps, last saved on {when}{after}"
+
+    def describe(self, release: Release) -> str:
+        return f"saved but not handed in: {self.extent(release)}"
+
+
+def field_name(item: str, step: str) -> str:
+    return f"{item}/{step}"
+
+
+def _typed(release: Release, student: Student, draft: "Draft") -> dict[str, dict[str, str]]:
+    """From the stored names alone, so that saved work can be handed in even while an exercise is at fault."""
+    texts = {name: one_line(typed["text"]) for name, typed in draft.items()}
+    return {
+        item["item"]: {
+            step["name"]: texts.get(field_name(item["item"], step["name"]), "") for step in asked_steps(item)
+        }
+        for item in release.stored_key(student)
+    }
+
+
+def _as_file(release: Release, student: Student, typed: dict[str, dict[str, str]]) -> str:
+    lines = [f"student = {student.id}", f"release = {release.code(student.id)}"]
+    for item, steps in typed.items():
+        lines += [f"[{item}]", *(f"{name} = {text}" for name, text in steps.items())]
+    return "\n".join(lines) + "\n"
+
+
+def draft_text(release: Release, student: Student, draft: "Draft") -> str:
+    """As an answer file."""
+    return _as_file(release, student, _typed(release, student, draft))
+
+
+def saved_work(
+    release: Release, student: Student, sitting: "Sitting | None", submissions: list[Submission]
+) -> SavedWork | None:
+    """None if it is blank, or is what was last handed in from the browser, or has been withdrawn."""
+    if not (sitting and sitting.saved):
+        return None
+    typed = _typed(release, student, sitting.draft)
+    answers, text = (
+        [each for steps in typed.values() for each in steps.values()],
+        _as_file(release, student, typed),
+    )
+    receipts = [each for each in submissions if each.source == "server"]
+    settled = [*receipts[-1:], *(each for each in submissions if each.is_withdrawn)]
+    if not any(answers) or digest_of(text) in {each.digest for each in settled}:
+        return None
+    return SavedWork(student.id, sum(map(bool, answers)), len(answers), sitting.saved, bool(receipts), text)

@@ -1,0 +1,1 @@
+"""Canvas: question banks, downloads of submissions and gradebooks."""

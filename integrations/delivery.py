@@ -1,0 +1,148 @@
+"""Getting each student their own sheet or feedback, and nobody else's."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from pathlib import Path
+
+from ..course.marks.results import Results, student_details
+from ..course.people.roster import Student, participant_number, row_name
+from ..course.releases.release import Release, open_release
+from ..course.reports.gradebook import Download, caveats, note_on, open_until
+from ..course.reports.grading_run import current_results
+from ..course.submissions.browser_work import collect_unattended
+from ..support.errors import InputError, unknown
+from ..support.files import save
+from ..support.table_output import Cell, table_bytes
+from ..support.text_files import read_bytes
+from .gradebooks import check_out
+from .moodle.gradebook import read_worksheet
+from .student_rows import match_rows
+
+WAYS = ("moodle", "mail-merge")
+_ONE_ADDRESS = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+")
+
+
+@dataclass(frozen=True)
+class Parcel:
+    student: Student
+    files: dict[str, Path]  # by the name that the student sees
+
+
+def deliver(
+    release: Path | str,
+    to: str,
+    out: Path | str,
+    *,
+    feedback: Path | str | None = None,
+    worksheet: Path | str | None = None,
+    early: bool = False,
+    trial: bool | None = None,
+    jobs: int | None = None,
+) -> Download:
+    """Packs the sheets or, given a results folder as `feedback`, the feedback."""
+    out = Path(out)
+    if to not in WAYS:
+        raise InputError(unknown("way", to, WAYS), place="--to")
+    if (to == "moodle") != bool(worksheet):
+        cause = "is only for moodle" if worksheet else "name the assignment's grading worksheet from Moodle"
+        raise InputError(cause, place="--worksheet")
+    check_out(out, ".zip" if worksheet else ".xlsx" if out.suffix.lower() == ".xlsx" else ".csv", worksheet)
+    opened, students = open_release(Path(release))
+    opened.keep_out_of_handouts(out)
+    collect_unattended(opened.folder)
+    results = current_results(release, trial, jobs) if feedback else None
+    parcels = (
+        feedback_parcels(results, Path(feedback), early)
+        if results and feedback
+        else sheet_parcels(opened, students)
+    )
+    try:
+        download = (
+            moodle_zip(parcels, read_bytes(Path(worksheet)), opened.language.code_page)
+            if worksheet
+            else mail_merge(parcels, opened.assignment.title, out.suffix.lower())
+        )
+    except InputError as error:
+        raise error.within(worksheet) from None
+    save(out, [download.data])
+    return replace(download, notes=[*caveats(results), *download.notes]) if results else download
+
+
+def sheet_parcels(release: Release, students: Sequence[Student]) -> list[Parcel]:
+    parcels = []
+    for student in students:
+        folder = release.handout_folder(student)
+        files = {name: folder / name for name in ("sheet.html", "sheet.pdf", "answers.txt")}
+        files = {name: path for name, path in files.items() if path.is_file()}
+        if len(files) < 2 or "answers.txt" not in files:
+            raise InputError("lacks the sheet or its answer file; run stepmark generate again", folder)
+        parcels.append(Parcel(student, files))
+    return parcels
+
+
+def feedback_parcels(results: Results, folder: Path, early: bool = False) -> list[Parcel]:
+    """`results` are the record's, with which the pages in the folder must agree."""
+    if not early and (until := open_until(results)):
+        raise InputError(
+            f"work is taken until {until}, and feedback shows the solution; wait, or use --early"
+        )
+    students, parcels = {student.id: student for student in results.roster}, []
+    for now, written in zip_longest(results.students, student_details(folder)):
+        stored = written and [written[name] for name in ("student_id", "status", "receipt", "score")]
+        if not now or stored != [
+            now.id,
+            now.status,
+            now.receipt,
+            None if now.score is None else float(now.score),
+        ]:
+            raise InputError("does not hold this release's marks as they stand; run stepmark regrade", folder)
+        if not (folder / now.feedback).is_file():
+            raise InputError("is missing; run stepmark regrade", folder / now.feedback)
+        parcels.append(Parcel(students[now.id], {"feedback.html": folder / now.feedback}))
+    return parcels
+
+
+def moodle_zip(parcels: Sequence[Parcel], worksheet: bytes, code_page: str) -> Download:
+    """Moodle gives a file to the participant whose number follows the first underscore of its path."""
+    by_id = {parcel.student.id: parcel for parcel in parcels}
+    matches = match_rows(read_worksheet(worksheet, code_page).rows, [parcel.student for parcel in parcels])
+    file, first_rows = io.BytesIO(), {}
+    with zipfile.ZipFile(file, "w") as archive:
+        for row, student in matches.pairs:
+            number = participant_number(row["participant"])
+            if not number or first_rows.setdefault(int(number), row.number) != row.number:
+                raise InputError("needs a participant number of its own as its identifier", place=row.place)
+            name = re.sub(r"[\W_]+", " ", row_name(row)[:60]).strip() or "Participant"
+            for file_name, path in by_id[student.id].files.items():
+                entry = zipfile.ZipInfo(f"{name}_{number}_assignsubmission_file_/{file_name}")
+                archive.writestr(entry, read_bytes(path), zipfile.ZIP_DEFLATED)
+    return Download(file.getvalue(), ".zip", len(matches.pairs), matches.notes)
+
+
+def mail_merge(parcels: Sequence[Parcel], title: str, suffix: str = ".csv") -> Download:
+    """A row per student, with the whole path of each attachment."""
+    names = sorted({name for parcel in parcels for name in parcel.files}, reverse=True)
+    attachments = [f"attachment{number}" for number in range(1, len(names) + 1)]
+    rows: list[list[Cell]] = [["email", "name", "student_id", "subject", *attachments]]
+    owners, unreachable = {}, []
+    for parcel in parcels:
+        student, email = parcel.student, parcel.student.email or ""
+        if not _ONE_ADDRESS.fullmatch(email):
+            unreachable.append(student.id)
+        elif (owner := owners.setdefault(email.casefold(), student.id)) != student.id:
+            raise InputError(
+                f"{owner} and {student.id} share the address {email}, so their files would not be private"
+            )
+        else:
+            paths = [str(parcel.files[name].resolve()) if name in parcel.files else None for name in names]
+            rows.append([email, student.name, student.id, title, *paths])
+    if not owners:
+        raise InputError("the roster of this release has no email addresses")
+    data = table_bytes(rows, suffix, "Students")
+    return Download(
+        data, suffix, len(owners), note_on("Left out, for want of one email address", unreachable)
+    )

@@ -1,0 +1,94 @@
+"""A gradebook in the format that a system imports."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..course.marks.results import Results
+from ..course.reports.final_grades import term_gradebook
+from ..course.reports.gradebook import Download, Gradebook, Missing, release_gradebook
+from ..course.reports.grading_run import current_results
+from ..course.submissions.browser_work import collect_unattended
+from ..engine.arithmetic import Fraction
+from ..support.errors import InputError, unknown
+from ..support.files import save
+from ..support.table_output import Cell, table_bytes
+from ..support.text_files import read_bytes
+from .canvas.gradebook import canvas_gradebook, canvas_into_export
+from .moodle.gradebook import moodle_gradebook, moodle_worksheet
+
+FORMATS = ("moodle", "moodle-worksheet", "canvas", "xlsx", "csv")
+
+
+def gradebook(
+    source: Path | str,
+    to: str,
+    out: Path | str,
+    *,
+    into: Path | str | None = None,
+    missing: Missing | None = None,
+    out_of: float | None = None,
+    column: str | None = None,
+    trial: bool | None = None,
+    jobs: int | None = None,
+) -> Download:
+    """Of a release, or of a term's TOML file. The marks are the record's as they stand now."""
+    source, out = Path(source), Path(out)
+    _check_request(to, into is not None)
+    check_out(out, ".xlsx" if to == "xlsx" else ".csv", into)
+    if out_of is not None and (into or not 0 < out_of <= 1_000_000):
+        raise InputError("the LMS's table sets the maximum" if into else "must be above 0", place="--out-of")
+    if missing not in (None, "blank", "zero"):
+        raise InputError(unknown("choice", str(missing), ["blank", "zero"]), place="--missing")
+    table = read_bytes(Path(into)) if into else None
+
+    def results_of(folder: Path) -> Results:
+        collect_unattended(folder)
+        results = current_results(folder, trial, jobs)
+        results.release.keep_out_of_handouts(out)
+        return results
+
+    if source.is_file():
+        if missing:
+            raise InputError("a term says what missing work counts as in its own file", place="--missing")
+        book = term_gradebook(source, results_of)
+    else:
+        book = release_gradebook(results_of(source), missing or "blank")
+    book = replace(book.out_of(Fraction(str(out_of))) if out_of else book, title=column or book.title)
+    try:
+        download = gradebook_file(book, to, table)
+    except InputError as error:
+        raise error.within(into) from None
+    save(out, [download.data])
+    return download
+
+
+def check_out(out: Path, suffix: str, given: Path | str | None) -> None:
+    if out.suffix.lower() != suffix:
+        raise InputError(f"must end in {suffix}", out)
+    if given and out.resolve() == Path(given).resolve():
+        raise InputError("is the table that is read; choose another name, so that it stays as it was", out)
+
+
+def _check_request(to: str, has_table: bool) -> None:
+    if to not in FORMATS:
+        raise InputError(unknown("format", to, FORMATS), place="--to")
+    if to == "moodle-worksheet" and not has_table:
+        raise InputError("name the grading worksheet that you downloaded from Moodle", place="--into")
+    if has_table and to not in ("moodle-worksheet", "canvas"):
+        raise InputError("is only for moodle-worksheet and canvas", place="--into")
+
+
+def gradebook_file(book: Gradebook, to: str, table: bytes | None = None) -> Download:
+    """Writes nothing. `table` is Moodle's worksheet, or Canvas's own export of the gradebook."""
+    _check_request(to, table is not None)
+    if table is not None:
+        return (canvas_into_export if to == "canvas" else moodle_worksheet)(book, table)
+    if to in ("moodle", "canvas"):
+        return (canvas_gradebook if to == "canvas" else moodle_gradebook)(book)
+    rows: list[list[Cell]] = [["student_id", "name", "email", "score", "max_score", *book.columns]]
+    rows += [
+        [each.student.id, each.student.name, each.student.email, each.score, book.max_score, *each.details]
+        for each in book.entries
+    ]
+    data = table_bytes(rows, f".{to}", "Grades")
+    return Download(data, f".{to}", len(book.entries), book.notes)

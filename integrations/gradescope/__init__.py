@@ -1,0 +1,1 @@
+"""The Gradescope autograder: `autograder` builds it, and the rest runs inside Gradescope."""

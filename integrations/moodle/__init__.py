@@ -1,0 +1,1 @@
+"""Moodle: question banks, downloads of submissions, worksheets and gradebooks."""

@@ -1,0 +1,176 @@
+"""A class's documents on paper, in one file for the print room or a file each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+from ..course.marks import keys
+from ..course.marks.assessment import Case, assess, recorded_cases
+from ..course.people.lookup import People
+from ..course.people.roster import Student
+from ..course.releases.pdfs import ANONYMOUS, printing_for
+from ..course.releases.release import Release, open_release
+from ..generator.documents.pages import SheetItem
+from ..generator.documents.pdf import Document
+from ..support.errors import InputError, unknown
+from ..support.files import safe_name, staging_folder, write_text
+from ..support.workers import Progress, each_result
+
+PRINTED = Path("private/print")
+DOCUMENTS = {"sheets": "sheet", "solutions": "solution", "keys": "key", "feedback": "feedback"}
+MOST_COPIES = 5000
+# A file is put together in memory, and a print room's machines have their limits too.
+MOST_IN_A_FILE = 1000
+
+
+@dataclass(frozen=True)
+class Printed:
+    files: list[Path]
+    documents: int
+    pages: int
+
+
+def print_release(
+    release: Path | str,
+    what: str = "sheets",
+    out: Path | str | None = None,
+    *,
+    students: Sequence[str] = (),
+    paper: str = "a4",
+    duplex: bool = True,
+    separate: bool = False,
+    copies: int | None = None,
+    trial: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Printed:
+    """The class's `sheets`, `solutions`, `keys` or `feedback` in one file, or with `separate` in a folder.
+
+    `copies` is the number of sheets in all, for an exam's anonymous variants, which then take turns.
+    Feedback is on the record as it stands; with `trial`, on the synthetic answers last graded.
+    """
+    if what not in DOCUMENTS:
+        raise InputError(unknown("document", what, DOCUMENTS))
+    opened, enrolled = open_release(Path(release))
+    opened = opened.for_one_run()
+    chosen = _chosen(enrolled, students, opened.folder)
+    out = Path(out) if out else opened.folder / PRINTED / (what if separate else f"{what}.pdf")
+    opened.keep_out_of_handouts(out)
+    if not separate and out.suffix.lower() != ".pdf":
+        raise InputError("must end in .pdf; for a folder with a file per student, use --separate", out)
+    if copies is not None:
+        if separate or what != "sheets" or not all(ANONYMOUS in each.columns for each in chosen):
+            raise InputError("is only for the merged sheets of anonymous variants", place="--copies")
+        check_copies(copies)
+
+    is_padded = duplex and not separate and what != "keys"  # keys stay with the marker, in one pile
+    printed = partial(_printed, opened, paper, is_padded)
+    if what == "feedback":
+        cases, choices = _recorded_work(opened, chosen, trial)
+        pdfs = each_result(
+            partial(_feedback, opened, choices, printed), cases, jobs, progress, makes_pdfs=True
+        )
+    else:
+        job = partial(_from_key, opened, DOCUMENTS[what], printed)
+        pdfs = each_result(job, chosen, jobs, progress, makes_pdfs=True)
+    if separate:
+        return _write_separately(pdfs, chosen, out)
+    return _write_merged(islice(cycle(pdfs), copies) if copies else pdfs, copies or len(chosen), out)
+
+
+def _printed(
+    release: Release,
+    paper: str,
+    is_padded: bool,
+    student: Student,
+    kind: str,
+    items: Sequence[SheetItem],
+    **context: Any,
+) -> bytes:
+    printing = printing_for(release, student, paper, is_padded)
+    return Document(kind, release.heading(student), printing, items, context).pdf()
+
+
+def _from_key(release: Release, kind: str, printed: Callable[..., bytes], student: Student) -> bytes:
+    return printed(student, kind, release.items(student))
+
+
+def _recorded_work(
+    release: Release, students: list[Student], trial: bool
+) -> tuple[list[Case], dict[str, keys.KeyChoice]]:
+    from ..course.releases.record import open_record
+    from ..course.submissions.browser_work import collect_unattended
+
+    collect_unattended(release.folder)
+    with open_record(release) as real:
+        record = real.trial() if trial else real
+        if not record.has_submissions() and not record.overrides():
+            hint = (
+                "use --trial for the synthetic answers"
+                if real.trial().has_submissions()
+                else "grade it first"
+            )
+            raise InputError(f"has no work to give feedback on; {hint}", release.folder)
+        return recorded_cases(record, students)
+
+
+def _feedback(
+    release: Release, choices: dict[str, keys.KeyChoice], printed: Callable[..., bytes], case: Case
+) -> bytes:
+    assessed = assess(release, case, choices)
+    if not assessed.outcome:
+        return printed(case.student, "unmarked", [], cause=assessed.told)
+    marks = {each.item.name: each.marked for each in assessed.items}
+    items = [each.item for each in assessed.items]
+    return printed(
+        case.student, "feedback", items, marks=marks, outcome=assessed.outcome, problems=assessed.problems
+    )
+
+
+def check_copies(copies: int) -> None:
+    if not 1 <= copies <= MOST_COPIES:
+        raise InputError(f"must be from 1 to {MOST_COPIES:,}", place="--copies")
+
+
+def _chosen(enrolled: list[Student], ids: Sequence[str], folder: Path) -> list[Student]:
+    try:
+        return People(enrolled).require_each(ids) or enrolled
+    except InputError as error:
+        raise error.within(folder) from None
+
+
+def _write_separately(pdfs: Iterator[bytes], students: list[Student], out: Path) -> Printed:
+    import pypdfium2
+
+    names, pages = [f"{safe_name(student.id)}.pdf" for student in students], 0
+    with staging_folder(out) as staging:
+        for pdf, name in zip(pdfs, names):
+            (staging / name).write_bytes(pdf)
+            with pypdfium2.PdfDocument(pdf) as document:
+                pages += len(document)
+        if not out.exists():
+            out.mkdir(parents=True)
+            write_text(out / ".gitignore", "*\n")
+        return Printed([(staging / name).replace(out / name) for name in names], len(names), pages)
+
+
+def _write_merged(pdfs: Iterator[bytes], count: int, out: Path) -> Printed:
+    import pypdfium2
+
+    if out.is_dir():
+        raise InputError("is a folder, and a file's name is needed", out)
+    parts = range(1, (count - 1) // MOST_IN_A_FILE + 2)
+    names, pages = [f"{out.stem}-{part}{out.suffix}" for part in parts] if len(parts) > 1 else [out.name], 0
+    with staging_folder(out.parent) as staging:
+        for name in names:
+            with pypdfium2.PdfDocument.new() as merged:
+                for pdf in islice(pdfs, MOST_IN_A_FILE):
+                    with pypdfium2.PdfDocument(pdf) as document:
+                        merged.import_pages(document)
+                pages += len(merged)
+                merged.save(staging / name)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        return Printed([(staging / name).replace(out.with_name(name)) for name in names], count, pages)

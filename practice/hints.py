@@ -1,0 +1,68 @@
+"""Hints for a step, the weakest first. They come from the solving run, so no author writes any."""
+
+from ..engine.arithmetic import Term
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import Step
+from ..generator.documents.working import Line, worked
+from ..grader.key import Key
+from ..grader.mistake_runs import first_change
+from ..templates.notations.notation import Notation
+from ..templates.text import Code, Text, _, as_text
+
+Hint = list[Line]
+
+
+def hints(key: Key, write: Notation) -> list[list[Hint]]:
+    """By the step's position. A step with two possible answers may have none."""
+    pitfalls: list[list[Text | str]] = [[] for _step in key.steps]
+    for mistake in key.work.mistakes.values():
+        if changed := first_change(key, mistake.id):
+            pitfalls[changed[0]].append(mistake.description)
+    return [_for_step(key, position, each, write) for position, each in enumerate(pitfalls)]
+
+
+def _for_step(key: Key, position: int, pitfalls: list[Text | str], write: Notation) -> list[Hint]:
+    def said(text: Text) -> Line:
+        return [write.text(text, key.scope)]
+
+    step, found = key.steps[position], list[Hint]()
+    if step.formula != step.symbol:
+        formula = write.formula_piece(write.formula(step.formula, key.scope))
+        found.append([said(_("Use this formula:")), [formula]])
+    if pitfalls:
+        quoted = [said(_("“@mistake”", mistake=as_text(each))) for each in pitfalls]
+        found.append([said(_("Take care that none of this could be said of your work:")), *quoted])
+    if substituted := _substituted(key, position, write):
+        found.append([said(_("With the numbers put in:")), substituted])
+    if part := _part_of_answer(step, key.decimals[position], write):
+        found.append([said(part)])
+    return found
+
+
+def _substituted(key: Key, position: int, write: Notation) -> Line | None:
+    """The worked step up to its first sign of equality after the formula, where more than that follows."""
+    step = key.steps[position]
+    if not step.kind.is_numeric or type(step.cells[0]) is not Term:
+        return None
+    lines = worked(step, key.decimals[position], write, key.scope, as_mistake=True)
+    return next((line[:2] for line in lines if len(line) > 2), None)
+
+
+def _part_of_answer(step: Step, decimals: int | None, write: Notation) -> Text | None:
+    kind, first = step.kind, step.cells[0]
+
+    def typed(cell: object) -> Code:
+        return Code(kind.typed_cell(cell, decimals, write.language))
+
+    if isinstance(kind, (kinds.Open, kinds.Symbolic)):
+        return None
+    if len(step.cells) > 1:
+        return _("The first value is @value.", value=typed(first))
+    if isinstance(kind, kinds.Members):
+        return _("How many to choose: @n.", n=len(first)) if 0 < len(first) < kind.count else None
+    if isinstance(kind, kinds.Digits) and len(first) > 1:
+        return _("It begins with @digits.", digits=Code(first[: len(first) // 2]))
+    if isinstance(kind, (kinds.Choice, kinds.Index, kinds.State)) and len(kind.allowed) > 2:
+        wrong = next(each for each in map(typed, kind.allowed) if each != typed(first))
+        return _("It is not @value.", value=wrong)
+    return None

@@ -1,0 +1,96 @@
+"""Writing files so that an interrupted run leaves nothing half done."""
+
+import hashlib
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from .errors import InputError
+
+LONGEST_FOLDER_NAME = 120
+_UNSAFE = re.compile(r"[^\w@+.\-]|^[.\-]|\.$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).")
+
+
+def write_text(path: Path, text: str) -> None:
+    path.write_bytes(text.encode(errors="replace"))  # the same bytes on every system
+
+
+def safe_name(student_id: str) -> str:
+    """The id as a file name on any system. Different ids give different names."""
+    name = _UNSAFE.sub(lambda unsafe: "".join(f"%{byte:02X}" for byte in unsafe[0].encode()), student_id)
+    if len(name.encode()) > LONGEST_FOLDER_NAME:
+        return f"{quote(name)[:40]}~{hashlib.sha256(student_id.encode()).hexdigest()[:16]}"
+    return name
+
+
+@contextmanager
+def staging_folder(target: Path) -> Iterator[Path]:
+    """An empty folder on the target's disk, to build in before moving the result into place.
+
+    It is private and ignored by git, since a killed run leaves keys in it until the next run clears it.
+    """
+    from filelock import FileLock
+
+    if target.exists() and not target.is_dir():
+        raise InputError("is a file, and a folder is needed", target)
+    home = next(folder for folder in (target, *target.absolute().parents) if folder.exists())
+    _clear_abandoned(home)
+    holder = Path(tempfile.mkdtemp(prefix=".stepmark-", dir=home))
+    try:
+        with FileLock(holder / "lock"):
+            write_text(holder / ".gitignore", "*\n")
+            (holder / "new").mkdir()
+            yield holder / "new"
+    finally:
+        _remove_staging(holder)
+        _clear_abandoned(home)  # again, since a killed run's workers go on for a moment
+
+
+def _remove_staging(holder: Path) -> None:
+    shutil.rmtree(holder / "new", ignore_errors=True)
+    # A killed run's workers may still be writing; what they leave must stay ignored and findable.
+    if not (holder / "new").exists():
+        shutil.rmtree(holder, ignore_errors=True)
+
+
+def _clear_abandoned(home: Path) -> None:
+    from filelock import FileLock
+
+    with suppress(OSError):
+        for holder in [*home.glob(".stepmark-*"), *home.absolute().parent.glob(".stepmark-*")]:
+            with suppress(OSError):  # which includes finding it locked by a run that is alive
+                if (holder / ".gitignore").exists() and not holder.is_symlink():
+                    FileLock(holder / "lock").acquire(timeout=0).lock.release()
+                    _remove_staging(holder)
+
+
+def move_missing(source: Path, target: Path) -> None:
+    """Moves into the target whatever it lacks, and replaces nothing."""
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        source.rename(target)
+    elif source.is_dir():
+        for child in sorted(source.iterdir()):
+            move_missing(child, target / child.name)
+
+
+@contextmanager
+def replacement_file(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Where to write a file that then appears whole or not at all. Only its owner can read a private one."""
+    if path.is_dir():
+        raise InputError("is a folder, and a file's name is needed", path)
+    with staging_folder(path.parent) as staging:
+        yield staging / "file"
+        if private:
+            (staging / "file").chmod(0o600)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (staging / "file").replace(path)
+
+
+def save(path: Path, pieces: Iterable[bytes], *, private: bool = False) -> None:
+    with replacement_file(path, private=private) as new, new.open("wb") as file:
+        file.writelines(pieces)

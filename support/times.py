@@ -1,0 +1,153 @@
+"""Times as people and Moodle write them, in English, Greek and Polish."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime, time, tzinfo
+from functools import cache, partial
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from .errors import InputError, unknown
+
+END_OF_DAY = time(23, 59)  # what a deadline means by a day alone
+
+# As each language writes them in a date.
+_MONTHS = {
+    "en": "January February March April May June July August September October November December",
+    "el": "Ιανουαρίου Φεβρουαρίου Μαρτίου Απριλίου Μαΐου Ιουνίου Ιουλίου Αυγούστου Σεπτεμβρίου Οκτωβρίου"
+    " Νοεμβρίου Δεκεμβρίου",
+    "pl": "stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada"
+    " grudnia",
+}
+_OTHER_FORMS = (
+    "Ιανουάριος Ιαν styczeń sty, Φεβρουάριος Φεβ luty lut, Μάρτιος Μαρ marzec, Απρίλιος Απρ kwiecień kwi,"
+    " Μάιος Μάϊος Μαΐ maj, Ιούνιος Ιουν czerwiec cze, Ιούλιος Ιουλ lipiec lip, Αύγουστος Αυγ sierpień sie,"
+    " Σεπτέμβριος Σεπ wrzesień wrz, Οκτώβριος Οκτ październik paź, Νοέμβριος Νοε listopad lis,"
+    " Δεκέμβριος Δεκ grudzień gru"
+)
+_REWRITES = (
+    (r"^[^\W\d]+,", ""),  # the day of the week
+    (r"(?i)π\.?\s?μ\.?$", "AM"),
+    (r"(?i)μ\.?\s?μ\.?$", "PM"),
+    ("−", "-"),
+    (r"(?:UTC|GMT)\s*(?=[+-])", ""),  # the parser would take UTC+2 for two hours behind
+    (r"\s+", " "),
+)
+
+
+def zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError(unknown("time zone", name, available_timezones())) from None
+
+
+def in_zone(time: datetime, zone: tzinfo | None) -> datetime:
+    if time.tzinfo:
+        return time
+    if zone is None:
+        raise InputError(
+            f"the time {time:%Y-%m-%d %H:%M} has no time zone; add an offset such as +02:00,"
+            ' or put timezone = "Europe/Athens" or the like in the assignment'
+        )
+    return time.replace(tzinfo=zone)
+
+
+def written_time(time: datetime, zone: tzinfo | None, language: str = "en") -> str:
+    """Such as 1 March 2027, 23:59 EET. Commands accept it back."""
+    local = time.astimezone(zone or UTC)
+    clock = f"{local:%H:%M:%S}".removesuffix(":00")
+    return (
+        f"{local.day} {_MONTHS[language].split()[local.month - 1]} {local.year}, {clock} {_zone_label(local)}"
+    )
+
+
+def _zone_label(local: datetime) -> str:
+    if re.fullmatch("[A-Z]{3,5}", name := local.tzname() or ""):
+        return name
+    offset = f"{local:%z}"
+    return f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00").removesuffix("+0")
+
+
+def is_day_first(column: Iterable[str]) -> bool | None:
+    """How a table orders its dates, if one such as 14/03/2027 shows it and none contradicts that."""
+    pairs = [
+        (int(found[1]), int(found[2]))
+        for text in column
+        if (found := re.match(r"(\d\d?)[/-](\d\d?)[/-]", text))
+    ]
+    orders = {first > second for first, second in pairs if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def read_time(given: datetime | str, zone: tzinfo | None, day_alone: time = time(0, 0)) -> datetime:
+    return in_zone(read_local_time(str(given), day_alone, zone=zone), zone)
+
+
+def read_local_time(
+    text: str, day_alone: time = time(0, 0), day_first: bool | None = None, zone: tzinfo | None = None
+) -> datetime:
+    """With a zone only if the text states one. Without `day_first`, 01/02/2027 is refused.
+
+    An abbreviation such as CST stands for several zones, so only those of `zone` are taken.
+    """
+    text = text.strip()[:100]
+    try:
+        found = datetime.fromisoformat(text) if ":" in text else _parsed(text, day_alone, day_first, zone)
+    except ValueError:
+        found = _parsed(text, day_alone, day_first, zone)
+    if not 1990 < found.year < 2200:
+        raise InputError(f"the year of '{text}' is not plausible")
+    return found
+
+
+def _parsed(text: str, day_alone: time, day_first: bool | None, zone: tzinfo | None) -> datetime:
+    from dateutil import parser
+
+    tidied = text
+    for pattern, replacement in _REWRITES:
+        tidied = re.sub(pattern, replacement, tidied).strip()
+    if re.match(r"\d{4}", tidied):
+        day_first = False
+    elif re.match(r"\d\d?\.\d", tidied):
+        day_first = True
+    orders = (False, True) if day_first is None else (day_first, day_first)
+    clock = time(0, 0) if re.search(r"(?i):|\d ?[ap]m|\dT\d", tidied) else day_alone
+    try:
+        # Two readings with different defaults agree only if the text leaves nothing open.
+        first, second = (
+            parser.parse(
+                tidied,
+                _vocabulary(),
+                default=datetime.combine(default, clock),
+                dayfirst=dayfirst,
+                tzinfos=partial(_offset, zone),
+            )
+            for default, dayfirst in zip((datetime(2000, 1, 1), datetime(2004, 3, 3)), orders)
+        )
+        if zone and first.tzinfo is zone and str(first.tzname()) not in tidied:
+            raise ValueError("the abbreviation is another zone's")
+        if first == second and not re.match(r"\d\d-\d\d-\d\d\b", tidied):  # which is the year?
+            return first
+        problem = "is incomplete or has two readings"
+    except (ValueError, OverflowError):
+        problem = "cannot be read"
+    raise InputError(f"the time '{text}' {problem}; write it as 2027-03-01 23:59")
+
+
+def _offset(zone: tzinfo | None, name: str | None, seconds: int | None) -> tzinfo | int | None:
+    if not name or seconds is not None:
+        return seconds
+    if zone is None:
+        raise ValueError("no zone says what the abbreviation means")
+    return zone
+
+
+@cache
+def _vocabulary() -> Any:
+    from dateutil.parser import parserinfo
+
+    written = zip(*(names.split() for names in _MONTHS.values()))
+    forms = zip(parserinfo.MONTHS, written, _OTHER_FORMS.split(","))
+    months = [(*english, *in_a_date, *others.split()) for english, in_a_date, others in forms]
+    return type("Vocabulary", (parserinfo,), {"MONTHS": months})()
