@@ -1,15 +1,13 @@
 """Getting each student their own sheet or feedback, and nobody else's."""
 
-import io
 import re
-import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
 from ..course.marks.results import Results, student_details
-from ..course.people.roster import Student, participant_number, row_name
+from ..course.people.roster import Student
 from ..course.releases.release import Release, open_release
 from ..course.reports.gradebook import Download, caveats, note_on, open_until
 from ..course.reports.grading_run import current_results
@@ -19,17 +17,11 @@ from ..support.files import save
 from ..support.table_output import Cell, table_bytes
 from ..support.text_files import read_bytes
 from .gradebooks import check_out
-from .moodle.gradebook import read_worksheet
-from .student_rows import match_rows
+from .moodle.feedback_files import moodle_zip
+from .parcels import Parcel
 
 WAYS = ("moodle", "mail-merge")
 _ONE_ADDRESS = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+")
-
-
-@dataclass(frozen=True)
-class Parcel:
-    student: Student
-    files: dict[str, Path]  # by the name that the student sees
 
 
 def deliver(
@@ -104,23 +96,6 @@ def feedback_parcels(results: Results, folder: Path, early: bool = False) -> lis
             raise InputError("is missing; run stepmark regrade", folder / now.feedback)
         parcels.append(Parcel(students[now.id], {"feedback.html": folder / now.feedback}))
     return parcels
-
-
-def moodle_zip(parcels: Sequence[Parcel], worksheet: bytes, code_page: str) -> Download:
-    """Moodle gives a file to the participant whose number follows the first underscore of its path."""
-    by_id = {parcel.student.id: parcel for parcel in parcels}
-    matches = match_rows(read_worksheet(worksheet, code_page).rows, [parcel.student for parcel in parcels])
-    file, first_rows = io.BytesIO(), {}
-    with zipfile.ZipFile(file, "w") as archive:
-        for row, student in matches.pairs:
-            number = participant_number(row["participant"])
-            if not number or first_rows.setdefault(int(number), row.number) != row.number:
-                raise InputError("needs a participant number of its own as its identifier", place=row.place)
-            name = re.sub(r"[\W_]+", " ", row_name(row)[:60]).strip() or "Participant"
-            for file_name, path in by_id[student.id].files.items():
-                entry = zipfile.ZipInfo(f"{name}_{number}_assignsubmission_file_/{file_name}")
-                archive.writestr(entry, read_bytes(path), zipfile.ZIP_DEFLATED)
-    return Download(file.getvalue(), ".zip", len(matches.pairs), matches.notes)
 
 
 def mail_merge(parcels: Sequence[Parcel], title: str, suffix: str = ".csv") -> Download:

@@ -10,8 +10,10 @@ from spreadsheets import WORKSHEET_HEADER, as_csv, rows_of, worksheet_row, xlsx
 from stepmark.api import InputError
 from stepmark.course.people.roster import Student
 from stepmark.course.reports.gradebook import Entry, Gradebook
-from stepmark.integrations.delivery import Parcel, mail_merge, moodle_zip
+from stepmark.integrations.delivery import mail_merge
 from stepmark.integrations.gradebooks import gradebook_file
+from stepmark.integrations.moodle.feedback_files import moodle_zip
+from stepmark.integrations.parcels import Parcel
 
 ONE = Student("00417", "=1+1", {"ID number": "00417", "Email address": "one@example.org"})
 TWO = Student("00418", "Synthetic Two", {"ID number": "00418", "Email address": "two@example.org"})
