@@ -1,7 +1,7 @@
 """Reading `answers.txt`: `name = value` lines under `[item]` headings, as any editor saves them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -10,15 +10,16 @@ from ..templates.text import Code, Text, _
 from .reading import Unreadable
 
 MOST_PROBLEMS = 50
+MOST_LOOKUPS = 200  # of a similar name, which is slow
 HEADER = ("student", "release")
 
 _BULLET = r"(?:(?:\(?\w{1,2}\)|\d{1,2}\.|[-*•])\s+)?"
-_ASSIGNMENT = re.compile(rf"{_BULLET}([^\W\d][\w \-]{{0,60}}?)\s*(?::=|[=:＝≈])(.*)")
+_ASSIGNMENT = re.compile(rf"{_BULLET}([^\W\d][\w \-]{{0,60}}?)\s*+(?::=|[=:＝≈])(.*)")
 _PROSE = re.compile(r"[-=_*~ ]{3,}$|(?!sqrt|exp|tanh|array)[^\W\d]{3}[^\d]*$")
 _CELL_NAME = re.compile(r"[^\W\d]_?\d{1,2}")
-_HEADING = re.compile(r"\[\s*([^\[\]]{1,100}?)\s*\]")
+_HEADING = re.compile(r"\[\s*+([^\[\]]{1,100}?)\s*+\]")
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d+\s*$).*")
-_BARE_NAME = re.compile(r"([^\W\d][\w\-]*)\s+(\S.*)")
+_BARE_NAME = re.compile(r"([^\W\d][\w\-]{0,200})\s+(\S.*)")
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,13 @@ def _lines(text: str) -> list[tuple[int, str]]:
 
 def read_header(text: str) -> dict[str, list[str]]:
     """The different values that the file gives for `student` and for `release`."""
-    header: dict[str, list[str]] = {name: [] for name in HEADER}
+    header: dict[str, dict[str, None]] = {name: {} for name in HEADER}
     for name, value in re.findall(
         r"(?im)^[^\S\n]*(student|release)[^\S\n]*[=:](.*)$", text.replace("\r", "\n")
     ):
-        if value.strip() and value.strip() not in header[name.lower()]:
-            header[name.lower()].append(value.strip())
-    return header
+        if value.strip():
+            header[name.casefold()][value.strip()] = None
+    return {name: list(values) for name, values in header.items()}
 
 
 def read_answers(text: str, steps_by_item: Mapping[str, Sequence[str]]) -> AnswerFile:
@@ -75,6 +76,11 @@ class _Reader:
     def __init__(self, steps_by_item: Mapping[str, Sequence[str]]) -> None:
         self.items = {_folded(item): item for item in steps_by_item}
         self.steps = {item: {_folded(step): step for step in steps} for item, steps in steps_by_item.items()}
+        self.owners: dict[str, list[str]] = {}  # the items that have a step of each name
+        for item, steps in self.steps.items():
+            for name in steps:
+                self.owners.setdefault(name, []).append(item)
+        self.lookups = 0
         self.file = AnswerFile({item: {} for item in steps_by_item})
         self.item = next(iter(steps_by_item)) if len(steps_by_item) == 1 else None
         self.entries: list[tuple[str, str, int, list[str]]] = []
@@ -84,7 +90,7 @@ class _Reader:
         if (heading := _HEADING.fullmatch(line)) and self._opens_section(number, heading[1]):
             self.value = None
         elif not self._starts_answer(number, line):
-            if self.value and "".join(self.value).strip() and _PROSE.match(line) and line[-1] not in ")]}":
+            if self.value and self.value[-1].strip() and _PROSE.match(line) and line[-1] not in ")]}":
                 self.value = None  # a greeting or a ruled line ends the answer above it
             if self.value is None:
                 self.file.report(number, _("This line belongs to no step and was not read."))
@@ -97,7 +103,7 @@ class _Reader:
             return True
         if len(self.file.problems) >= MOST_PROBLEMS or not re.fullmatch(r"[^\W\d][\w\- ]{3,}", name):
             return False
-        closest = nearest(name, self.steps, cutoff=0.6)
+        closest = self._similar(name, self.steps, 0.6)
         if closest:  # its steps are then placed by their own names, never by a guess at the item
             self.item = None
             self.file.report(
@@ -113,7 +119,7 @@ class _Reader:
         if not match:
             return False
         name = _folded(match[1])
-        owners = [item for item, steps in self.steps.items() if name in steps]
+        owners = self.owners.get(name, [])
         item = self.item if self.item in owners else owners[0] if len(owners) == 1 else None
         if item is None and name in HEADER:
             self.value = None
@@ -141,14 +147,20 @@ class _Reader:
         """`P1 = …` and `P2 = …` on the lines below an answer's own `=`."""
         if not self.value or self.value[0].strip() or not _CELL_NAME.fullmatch(name):
             return False
-        return nearest(name, self.steps.get(self.item or "", ()), cutoff=0.75) is None
+        return self._similar(name, self.steps.get(self.item or "", ()), 0.75) is None
+
+    def _similar(self, name: str, known: Iterable[str], cutoff: float) -> str | None:
+        self.lookups += 1
+        return nearest(name, known, cutoff) if self.lookups <= MOST_LOOKUPS else None
 
     def finish(self) -> AnswerFile:
+        words: dict[tuple[str, str], list[str]] = {}
         for item, step, number, lines in self.entries:
             text, earlier = "\n".join(lines).strip(), self.file.answers[item].get(step)
             if not earlier:
                 self.file.answers[item][step], self.file.lines[item, step] = text, number
-            elif text and isinstance(earlier, str) and text.split() != earlier.split():
+                words[item, step] = text.split()
+            elif text and isinstance(earlier, str) and text.split() != words[item, step]:
                 twice = _(
                     "The step @name is given twice with different values, on lines @first and @second.",
                     name=Code(step),

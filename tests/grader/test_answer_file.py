@@ -1,7 +1,10 @@
+import time
+import timeit
+
 import pytest
 from common import ENGLISH
 
-from stepmark.grader.answer_file import read_answers
+from stepmark.grader.answer_file import read_answers, read_header
 from stepmark.grader.reading import Unreadable
 from stepmark.templates.notations.plain import plain_text
 
@@ -55,3 +58,25 @@ def test_stray_lines_spoil_no_answer():
 
 def test_labelled_cells_may_stand_on_lines_of_their_own():
     assert read("[vectors]\nouter =\nP1 = 3\nP2 = 4")[0]["vectors"] == {"outer": "P1 = 3\nP2 = 4"}
+
+
+GROWING = {
+    "an unclosed bracket": lambda n: "outer = [\n" + "1 2 3\n" * n,
+    "an unclosed heading": lambda n: "[" + " " * (n // 4) + "x",
+    "a step given again and again": lambda n: "inner = 1" + " " * 20 * n + "2\n" + "inner = 1 2\n" * n,
+    "many students": lambda n: "".join(f"student = {each}\n" for each in range(n)),
+    "labelled cells": lambda n: "outer =\n" + "".join(f"P{each % 99} = 1\n" for each in range(n)),
+    "unknown headings": lambda n: "".join(f"[zzzz{each}]\n" for each in range(n)),
+    "one long line": lambda n: "inner" + " #1 " * n + "(" * n,
+}
+
+
+@pytest.mark.parametrize("name", GROWING)
+def test_reading_time_grows_with_the_size_and_not_its_square(name):
+    def seconds(n):
+        text = GROWING[name](n)
+        timer = timeit.Timer(lambda: (read_header(text), read_answers(text, STEPS)), timer=time.process_time)
+        return min(timer.repeat(2, 1))
+
+    # Sixteen times the size; the square would be 256. The constant covers a coarse clock.
+    assert seconds(8000) < 64 * seconds(500) + 0.04
