@@ -13,7 +13,6 @@ from ..releases.amendments import REASON_TITLES, amending, each_row, tidy_reason
 from ..releases.record import Record
 from ..releases.release import Release
 from ..store.entries import Event, Override, now, part_name
-from .keys import any_version
 
 COLUMNS = PEOPLE_COLUMNS | {
     "item": ("item", "exercise"),
@@ -127,9 +126,7 @@ def _target(release: Release, student: Student, item: str, step: str) -> tuple[s
         raise InputError(f"the item '{item}' has been dropped")
     if not step:
         return item, "", release.worth(item)
-    points = {
-        question.step.name: question.points for question in any_version(release, student, stored).questions
-    }
+    points = {question.step.name: question.points for question in release.item(student, stored).questions}
     step = _named("step", step, points)
     return item, step, points[step]
 

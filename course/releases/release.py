@@ -1,7 +1,6 @@
 """A release on disk: what was handed out under `students/`, and all that must not be under `private/`."""
 
 import json
-import math
 import os
 import re
 from collections.abc import Iterator
@@ -12,15 +11,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ...engine.arithmetic import Fraction
-from ...exercises.authoring import kinds
-from ...exercises.authoring.steps import Step
 from ...exercises.library import OWN_FOLDERS, Library
 from ...generator.documents.pages import Heading, SheetItem
-from ...grader.comparison import is_same
-from ...grader.key import Key, json_value
 from ...grader.marking import Rules
-from ...grader.reading import Conventions, Unreadable, read
-from ...grader.solving import solve_without_precision
 from ...support.errors import InputError
 from ...support.files import safe_name
 from ...support.text_files import missing, read_json
@@ -30,6 +23,7 @@ from ...templates.text import Text, _
 from ..assignments.assignment import Assignment
 from ..people.lookup import People
 from ..people.roster import Student
+from .issued_items import issued_item
 
 FORMAT_VERSION = 1
 MANIFEST = Path("private/release.json")
@@ -40,10 +34,6 @@ LOCK = Path("private/lock")
 LONGEST_WAIT = 120  # seconds, for another command on the same release
 
 Credit = Literal["full", "average"]
-
-
-class KeyChanged(InputError):
-    """An exercise's code no longer gives the key that was released."""
 
 
 @dataclass(frozen=True)
@@ -172,59 +162,19 @@ class Release:
         """The student's variants, from the stored parameters and at the precision that the sheet states."""
         return [self.item(student, stored) for stored in self.stored_key(student)]
 
-    def item(self, student: Student, stored: dict[str, Any], library: Library | None = None) -> SheetItem:
-        exercise = (library or self.library).find(stored["exercise"])
-        try:
-            key = solve_without_precision(exercise, stored["params"])
-        except InputError as error:
-            raise self._key_changed(student, stored, error.cause) from None
-        if [step.name for step in key.steps] != [each["name"] for each in stored["steps"]]:
-            raise self._key_changed(student, stored, "it has other steps")
-        for at in changed_steps(key, stored["steps"]):
-            step = stored["steps"][at]
-            example = f"{step['name']} was {step['value']!s:.60} and is now {json_value(key.steps[at])!s:.60}"
-            raise self._key_changed(student, stored, example)
-        key.restore(stored["steps"])
-        return SheetItem(stored["item"], key, self.rules(stored["item"]))
+    def item(self, student: Student, stored: dict[str, Any]) -> SheetItem:
+        """As it was issued, whatever has become of its code since."""
+        return issued_item(self, student, stored).item
 
-    def _key_changed(self, student: Student, stored: dict[str, Any], example: str) -> KeyChanged:
-        cause = (
-            f"the exercise '{stored['exercise']}' now gives another key than when this release was generated"
-        )
-        return KeyChanged(f"{cause} ({example})", self.key_file(student))
+    @property
+    def copied_library(self) -> Library:
+        """With the instructor's own exercises and questions as they were when the release was made."""
+        return Library(self.folder / COURSE_COPY)
 
 
 def asked_steps(stored: dict[str, Any]) -> list[dict[str, Any]]:
     """Of an item of a stored key."""
     return [step for step in stored["steps"] if step["answer"] is not None]
-
-
-def changed_steps(key: Key, stored: list[dict[str, Any]]) -> list[int]:
-    return [at for at, step in enumerate(key.steps) if not _is_unchanged(step, stored[at]["value"])]
-
-
-def _is_unchanged(step: Step, stored: Any) -> bool:
-    """A formula is stored as text, which another version may write differently."""
-    if _is_equal(json_value(step), stored):
-        return True
-    if type(step.kind) is not kinds.Symbolic or not isinstance(stored, str):
-        return False
-    try:
-        formula = read(stored, step.kind, step.shape, Conventions(language_for("en"), False)).cells[0]
-    except Unreadable:
-        return False
-    return is_same(step.kind, formula, step.cells[0])
-
-
-def _is_equal(now: Any, stored: Any) -> bool:
-    if now == stored:
-        return True
-    if isinstance(now, list) and isinstance(stored, list):
-        return len(now) == len(stored) and all(map(_is_equal, now, stored))
-    # The last digits of exp() differ between systems.
-    if isinstance(now, (int, float)) and isinstance(stored, (int, float)):
-        return math.isclose(now, stored, rel_tol=1e-10, abs_tol=1e-12)
-    return False
 
 
 def _read_stored(path: Path, *fields: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ...course.people.roster import Student
+from ...course.releases.issued_items import key_change
 from ...course.releases.release import COURSE_COPY, MANIFEST, Release, open_release
 from ...exercises.library import OWN_FOLDERS
 from ...support.errors import InputError
@@ -39,7 +40,9 @@ def export_gradescope(release: Path | str, out: Path | str) -> Autograder:
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise InputError("must be a file whose name ends in .zip", out)
     students = _by_email(enrolled, opened.folder)
-    opened.items(students[0])  # refuses a release whose exercises are gone or changed
+    for stored in opened.stored_key(students[0]):
+        if change := key_change(opened, stored):
+            raise InputError(change, opened.key_file(students[0]))
     with replacement_file(out, private=True) as new, ZipFile(new, "w") as archive:
         for name, data in _contents(opened, students):
             entry = ZipInfo(name)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...course.marks.assessment import Case, assess
 from ...course.people.roster import Student
+from ...course.releases.issued_items import key_change
 from ...course.releases.release import Release, open_release
 from ...course.store.entries import Submission, digest_of, pack
 from ...course.submissions.sources import MOST_SUBMISSION_BYTES, is_litter
@@ -37,7 +38,10 @@ class _NotMarked(Exception):
 def check_keys(source: Path) -> None:
     release, students = open_release(source / RELEASE)
     for student in students:
-        for item in release.items(student):
+        for stored in release.stored_key(student):
+            if change := key_change(release, stored):
+                raise InputError(change, release.key_file(student))
+            item = release.item(student, stored)
             marked = mark(item.key, item.key.answers(release.language), item.rules)
             if marked.score != marked.max_score:
                 raise item.key.exercise.fault(f"the key of student {student.id} does not earn full marks")

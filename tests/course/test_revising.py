@@ -7,7 +7,7 @@ from classroom import feedback, full, grade, moves, partial, put, regrade, score
 from common import ENGLISH, grades, snapshot
 
 from stepmark import api
-from stepmark.course.marks import keys
+from stepmark.course.releases import issued_items
 from stepmark.course.releases.release import open_release
 from stepmark.exercises.library import Library
 from stepmark.generator.documents.pages import SheetItem, feedback_page
@@ -170,7 +170,7 @@ def test_an_override_of_a_dropped_item_gives_no_zero(release):
 
 
 def test_stored_values_of_every_kind_can_stand_as_the_key(release, monkeypatch):
-    monkeypatch.setattr(keys, "changed_steps", lambda key, _stored: range(len(key.steps)))
+    monkeypatch.setattr(issued_items, "changed_steps", lambda key, _stored: range(len(key.steps)))
     opened, students = open_release(release)
     seen = set()
     for exercise in Library().everything().values():
@@ -179,7 +179,7 @@ def test_stored_values_of_every_kind_can_stand_as_the_key(release, monkeypatch):
         if not found <= seen:
             seen |= found
             stored = json.loads(json.dumps(key.as_json(ENGLISH)))
-            old = keys._with_stored_values(key, stored["steps"], opened)
+            old = issued_items._with_stored_values(key, stored["steps"], opened)
             marked = mark(old, key.answers(ENGLISH))
             assert marked.score == 1, exercise.id
             assert feedback_page(opened.heading(students[0]), [SheetItem("x", old, Rules())], [marked], [])
