@@ -2,6 +2,9 @@
 
 Under a `<release>` part of the path, `g.served` is the release and `g.holder` whose cookie came with the
 request, if anyone's. `g.student` is set for a student alone.
+
+Tabs share cookies, so a page may outlast its login. `url_for` therefore writes into the address of every view
+that changes something whom the page is made for, and the request is refused if someone else is now signed in.
 """
 
 from collections.abc import Callable
@@ -10,14 +13,17 @@ from typing import Any, Literal, TypeVar
 from flask import Blueprint, Flask, abort, current_app, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..course.people.links import LOGIN_LIFETIME, Holder
+from ..course.people.links import Holder
 from ..templates.text import _
 from .guards import throttle
+from .logins import Login, holder_of, if_enrolled, logins, sign_in, sign_out, signed_in, tag_of
 from .pages import Refused, page
 from .site import Served, site
 
 Audience = Literal["anyone", "student", "instructor"]
 View = TypeVar("View", bound=Callable[..., Any])
+
+MADE_FOR = "made-for"
 
 blueprint = Blueprint("access", __name__)
 
@@ -30,23 +36,8 @@ def audience(who: Audience) -> Callable[[View], View]:
     return declare
 
 
-def _cookie_name(served: Served) -> str:
-    return f"{'__Host-' if site().is_https else ''}stepmark-{served.release.id}"
-
-
-def _cookie_options() -> dict[str, Any]:
-    return {"secure": site().is_https, "httponly": True, "samesite": "Lax"}
-
-
-def _if_enrolled(holder: Holder | None, served: Served) -> Holder | None:
-    return (
-        holder if holder and (holder.role == "instructor" or holder.student_id in served.students) else None
-    )
-
-
-def holder_of(served: Served) -> Holder | None:
-    token = request.cookies.get(_cookie_name(served))
-    return _if_enrolled(served.links.holder_of_login(token, site().now()), served) if token else None
+def _audience_of(endpoint: str) -> Audience:
+    return vars(current_app.view_functions[endpoint]).get("audience", "anyone")
 
 
 def _take_release(_endpoint: str | None, values: dict[str, Any] | None) -> None:
@@ -59,6 +50,23 @@ def _supply_release(endpoint: str, values: dict[str, Any]) -> None:
         values.setdefault("release", g.served.release.id)
 
 
+def _supply_holder(endpoint: str, values: dict[str, Any]) -> None:
+    if not g.get("holder") or _audience_of(endpoint) == "anyone":
+        return
+    if not any("GET" in (rule.methods or ()) for rule in current_app.url_map.iter_rules(endpoint)):
+        values[MADE_FOR] = tag_of(g.holder)
+
+
+def _refuse_anothers_page() -> None:
+    made_for = request.args.get(MADE_FOR)
+    if made_for and request.method != "GET" and (login := signed_in()) and tag_of(login.holder) != made_for:
+        message = _(
+            "Someone else has signed in on this browser, so nothing was saved or changed. "
+            "Open your personal link in a new tab, then come back to this page."
+        )
+        raise Refused(409, message, someone_else=True)
+
+
 def _admit() -> None:
     if request.endpoint in (None, "static"):
         return
@@ -67,9 +75,10 @@ def _admit() -> None:
         g.student = g.served.students[holder.student_id]
     if request.endpoint not in ("access.enter", "access.log_in"):  # nobody may use up a neighbour's way in
         throttle("person" if holder else "address")
-    wanted = vars(current_app.view_functions[str(request.endpoint)])["audience"]
+    wanted = _audience_of(str(request.endpoint))
     if wanted == "anyone":
         return
+    _refuse_anothers_page()
     if holder is None:
         raise Refused(403, _("Open your personal link to go on. If it no longer works, ask for a new one."))
     if holder.role != wanted:
@@ -79,6 +88,7 @@ def _admit() -> None:
 def install(app: Flask) -> None:
     app.url_value_preprocessor(_take_release)
     app.url_defaults(_supply_release)
+    app.url_defaults(_supply_holder)
     app.before_request(_admit)
 
 
@@ -90,10 +100,11 @@ def home_of(served: Served, holder: Holder) -> str:
 @blueprint.get("/")
 @audience("anyone")
 def home() -> str:
-    mine = [(served, holder) for served in site().releases() if (holder := holder_of(served))]
     return page(
         "home.html.jinja",
-        assignments=[(served.release.assignment.title, home_of(served, holder)) for served, holder in mine],
+        assignments=[
+            (each.served.release.assignment.title, home_of(each.served, each.holder)) for each in logins()
+        ],
         has_releases=bool(site().release_ids),
     )
 
@@ -109,15 +120,14 @@ def enter() -> str:
 @audience("anyone")
 def log_in() -> Response:
     token = request.form.get("link", "").rpartition("#")[2].strip()
-    holder = _if_enrolled(g.served.links.holder_of_link(token), g.served)
+    holder = if_enrolled(g.served.links.holder_of_link(token), g.served)
     if holder is None:
         throttle("wrong link")
         raise Refused(403, _("This link is incomplete or no longer works. Ask for a new one."))
     g.holder = holder
     throttle("login")
     response = redirect(home_of(g.served, holder), 303)
-    cookie = g.served.links.log_in(token, site().now())
-    response.set_cookie(_cookie_name(g.served), cookie, max_age=LOGIN_LIFETIME, **_cookie_options())
+    sign_in(response, Login(g.served, holder), token)
     return response
 
 
@@ -126,8 +136,5 @@ def log_in() -> Response:
 def log_out() -> Response:
     """Of every release, since the next person at this computer would find the others on the home page."""
     response = redirect(url_for("access.home"), 303)
-    for served in site().releases():
-        if token := request.cookies.get(_cookie_name(served)):
-            served.links.log_out(token)
-            response.delete_cookie(_cookie_name(served), **_cookie_options())
+    sign_out(response)
     return response

@@ -11,6 +11,7 @@ from ..templates.environment import render
 from ..templates.language import LANGUAGES, Language, language_for
 from ..templates.notations.plain import plain_text
 from ..templates.text import Text
+from .logins import signed_in
 
 
 class Refused(Exception):
@@ -40,7 +41,8 @@ def _when(time: datetime) -> str:
 def page(template: str, /, **context: Any) -> str:
     """A template of templates/web/."""
     shared = {name: g.get(name) for name in ("served", "student", "holder")}
-    return render(f"../web/{template}", language(), **shared | {"url_for": url_for, "when": _when} | context)
+    shared |= {"url_for": url_for, "when": _when, "login": signed_in()}
+    return render(f"../web/{template}", language(), **shared | context)
 
 
 def main_part(document: str) -> Markup:

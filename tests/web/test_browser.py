@@ -159,14 +159,14 @@ def test_a_quiz_survives_a_lost_connection_and_ends_by_itself(classroom, visit):
     page.get_by_role("button", name="Start the quiz").click()
     expect(page.get_by_role("timer")).to_contain_text("09:")
 
-    page.route("**/draft", lambda route: route.abort())
+    page.route("**/draft*", lambda route: route.abort())
     fill_in(page, room.key("00417"))
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     assert_accessible(page)
     page.on("dialog", lambda leaving: leaving.accept())
     page.reload()
     expect(inner(page)).to_have_value(room.key("00417")["vectors/inner"])
-    page.unroute("**/draft")
+    page.unroute("**/draft*")
     expect(page.locator("#saving")).to_have_text("Saved")
     assert page.evaluate("localStorage.length") == 0
 

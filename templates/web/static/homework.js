@@ -14,7 +14,7 @@
   const { sheet, edited, ...loadedClock } = JSON.parse(form.dataset.state);
   const entries = new Map(Stepmark.entries(form).map((entry) => [entry.field, entry]));
   const unsent = new Map();
-  let offset, ends, timer, isSending, firstEdit, savingProblem, isEntryRefused;
+  let offset, ends, timer, isSending, firstEdit, savingProblem, isEntryRefused, isSomeoneElses;
 
   const serverTime = () => Date.now() + offset;
   const isTimeUp = () => Boolean(ends) && serverTime() >= ends;
@@ -49,7 +49,11 @@
         signal: AbortSignal.timeout?.(GIVE_UP_AFTER),
         keepalive,
       });
-      return { ...(await response.json()), ok: response.ok };
+      const reply = { ...(await response.json()), ok: response.ok };
+      if (reply.ok || reply.someone_else) isSomeoneElses = !reply.ok;
+      // The browser is now another person's, so what is unsent stays in this page alone.
+      if (isSomeoneElses) for (const field of unsent.keys()) stored("removeItem", field);
+      return reply;
     } catch {
       return { ok: false };
     }
@@ -72,7 +76,7 @@
       savingProblem = reply.message ?? texts.offline;
       say(problem, savingProblem);
       if (unsent.size) say(saving, texts.unsaved);
-      return reply.barrier || saveIn(RETRY_AFTER);
+      return reply.barrier || isSomeoneElses || saveIn(RETRY_AFTER);
     }
     if (problem.textContent === savingProblem) say(problem, "");
     setClock(reply);
@@ -91,7 +95,7 @@
   function edit(entry) {
     edited[entry.field] = Math.max(Math.round(serverTime()), (edited[entry.field] ?? 0) + 1);
     unsent.set(entry.field, answerOf(entry));
-    stored("setItem", entry.field, JSON.stringify(answerOf(entry)));
+    if (!isSomeoneElses) stored("setItem", entry.field, JSON.stringify(answerOf(entry)));
     say(saving, texts.saving);
     if (isEntryRefused) say(problem, "");
     isEntryRefused = false;
