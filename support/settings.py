@@ -1,8 +1,18 @@
-"""What the tables of an instructor's TOML files have in common."""
+"""What an instructor's TOML files have in common: strict tables, and errors that name their line."""
 
-from typing import Any
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, TypeAlias, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+
+from .errors import unknown
+
+Location: TypeAlias = tuple[str | int, ...]  # keys, and positions in lists
+
+_KEY = r"""(?:[\w-]++|"[^"]*+"|'[^']*+')"""
+_OPENING = re.compile(rf"\s*+(\[{{0,2}})\s*+({_KEY}(?:\s*+\.\s*+{_KEY})*+)\s*+([=\]])")
 
 
 class SettingsTable(BaseModel):
@@ -12,3 +22,52 @@ class SettingsTable(BaseModel):
 def first_problem(error: ValidationError) -> Any:
     """A misspelt key also shows up as a missing one, and the misspelling is the cause."""
     return min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+
+
+def cause_of(problem: Any, file: type[SettingsTable]) -> str:
+    """One of pydantic's problems in a whole `file`, in the words of that file."""
+    location = problem["loc"]
+    key = str(location[2 if len(location) > 2 else -1])
+    if problem["type"] == "extra_forbidden":
+        keys = _keys_under(file, location[0]) if len(location) > 1 else file.model_fields
+        if len(location) > 1 and key in file.model_fields:
+            return f"'{key}' belongs at the top of the file, above the first line in square brackets"
+        return unknown("key", key, keys)
+    if problem["type"] == "missing":
+        return f"'{key}' is missing"
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{key} = {problem['input']!r:.60}: {message[0].lower()}{message[1:]}"
+
+
+def _keys_under(file: type[SettingsTable], name: str) -> list[str]:
+    kind: Any = file.model_fields[name].annotation  # a table, or a list or dict of them
+    table = next(each for each in (kind, *get_args(kind)) if hasattr(each, "model_fields"))
+    return list(table.model_fields)
+
+
+def place_of(text: str, location: Location) -> str | None:
+    """The line of a key, or else of the nearest table around it."""
+    lines = dict(reversed(list(_lines(text))))
+    around = (location[:length] for length in range(len(location), 0, -1))
+    line = next((f"line {lines[each]}" for each in around if each in lines), None)
+    is_listed = len(location) > 1 and isinstance(location[1], int)
+    within = f"{location[0]} {int(location[1]) + 1}" if is_listed else None
+    return ", ".join(filter(None, (line, within))) or None
+
+
+def _lines(text: str) -> Iterator[tuple[Location, int]]:
+    """Each key and table with a line that names it, found by searching: tomllib keeps no positions."""
+    table: Location = ()
+    listed: Counter[str] = Counter()
+    for number, line in enumerate(text.splitlines(), start=1):
+        opening = _OPENING.match(line)
+        if not opening or bool(opening[1]) != (opening[3] == "]"):
+            continue
+        keys = [key.strip("\"'") for key in re.findall(_KEY, opening[2])]
+        if opening[1] == "[[" and len(keys) == 1:
+            listed[keys[0]] += 1
+        if opening[1]:
+            position = [listed[keys[0]] - 1] if keys[0] in listed else []
+            table = (keys[0], *position, *keys[1:])
+        location = table if opening[1] else (*table, *keys)
+        yield from ((location[:length], number) for length in range(1, min(len(location), 5) + 1))

@@ -12,25 +12,21 @@ from ...exercises.authoring.exercise import Exercise
 from ...exercises.library import Library
 from ...generator.variants import draw_variant
 from ...support.errors import InputError, unknown
-from ...support.settings import first_problem
+from ...support.settings import Location, cause_of, first_problem, place_of
 from ...support.text_files import read_bytes, read_toml
 from ...templates.language import LANGUAGES, language_for
-from .assignment import Assignment, Item, Showing
+from .assignment import Assignment, Item
 from .deadlines import LateRules
 from .item_settings import check_params, check_sizes, check_steps
 
 RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status", "late_penalty")  # in grades.csv
-
-_TABLES = {"late": LateRules, "show": Showing}
-
-Location = tuple[str | int, ...]
 
 
 def read_assignment(path: Path) -> Assignment:
     table, text = read_toml(path, code_page=_code_page)
 
     def refused(location: Location, cause: str) -> InputError:
-        return InputError(cause, path, _place(text, location))
+        return InputError(cause, path, place_of(text, location))
 
     try:
         assignment = Assignment.model_validate({"title": path.stem} | table)
@@ -42,7 +38,7 @@ def read_assignment(path: Path) -> Assignment:
         try:
             check()
         except InputError as error:
-            raise error if error.file else error.within(path, _place(text, location)) from None
+            raise error if error.file else error.within(path, place_of(text, location)) from None
     return assignment
 
 
@@ -139,30 +135,6 @@ def _name_problem(name: str, taken: set[str]) -> str | None:
 
 
 def _cause(error: Any) -> str:
-    key = str(error["loc"][2 if len(error["loc"]) > 2 else -1])
-    if error["type"] == "extra_forbidden":
-        table = Assignment if len(error["loc"]) == 1 else _TABLES.get(error["loc"][0], Item)
-        if table is not Assignment and key in Assignment.model_fields:
-            return f"'{key}' belongs at the top of the file, above the first line in square brackets"
-        return unknown("key", key, table.model_fields)
     if error["loc"] == ("exercise",) and error["type"] != "too_long":
         return 'list each exercise under its own [[exercise]] line, with id = "…"'
-    if error["type"] == "missing":
-        return f"'{key}' is missing"
-    message = error["msg"].removeprefix("Value error, ")
-    return f"{key} = {error['input']!r:.60}: {message[0].lower()}{message[1:]}"
-
-
-def _place(text: str, location: Location) -> str | None:
-    """The line of a key, found by searching, since tomllib keeps no positions."""
-    lines = text.splitlines()
-    headings = [at for at, line in enumerate(lines) if re.match(r"\s*\[\[\s*exercise\s*\]\]", line)]
-    start, end, within, keys = 0, len(lines), None, location
-    if len(location) > 1 and isinstance(location[1], int):
-        within, keys = f"exercise {location[1] + 1}", location[2:]
-        if location[1] >= len(headings):
-            return within
-        start, end = [*headings, len(lines)][location[1] : location[1] + 2]
-    pattern = re.compile(rf"[\s\[\"']*(?:exercise\.)?{re.escape(str(keys[0]))}\b" if keys else "")
-    line = next((at for at in range(start, end) if pattern.match(lines[at])), start if within else None)
-    return ", ".join(filter(None, (None if line is None else f"line {line + 1}", within))) or None
+    return cause_of(error, Assignment)

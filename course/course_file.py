@@ -1,0 +1,170 @@
+"""The course file: a term's roster, staff and releases, and how they make the final grade."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field, PrivateAttr, ValidationError, model_validator
+
+from ..support.errors import InputError, unknown
+from ..support.settings import Location, SettingsTable, cause_of, first_problem, place_of
+from ..support.text_files import read_toml
+
+MOST_RELEASES = 100
+MOST_STAFF = 1_000
+
+Missing: TypeAlias = Literal["zero", "excused"]
+Positive: TypeAlias = Annotated[float, Field(gt=0, le=1_000_000, strict=False)]
+Title: TypeAlias = Annotated[str, Field(min_length=1, max_length=200)]
+Problem: TypeAlias = tuple[Location, str]
+
+
+class Staff(SettingsTable):
+    email: str
+    name: str = ""
+    role: Literal["instructor", "assistant"] = "assistant"
+    groups: list[str] = []  # none means all
+
+
+class Category(SettingsTable):
+    weight: Annotated[float, Field(ge=0, le=1_000_000)]
+    drop_lowest: Annotated[int, Field(ge=0)] = 0
+    minimum: Annotated[float, Field(gt=0, le=100)] | None = None  # the percentage needed to pass
+
+
+class Part(SettingsTable):
+    """What a release and a table of outside marks have in common."""
+
+    category: str | None = None
+    weight: Positive = 1.0
+    missing: Missing | None = None  # in place of the course's
+    excused: list[str] = []  # students for whom it does not count
+
+
+class Listed(Part):
+    path: str
+    assignment: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_after_assignment(cls, table: Any) -> Any:
+        if isinstance(table, dict) and isinstance(table.get("assignment"), str):
+            return {"path": PurePath(table["assignment"]).stem} | table
+        return table
+
+
+class Outside(Part):
+    title: Title
+    table: str
+    out_of: Positive
+    column: Title | None = None
+
+
+class CourseFile(SettingsTable):
+    """Its paths start from its `folder`."""
+
+    title: Title = "Term"
+    roster: str | None = None
+    missing: Missing | None = None
+    out_of: Positive = 100.0
+    category: dict[str, Category] = {}
+    release: Annotated[list[Listed], Field(max_length=MOST_RELEASES)] = []
+    outside: Annotated[list[Outside], Field(max_length=MOST_RELEASES)] = []
+    staff: Annotated[list[Staff], Field(max_length=MOST_STAFF)] = []
+
+    _path: Path = PrivateAttr(Path("course.toml"))
+    _text: str = PrivateAttr("")
+
+    @property
+    def path(self) -> Path:
+        return self._path
+
+    @property
+    def folder(self) -> Path:
+        return self._path.parent
+
+    def parts(self) -> list[tuple[Location, Listed | Outside]]:
+        releases = [(("release", at), each) for at, each in enumerate(self.release)]
+        return [*releases, *((("outside", at), each) for at, each in enumerate(self.outside))]
+
+    def refusal(self, location: Location, cause: str) -> InputError:
+        """An error on the line of a key, such as ("release", 0, "assignment")."""
+        return InputError(cause, self._path, place_of(self._text, location))
+
+
+def read_course_file(path: Path) -> CourseFile:
+    """Opens none of the files that it lists."""
+    table, text = read_toml(path)
+    if "exercise" in table:
+        raise InputError("is an assignment, not a course file", path, place_of(text, ("exercise",)))
+    try:
+        course = CourseFile.model_validate(table)
+    except ValidationError as error:
+        first = first_problem(error)
+        raise InputError(_cause(first), path, place_of(text, first["loc"])) from None
+    course._path, course._text = path, text
+    for check in (_path_problems, _release_problems, _category_problems, _staff_problems):
+        if problem := next(check(course), None):
+            raise course.refusal(*problem)
+    return course
+
+
+def _cause(problem: Any) -> str:
+    key, is_whole = problem["loc"][0], len(problem["loc"]) <= 2
+    if is_whole and problem["type"] in ("list_type", "model_type", "dict_type"):
+        if key == "category":
+            return "give each category its own line, such as [category.homework], with its weight below"
+        if key in ("release", "outside", "staff"):
+            return f"list each under its own [[{key}]] line, with two pairs of brackets"
+    if problem["type"] == "missing" and key == "release":
+        return 'name its assignment file or its folder: assignment = "week1.toml" or path = "week1"'
+    return cause_of(problem, CourseFile)
+
+
+def _path_problems(course: CourseFile) -> Iterator[Problem]:
+    if not course.release and not course.outside:
+        yield ("release",), 'list each release under its own [[release]] line, with assignment = "…"'
+    named: list[tuple[Location, str | None]] = [(("roster",), course.roster)]
+    named += [
+        ((*at, key), getattr(part, key, None))
+        for at, part in course.parts()
+        for key in ("assignment", "path", "table")
+    ]
+    for location, name in named:
+        if name is not None and re.search(r"[\x00-\x1f]", name):
+            yield location, f"{name!r:.60} is not a file's name; write / between folders"
+        if name == "" and location[-1] != "path":
+            yield location, f"'{location[-1]}' is empty; name a file"
+
+
+def _release_problems(course: CourseFile) -> Iterator[Problem]:
+    folders = [(course.folder / each.path).resolve() for each in course.release]
+    for at, (listed, folder) in enumerate(zip(course.release, folders)):
+        location = ("release", at, "path")
+        if folder in folders[:at]:
+            yield location, f"lists '{listed.path}' twice"
+        if listed.assignment and course.folder.resolve().is_relative_to(folder):
+            yield location, "a release needs a folder of its own, which does not hold the course file"
+        for other, around in zip(course.release, folders):
+            # Only making a release harms one inside it: a file that just adds up marks may list such.
+            is_made = course.roster or listed.assignment or other.assignment
+            if is_made and around in folder.parents:
+                yield location, f"'{listed.path}' is inside '{other.path}'; give each a folder of its own"
+
+
+def _category_problems(course: CourseFile) -> Iterator[Problem]:
+    for at, part in course.parts():
+        if part.category is not None and part.category not in course.category:
+            cause = unknown("category", part.category, course.category)
+            yield (*at, "category"), f"{cause} Define each as [category.NAME], with its weight."
+
+
+def _staff_problems(course: CourseFile) -> Iterator[Problem]:
+    first: dict[str, int] = {}
+    for at, member in enumerate(course.staff):
+        location = ("staff", at, "email")
+        if not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", member.email) or len(member.email) > 254:
+            yield location, f"{member.email!r:.60} is not one email address"
+        if (other := first.setdefault(member.email.casefold(), at)) != at:
+            yield location, f"staff {other + 1} has the email '{member.email}' too; each needs their own"

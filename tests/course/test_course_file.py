@@ -1,0 +1,77 @@
+import pytest
+
+from stepmark.course.course_file import read_course_file
+from stepmark.support.errors import InputError
+
+COURSE = """\
+title = "Computational Intelligence"
+roster = "roster.csv"
+missing = "zero"
+
+[category.homework]
+weight = 40
+drop_lowest = 1
+
+[category.exam]
+weight = 60
+
+[[release]]
+assignment = "week1.toml"
+path = "week1"
+category = "homework"
+
+[[release]]
+assignment = "sets/week2.toml"
+category = "homework"
+
+[[staff]]
+email = "lead@example.edu"
+role = "instructor"
+
+[[staff]]
+email = "lab@example.edu"
+groups = ["A"]
+"""
+
+
+def read(folder, text):
+    (folder / "course.toml").write_text(text, encoding="utf-8")
+    return read_course_file(folder / "course.toml")
+
+
+def test_a_course_file_is_read_without_the_files_that_it_lists(tmp_path):
+    course = read(tmp_path, COURSE)
+    assert [each.path for each in course.release] == ["week1", "week2"]
+    assert [(each.role, each.groups) for each in course.staff] == [("instructor", []), ("assistant", ["A"])]
+    assert course.folder == tmp_path
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("roster =", "rooster =", "line 2: unknown key 'rooster'; did you mean 'roster'?"),
+        ("drop_lowest", "drop_low", "line 7: unknown key 'drop_low'; did you mean 'drop_lowest'?"),
+        ("weight = 60", "weight = -1", "line 10: weight = -1: input should be greater"),
+        ("weight = 60", "", "line 9: 'weight' is missing"),
+        ("weight = 60", "weight = 60\nout_of = 10", "line 11: 'out_of' belongs at the top"),
+        ("[category.exam]", "[category]", "line 10: give each category its own line"),
+        (
+            "[category.homework]",
+            "[category.homeworks]",
+            "line 15, release 1: unknown category 'homework'; did",
+        ),
+        ("sets/week2", "sets/week1", "line 17, release 2: lists 'week1' twice"),
+        ('"week1"', '"week2/a"', "line 14, release 1: 'week2/a' is inside 'week2'"),
+        ('"week1"', '"."', "line 14, release 1: a release needs a folder of its own"),
+        ('"week1"', r'"a\tb"', r"line 14, release 1: 'a\tb' is not a file's name"),
+        ('assignment = "sets/week2.toml"', "", "line 17, release 2: name its assignment file"),
+        ("lab@", "Lead@", "line 26, staff 2: staff 1 has the email 'Lead@example.edu' too"),
+        ("lab@", "lab ", "line 26, staff 2: 'lab example.edu' is not one email address"),
+        ('"instructor"', '"teacher"', "line 23, staff 1: role = 'teacher': input should be 'instructor' or"),
+        ("groups", "group", "line 27, staff 2: unknown key 'group'; did you mean 'groups'?"),
+    ],
+)
+def test_a_fault_is_refused_with_its_line_and_cause(tmp_path, old, new, message):
+    with pytest.raises(InputError) as raised:
+        read(tmp_path, COURSE.replace(old, new))
+    assert f"course.toml, {message}" in str(raised.value)
