@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...support.errors import InputError
 from ...support.phrases import listed
+from .lookup import People
 from .roster import Student, folded
 
 
@@ -22,6 +23,7 @@ def enrol(enrolled: list[Student], roster: list[Student], file: Path) -> Enrolme
     added = [student for student in roster if student.id not in known]
     absent = [student for student in enrolled if student.id not in rows]
     _refuse_doubles(added, absent, file)
+    _refuse_shifts(enrolled, rows, file)
     kept = [_updated(student, rows.get(student.id, student)) for student in enrolled]
     notes = []
     if renamed := [f"{new.id} is now {new.name}" for old, new in zip(enrolled, kept) if old.name != new.name]:
@@ -60,3 +62,37 @@ def _refuse_doubles(added: list[Student], absent: list[Student], file: Path) -> 
                     " or unenrol it first",
                     file,
                 )
+
+
+def _refuse_shifts(enrolled: list[Student], rows: dict[str, Student], file: Path) -> None:
+    """After a bad sort, one student's mark would be exported under another's name or email."""
+    before = People(enrolled)
+    for row in rows.values() if enrolled else ():
+        if taken := _taken_from_another(row, before, rows):
+            what, owner = taken
+            raise InputError(
+                f"gives '{row.id}' the {what} of '{owner.id}' in the release. Check that no column was sorted"
+                " or moved alone. If the change is right, first generate with a roster that gives"
+                f" '{owner.id}' one that nobody has",
+                file,
+            )
+
+
+def _taken_from_another(row: Student, before: People, rows: dict[str, Student]) -> tuple[str, Student] | None:
+    old = before.by_id.get(folded(row.id))
+    if old == row:
+        return None
+    for kind in ("email", "login"):
+        value = row.identifier(kind)
+        owner = before.with_identifier(kind, value) if value else None
+        if not owner or owner is old:
+            continue
+        if old or folded(rows.get(owner.id, owner).identifier(kind) or "") != folded(value or ""):
+            return f"{kind} {value}", owner
+    # A namesake is no shift: the other keeps the name, or the row is a newcomer's.
+    namesakes = before.named(row.name)
+    for owner in () if old in namesakes else namesakes:
+        listed_as = rows.get(owner.id)
+        if (listed_as.name and owner not in before.named(listed_as.name)) if listed_as else old:
+            return f"name {row.name}", owner
+    return None

@@ -118,25 +118,54 @@ class People:
 
     def in_row(self, row: Row) -> Student | None:
         """By a name only where the row has no identifier that the roster could contradict."""
-        given: list[Identifier] = [kind for kind in IDENTIFIERS if kind != "participant" and row[kind]]
-        for kind in given:
-            if student := self.with_identifier(kind, row[kind]):
-                return student
-            # A column headed "ID" is the student's id, unless the roster has Canvas's own.
-            student = self.find(row[kind])
-            if student and (kind != "canvas_id" or not student.identifier(kind)):
-                return student
-        student = self.by_id.get(folded(row["name"])) or only(self.named(row_name(row)))
-        return None if not student or any(map(student.identifier, given)) else student
+        given = identifiers_in(row)
+        found = {kind: self._identified(kind, value) for kind, value in given.items()}
+        name = row_name(row)
+        named = [by_id] if (by_id := self.by_id.get(folded(row["name"]))) else self.named(name)
+        kind, student = next((pair for pair in found.items() if pair[1]), (None, None))
+        if not (kind and student):
+            student = only(named)
+            return None if not student or any(map(student.identifier, given)) else student
+        others = [
+            value
+            for each, value in given.items()
+            if found[each] is not student
+            and (found[each] or (_differs(student.identifier(each), value) and _differs(student.id, value)))
+        ]
+        others += [name] if named and student not in named else []
+        if others:
+            raise InputError(
+                f"'{given[kind]}' and '{others[0][:100]}' disagree: only the first is {id_and_name(student)}"
+                " in the roster. Correct the row, or the roster"
+            )
+        return student
+
+    def _identified(self, kind: Identifier, value: str) -> Student | None:
+        if student := self.with_identifier(kind, value):
+            return student
+        # A column headed "ID" is the student's id, unless the roster has Canvas's own.
+        student = self.find(value)
+        return student if student and (kind != "canvas_id" or not student.identifier(kind)) else None
 
     def require_row(self, row: Row) -> Student:
         if student := self.in_row(row):
             return student
-        if not row["id"] and len(self.named(row_name(row))) > 1:
+        identifier = next(iter(identifiers_in(row).values()), "")
+        if not identifier and len(self.named(row_name(row))) > 1:
             raise InputError(f"several students are called '{row_name(row)}'; give the id")
-        if not row["id"] and not row_name(row):
+        if not identifier and not row_name(row):
             raise InputError("names no student; a column should be headed student_id, email or name")
-        return self.require(row["id"] or row_name(row))
+        return self.require(identifier or row_name(row))
+
+
+def identifiers_in(row: Row) -> dict[Identifier, str]:
+    """Not Moodle's participant number, which is another in each assignment."""
+    return {kind: row[kind] for kind in IDENTIFIERS if kind != "participant" and row[kind]}
+
+
+def _differs(known: str | None, given: str) -> bool:
+    """Leading zeros aside, which a spreadsheet drops."""
+    return bool(known) and folded(known).lstrip("0") != folded(given).lstrip("0")
 
 
 def only(students: list[Student]) -> Student | None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from ...support.errors import InputError
 from ...support.tables import Row, read_table
 from ...support.times import in_zone, is_day_first, read_local_time
-from ..people.lookup import People, folded
-from ..people.roster import PEOPLE_COLUMNS, Student, participant_number
+from ..people.lookup import People, folded, identifiers_in
+from ..people.roster import PEOPLE_COLUMNS, Student, participant_number, row_name
 
 COLUMNS = PEOPLE_COLUMNS | {
     "time": (
@@ -69,7 +69,7 @@ def _take(
     time = None if row["time"] in ("", "-") else read_local_time(row["time"], day_first=day_first, zone=zone)
     if participant := participant_number(row["participant"]):
         student = people.in_row(row)
-        if student or row["id"]:  # under blind marking the row says nothing of who it is
+        if student or identifiers_in(row):  # under blind marking the row says nothing of who it is
             timetable.participants[participant] = student
         key = (student.id, "") if student else ("", f"participant {participant}")
         if time and not time.tzinfo and not zone:
@@ -78,7 +78,7 @@ def _take(
             ]
             return
     else:
-        is_file_alone = row["file"] and not row["id"] and not row["name"]
+        is_file_alone = row["file"] and not identifiers_in(row) and not row_name(row)
         key = ("" if is_file_alone else people.require_row(row).id, folded(row["file"].replace("\\", "/")))
     if time and timetable.times.setdefault(key, in_zone(time, zone)) != in_zone(time, zone):
         raise InputError(
