@@ -1,8 +1,9 @@
 """An assignment: the exercises that are set, and how."""
 
+import unicodedata
 from collections.abc import Callable
 from datetime import date, datetime, time, tzinfo
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
@@ -97,12 +98,30 @@ class Assignment(SettingsTable):
 
     @property
     def deadline(self) -> datetime | None:
-        return in_zone(datetime.fromisoformat(self.due), self.zone) if self.due else None
+        """In the assignment's zone, on whose clock the days after it are counted."""
+        return (
+            in_zone(datetime.fromisoformat(self.due), self.zone).astimezone(self.zone) if self.due else None
+        )
 
     @property
     def opening(self) -> datetime | None:
         """The server hides the sheet until then."""
         return in_zone(datetime.fromisoformat(self.opens), self.zone) if self.opens else None
+
+    def composed(self) -> "Assignment":
+        """With each accented letter as one character. Seeds depend on this text, and macOS may split them."""
+        nfc = partial(unicodedata.normalize, "NFC")
+        return self.model_copy(
+            update={
+                "title": nfc(self.title),
+                "instructions": nfc(self.instructions),
+                "pools": {nfc(pool): count for pool, count in self.pools.items()},
+                "exercise": [
+                    item.model_copy(update={"name": nfc(item.name), "pool": item.pool and nfc(item.pool)})
+                    for item in self.exercise
+                ],
+            }
+        )
 
     def open_until(self, time: datetime, last_deadline: datetime | None) -> datetime | None:
         """When the class will have finished. None if it has at `time`, or if there is no deadline."""

@@ -29,7 +29,7 @@ def read_assignment(path: Path) -> Assignment:
         return InputError(cause, path, place_of(text, location))
 
     try:
-        assignment = Assignment.model_validate({"title": path.stem} | table)
+        assignment = Assignment.model_validate({"title": path.stem} | table).composed()
     except ValidationError as error:
         first = first_problem(error)
         raise refused(first["loc"], _cause(first)) from None

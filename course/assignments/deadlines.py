@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -12,6 +13,7 @@ from ...support.settings import SettingsTable
 from ...templates.language import Language
 from ...templates.text import Text, _
 
+DAY = timedelta(days=1)
 QUIZ_GRACE = timedelta(seconds=15)  # after a quiz's end, for what is still on its way
 
 
@@ -55,42 +57,47 @@ class LateRules(SettingsTable):
 
     def closing(self, deadline: datetime | None) -> datetime | None:
         """When late work is no longer taken."""
-        return (
-            self.open_until(deadline, deadline) if deadline and self.closes_after_hours is not None else None
-        )
+        return self._end(deadline) if deadline and self.closes_after_hours is not None else None
 
     def lateness(self, time: datetime | None, deadline: datetime | None) -> timedelta | None:
         """None for work that is on time, or whose time is not known."""
         if time is None or deadline is None:
             return None
-        late = _overrun(time, deadline)
-        return late if late > timedelta(minutes=self.grace_minutes) else None
+        sent, grace = _to_the_minute(time, deadline), timedelta(minutes=self.grace_minutes)
+        return sent - deadline if sent > _after(deadline, grace) else None
 
     def is_closed(self, time: datetime | None, deadline: datetime | None) -> bool:
-        late = self.lateness(time, deadline)
-        return bool(
-            late and self.closes_after_hours is not None and late > timedelta(hours=self.closes_after_hours)
-        )
+        closing = self.closing(deadline)
+        return bool(time and deadline and closing and _to_the_minute(time, deadline) > closing)
 
     def open_until(self, time: datetime, deadline: datetime) -> datetime | None:
         """The end of the grace and of any stated period for late work, unless `time` is past it."""
-        closes = self.closes_after_hours
-        if self.lateness(time, deadline) if closes is None else self.is_closed(time, deadline):
-            return None
-        return deadline.astimezone(UTC) + max(
-            timedelta(minutes=self.grace_minutes), timedelta(hours=closes or 0)
-        )
+        end = self._end(deadline)
+        return None if _to_the_minute(time, deadline) > end else end
 
     def share_lost(self, time: datetime | None, deadline: datetime | None) -> Fraction:
-        if not (late := self.lateness(time, deadline)):
+        if not (time and deadline and (late := self.lateness(time, deadline))):
             return Fraction(0)
         if self.is_closed(time, deadline):
             return Fraction(1)
-        periods = math.ceil(late / timedelta(hours=self.period_hours))
+        period = timedelta(hours=self.period_hours)
+        periods = math.ceil(late / period)
+        if not period % DAY:  # a change of the clocks can move the count by one
+            sent = _to_the_minute(time, deadline)
+            periods = next(n for n in count(max(1, periods - 1)) if sent <= _after(deadline, n * period))
         return min(periods * Fraction(str(self.penalty)), Fraction(str(self.most)))
 
+    def _end(self, deadline: datetime) -> datetime:
+        spans = timedelta(minutes=self.grace_minutes), timedelta(hours=self.closes_after_hours or 0)
+        return max(_after(deadline, span) for span in spans)
 
-def _overrun(time: datetime, deadline: datetime) -> timedelta:
-    """All of the minute 23:59 meets a deadline of 23:59. In UTC, since local clocks jump."""
-    time = time.replace(microsecond=0, second=time.second if deadline.second else 0)
-    return time.astimezone(UTC) - deadline.astimezone(UTC)
+
+def _after(deadline: datetime, span: timedelta) -> datetime:
+    """In UTC. Whole days pass on the wall clock of the deadline's zone, and other spans in real time."""
+    is_days = span and not span % DAY
+    return (deadline + span).astimezone(UTC) if is_days else deadline.astimezone(UTC) + span
+
+
+def _to_the_minute(time: datetime, deadline: datetime) -> datetime:
+    """In UTC. All of the minute 23:59 meets a deadline of 23:59."""
+    return time.replace(microsecond=0, second=time.second if deadline.second else 0).astimezone(UTC)

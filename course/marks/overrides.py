@@ -133,7 +133,7 @@ def _target(release: Release, student: Student, item: str, step: str) -> tuple[s
 
 def _points(score: Score, worth: Fraction) -> Fraction:
     text = re.sub(r"\s*([%/])\s*", r"\1", str(score).strip()).replace(",", ".").removeprefix("+")
-    if not re.fullmatch(r"(\d{1,6}\.?\d{0,20}|\.\d{1,20})%?|\d{1,20}/[1-9]\d{0,20}", text):
+    if not re.fullmatch(r"(\d{1,6}\.?\d{0,20}|\.\d{1,20})([eE][+-]?\d{1,2})?%?|\d{1,20}/[1-9]\d{0,20}", text):
         raise InputError(
             f"the score '{str(score)[:40]}' must be points, such as 1.5, or a share, such as 50%"
         )

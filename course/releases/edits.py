@@ -15,7 +15,7 @@ TO_REPLACE = "If nothing is handed out yet, add --replace"
 
 def marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
     """Refuses any change that the sheets would show."""
-    released = release.assignment
+    released = release.assignment.composed()
     changes = {name: value for name, value in wanted if value != getattr(released, name)}
     if len(wanted.exercise) == len(released.exercise) and "exercise" in changes:
         pairs = list(zip(wanted.exercise, released.exercise))

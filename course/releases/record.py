@@ -139,7 +139,7 @@ class Record:
             max(due, each.until or due).astimezone(UTC) + timedelta(minutes=each.extra_minutes * is_timed)
             for each in extensions
         )
-        return max([due, *ends])
+        return max([due, *ends]).astimezone(due.tzinfo)  # days late are counted on its clock
 
     def overrides(self, student_id: str | None = None) -> list[Override]:
         found = self._read(schema.overrides, Override, student_id)

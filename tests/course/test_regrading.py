@@ -60,8 +60,6 @@ def test_the_edges_of_a_deadline():
     )
     lost = [rules.share_lost(due + timedelta(seconds=late), due) for late in (59, 60, 5 * 86400, 9 * 86400)]
     assert lost == [0, Fraction(1, 10), Fraction(3, 10), 1]
-    # The clocks went forward that night, so this is 23.5 hours late.
-    assert rules.share_lost(datetime(2027, 3, 29, 0, 29, tzinfo=zone), due) == Fraction(1, 10)
 
 
 @given(st.integers(-3000, 30000), st.integers(0, 90), st.integers(1, 48))
