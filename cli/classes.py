@@ -76,7 +76,10 @@ def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
         f"Release {generated.release.id}: {counted(len(generated.added), 'new sheet')}"
         + (f", {kept} kept." if kept else ".")
     )
-    click.echo(f"  Hand out     {out / 'students'}, each student their own folder")
+    if generated.release.assignment.minutes:
+        click.echo("  Timed quiz   students get their sheets from the server: stepmark links, then serve")
+    else:
+        click.echo(f"  Hand out     {out / 'students'}, each student their own folder")
     click.echo(f"  Keep secret  {out / 'private'}, and back it up: grading needs it")
 
 

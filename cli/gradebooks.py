@@ -40,7 +40,7 @@ def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
 @click.option("--out", type=PATH, required=True, help="A .zip for Moodle; a .csv or .xlsx for a mail merge.")
 @click.option("--feedback", type=PATH, metavar="RESULTS", help="Deliver this feedback, and not the sheets.")
 @click.option("--worksheet", type=PATH, help="The Moodle assignment's grading worksheet.")
-@click.option("--early", is_flag=True, help="Pack feedback although a deadline has not passed.")
+@click.option("--early", is_flag=True, help="Pack sheets before they open, or feedback before the deadline.")
 @trial_option
 @jobs_option
 def deliver(release: Path, to: str, out: Path, **options: Any) -> None:

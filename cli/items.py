@@ -46,9 +46,13 @@ def drop(release: Path, item: str, credit: Any) -> None:
 def redraw(release: Path, student: str, set_aside_work: bool) -> None:
     """Draw one student a new sheet."""
     from ..course.releases import revisions
+    from ..course.releases.release import QUIZ_SHEETS
 
     folder = revisions.redraw(release, student, set_aside_work=set_aside_work)
-    say(f"Hand out {folder} to {whom(release, student)}. Answers to the old sheet no longer count.")
+    who = whom(release, student)
+    is_quiz = folder.parent == release / QUIZ_SHEETS
+    how = f"The server shows {who} the new sheet" if is_quiz else f"Hand out {folder} to {who}"
+    say(f"{how}. Answers to the old sheet no longer count.")
 
 
 COMMANDS = [reweight, drop, redraw]

@@ -11,11 +11,13 @@ from ..course.people.roster import Student
 from ..course.releases.release import Release, open_release
 from ..course.reports.gradebook import Download, caveats, note_on, open_until
 from ..course.reports.grading_run import current_results
+from ..course.store.entries import now
 from ..course.submissions.browser_work import collect_unattended
 from ..support.errors import InputError, unknown
 from ..support.files import save
 from ..support.table_output import Cell, table_bytes
 from ..support.text_files import read_bytes
+from ..support.times import written_time
 from .gradebooks import check_out
 from .moodle.feedback_files import moodle_zip
 from .parcels import Parcel
@@ -50,7 +52,7 @@ def deliver(
     parcels = (
         feedback_parcels(results, Path(feedback), early)
         if results and feedback
-        else sheet_parcels(opened, students)
+        else sheet_parcels(opened, students, early)
     )
     try:
         download = (
@@ -64,7 +66,16 @@ def deliver(
     return replace(download, notes=[*caveats(results), *download.notes]) if results else download
 
 
-def sheet_parcels(release: Release, students: Sequence[Student]) -> list[Parcel]:
+def sheet_parcels(release: Release, students: Sequence[Student], early: bool = False) -> list[Parcel]:
+    assignment = release.assignment
+    if assignment.minutes:
+        raise InputError(
+            "is a timed quiz, so only the server shows its sheets; see stepmark links and stepmark serve",
+            release.folder,
+        )
+    if not early and assignment.opening and now() < assignment.opening:
+        opens = written_time(assignment.opening, assignment.zone)
+        raise InputError(f"does not open until {opens}; wait, or use --early", release.folder)
     parcels = []
     for student in students:
         folder = release.handout_folder(student)
@@ -83,18 +94,18 @@ def feedback_parcels(results: Results, folder: Path, early: bool = False) -> lis
             f"work is taken until {until}, and feedback shows the solution; wait, or use --early"
         )
     students, parcels = {student.id: student for student in results.roster}, []
-    for now, written in zip_longest(results.students, student_details(folder)):
+    for result, written in zip_longest(results.students, student_details(folder)):
         stored = written and [written[name] for name in ("student_id", "status", "receipt", "score")]
-        if not now or stored != [
-            now.id,
-            now.status,
-            now.receipt,
-            None if now.score is None else float(now.score),
+        if not result or stored != [
+            result.id,
+            result.status,
+            result.receipt,
+            None if result.score is None else float(result.score),
         ]:
             raise InputError("does not hold this release's marks as they stand; run stepmark regrade", folder)
-        if not (folder / now.feedback).is_file():
-            raise InputError("is missing; run stepmark regrade", folder / now.feedback)
-        parcels.append(Parcel(students[now.id], {"feedback.html": folder / now.feedback}))
+        if not (folder / result.feedback).is_file():
+            raise InputError("is missing; run stepmark regrade", folder / result.feedback)
+        parcels.append(Parcel(students[result.id], {"feedback.html": folder / result.feedback}))
     return parcels
 
 

@@ -28,6 +28,8 @@ from .issued_items import issued_item
 FORMAT_VERSION = 1
 MANIFEST = Path("private/release.json")
 COURSE_COPY = Path("private/course")
+HANDOUTS = Path("students")
+QUIZ_SHEETS = Path("private/sheets")
 SECRET = Path("private/secret")
 RETIRED = Path("private/retired")
 LOCK = Path("private/lock")
@@ -107,8 +109,13 @@ class Release:
             terms.append(_("No work is taken after @time.", time=when(closes)))
         return when(deadline), [] if self.assignment.minutes else terms
 
+    @property
+    def handouts(self) -> Path:
+        """A timed quiz's sheets are kept private, since only the server may show them."""
+        return self.folder / (QUIZ_SHEETS if self.assignment.minutes else HANDOUTS)
+
     def handout_folder(self, student: Student) -> Path:
-        return self.folder / "students" / safe_name(student.id)
+        return self.handouts / safe_name(student.id)
 
     def key_file(self, student: Student) -> Path:
         return self.folder / "private" / "keys" / f"{safe_name(student.id)}.json"
@@ -129,7 +136,7 @@ class Release:
         )
 
     def keep_out_of_handouts(self, out: Path) -> None:
-        if out.resolve().is_relative_to((self.folder / "students").resolve()):
+        if out.resolve().is_relative_to((self.folder / HANDOUTS).resolve()):
             raise InputError("is among the files that students are given; choose a folder outside them", out)
 
     def manifest_text(self, students: list[Student]) -> str:

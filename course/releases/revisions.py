@@ -17,7 +17,7 @@ from .pdfs import paper_in_use, pdf_files
 from .record import open_record
 from .release import MANIFEST, RETIRED, SECRET, Credit, Release, held_release
 from .replacement import has_work
-from .sheets import draw_items, files_of, stage_folders, stage_student
+from .sheets import draw_items, files_of, gather_handouts, install_handouts, stage_folders, stage_student
 
 
 def reweight(release: Path | str, item: str, points: float) -> Release:
@@ -95,7 +95,7 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
             )
         revised = replace(opened, sheets=opened.sheets | {who.id: number + 1})
         with staging_folder(opened.folder / "private") as staging:
-            stage_folders(staging)
+            stage_folders(revised, staging)
             items = draw_items(revised, read_secret(opened.folder / SECRET), who)
             stage_student(revised, staging, who, items, paper_in_use(opened, who))
             write_text(staging / MANIFEST.name, revised.manifest_text(students))
@@ -109,7 +109,7 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
                 record.log([Event(now(), who.id, f"sheet {number + 1} was drawn{removed}")])
             (staging / MANIFEST.name).replace(opened.folder / MANIFEST)
             move_missing(staging / "private", opened.folder / "private")
-            move_missing(staging / "students", opened.folder / "students")
+            install_handouts(revised, staging)
         return revised.handout_folder(who)
 
 
@@ -135,6 +135,7 @@ def unenrol(release: Path | str, student: str) -> Student:
 def _retire(release: Release, student: Student) -> None:
     folder = release.folder / RETIRED / f"{safe_name(student.id)}-{release.sheet_number(student.id)}"
     folder.mkdir(parents=True, exist_ok=True)
+    gather_handouts(release)
     key, solution, *_handouts = files_of(release, student)
     old = {path: path.name for path in release.handout_folder(student).glob("*")}
     old |= {

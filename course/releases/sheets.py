@@ -1,21 +1,41 @@
 """Drawing one student's sheet, and writing its files where they wait to be moved into the release."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
 from ...generator.documents.pages import SheetItem, answer_file, sheet_page, solution_page
 from ...generator.documents.pdf import Document
 from ...generator.variants import personal_seed
-from ...support.files import write_text
+from ...support.files import move_missing, write_text
 from ..assignments.assignment import Item
 from ..people.roster import Student
 from .pdfs import pdf_files, printing_for
-from .release import Release
+from .release import HANDOUTS, QUIZ_SHEETS, Release
 
 
-def stage_folders(staging: Path) -> None:
-    for folder in ("students", "private/keys", "private/solutions"):
+def stage_folders(release: Release, staging: Path) -> None:
+    for folder in ("private/keys", "private/solutions", release.handouts.relative_to(release.folder)):
         (staging / folder).mkdir(parents=True)
+
+
+def install_handouts(release: Release, staging: Path) -> None:
+    """Call it once the staged `private/` is in place, so that no sheet lacks its key."""
+    if not release.assignment.minutes:
+        move_missing(staging / HANDOUTS, release.handouts)
+    gather_handouts(release)
+
+
+def gather_handouts(release: Release) -> None:
+    """Moves the sheets to their folder, after the assignment has become a timed quiz or stopped being one."""
+    former = release.folder / (HANDOUTS if release.assignment.minutes else QUIZ_SHEETS)
+    if not former.exists():
+        return
+    for file in [path for path in former.rglob("*") if path.is_file()]:
+        moved = release.handouts / file.relative_to(former)
+        moved.parent.mkdir(parents=True, exist_ok=True)
+        file.replace(moved)
+    shutil.rmtree(former)
 
 
 def files_of(release: Release, student: Student, with_pdfs: bool = False) -> list[Path]:
