@@ -11,7 +11,7 @@ from .comparison import each_within, is_same, is_within
 from .key import UNWORKABLE, Key
 from .precision import LEAST_DECIMALS
 from .reading import Reading
-from .replay import CAREFUL, Habits, Replay, Replays, places_of
+from .replay import CAREFUL, Habits, Replay, Replays, filled, places_of
 from .slips import DECIMAL_POINT, ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR, TRANSPOSED, Attempt
 
 ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
@@ -20,7 +20,7 @@ ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
 @dataclass(slots=True)
 class Finding:
     position: int
-    typed: list[Any]
+    typed: list[Any]  # an empty or unreadable cell holds the computed value, and counts as fitting
     matches_key: list[bool]
     fits: list[bool]  # per cell: matches the key, or follows from the student's earlier work
     attempt: Attempt | None = None  # None where the key is matched
@@ -40,6 +40,7 @@ class Finding:
 
 def matches_key(key: Key, position: int, typed: list[Any]) -> list[bool]:
     step, precision = key.steps[position], key.precisions[position]
+    typed = filled(typed, step)
     if precision:
         return each_within(typed, step.floats, precision.decimals, precision.tolerance)
     return [is_same(step.kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
@@ -64,7 +65,7 @@ class _Diagnosis:
         if isinstance(kind, kinds.Open):
             return self._open_answer(position, kind)
         right = matches_key(self.key, position, reading.cells)
-        finding = Finding(position, reading.cells, right, right)
+        finding = Finding(position, filled(reading.cells, self.key.steps[position]), right, right)
         if not all(right) or reading.transposed:
             self._follow_through(finding)
         if reading.transposed:
@@ -103,6 +104,7 @@ class _Diagnosis:
         finding.fits = list(map(bool.__or__, finding.matches_key, best.fits[position]))
         if finding.is_error and self._is_left_to_rounding(position, shown):
             finding.fits = [True] * len(finding.fits)
+        finding.typed = filled(self.readings[position].cells, best.work.steps[position])
         finding.attempt = self._attempt(finding, best)
         if best.habits.mistakes or best.habits.rounds_to is not None:
             finding.is_repeat = not finding.is_error
@@ -177,7 +179,7 @@ class _Diagnosis:
     def _writes_few_decimals(self) -> bool:
         """Too few decimals in every value tell coarse rounding from a mistake that lands nearby."""
         real = [reading.cells for position, reading in self.readings.items() if self.key.precisions[position]]
-        return all(places_of(cell) < LEAST_DECIMALS for cells in real for cell in cells)
+        return all(places_of(cell) < LEAST_DECIMALS for cells in real for cell in cells if cell is not None)
 
     def _choose_explanation(self, finding: Finding, attempt: Attempt, rounds_coarsely: bool) -> None:
         """Of the habits that explain this step, those that fit most of the other steps too."""

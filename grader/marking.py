@@ -15,7 +15,7 @@ from . import feedback
 from .diagnosis import Finding, diagnose
 from .guessing import Guessing
 from .key import Key, MenuOption
-from .reading import Conventions, Reading, Unreadable, read
+from .reading import Conventions, Reading, Unreadable, gap_notes, read
 
 Verdict: TypeAlias = Literal["correct", "carried", "partial", "wrong", "unreadable", "blank"]
 # A step's text, or the reason why the answer file gives it no single text.
@@ -66,6 +66,7 @@ class StepMark:
     notes: list[Text | str] = field(default_factory=list)
     followed: Step | None = None  # worked with the student's earlier values, where that differs from the key
     mistaken: Step | None = None  # worked as the named mistake has it
+    lacks_only_cells: bool = False  # some are empty or unreadable, and none of the others is wrong
 
     @property
     def reading(self) -> str | None:
@@ -129,7 +130,7 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
     findings = diagnose(key, readings)
     guessing = Guessing(key, findings, [at for at, each in marks.items() if each.verdict == "unreadable"])
     for position, finding in findings.items():
-        step_mark = marks[position]
+        step_mark, reading = marks[position], readings[position]
         if finding.is_correct:
             step_mark.verdict, step_mark.score, step_mark.notes = (
                 "correct",
@@ -140,11 +141,13 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
             if position in key.menus and finding.is_error:
                 _charge_choice(finding, key.menus[position])
             withheld = guessing.objection(finding) if finding.fits != finding.matches_key else None
-            _score(step_mark, key.steps[position], finding, NOTHING if withheld else rules.carried)
-            step_mark.notes = feedback.notes(key, finding, readings[position], withheld)
+            _score(step_mark, key.steps[position], finding, reading, NOTHING if withheld else rules.carried)
+            step_mark.notes = feedback.notes(key, finding, reading, withheld)
             step_mark.mistake = finding.mistakes[0] if len(finding.mistakes) == 1 else None
             step_mark.followed = feedback.followed_step(key, finding)
             step_mark.mistaken = finding.mistaken
+        if reading.gaps:
+            _charge_gaps(step_mark, key.steps[position], finding, reading)
     return Marked(key, list(marks.values()), rules.language)
 
 
@@ -180,18 +183,28 @@ def _charge_choice(finding: Finding, menu: list[MenuOption]) -> None:
         finding.mistakes, finding.mistaken = [option.mistake] if option.mistake else [], None
 
 
-def _score(step_mark: StepMark, step: Step, finding: Finding, carried: Fraction) -> None:
-    if not finding.is_error:
+def _charge_gaps(step_mark: StepMark, step: Step, finding: Finding, reading: Reading) -> None:
+    """An empty or unreadable cell costs only that cell."""
+    notes = gap_notes(reading, step.shape)
+    if finding.is_correct:
+        step_mark.verdict, step_mark.notes = "partial", [*notes, _("The other values are right.")]
+        step_mark.score *= 1 - Fraction(len(reading.gaps), len(reading.cells))
+    else:
+        step_mark.notes = [*step_mark.notes, *notes]
+    step_mark.lacks_only_cells = not finding.is_error
+
+
+def _score(step_mark: StepMark, step: Step, finding: Finding, reading: Reading, carried: Fraction) -> None:
+    if not finding.is_error and not reading.gaps:
         step_mark.verdict, step_mark.score = "carried", step_mark.max_score * carried
         return
-    earned = sum(
-        EVERYTHING if right else carried for right, fits in zip(finding.matches_key, finding.fits) if fits
-    )
-    share = max(NOTHING, _partial_share(step, finding, Fraction(earned)))
+    cells = zip(reading.cells, finding.matches_key, finding.fits)
+    earned = sum(EVERYTHING if right else carried for cell, right, fits in cells if fits and cell is not None)
+    share = max(NOTHING, _partial_share(step, finding, reading.cells, Fraction(earned)))
     step_mark.verdict, step_mark.score = "partial" if share else "wrong", step_mark.max_score * share
 
 
-def _partial_share(step: Step, finding: Finding, earned: Fraction) -> Fraction:
+def _partial_share(step: Step, finding: Finding, cells: list[Any], earned: Fraction) -> Fraction:
     """The share of a step that its right cells earn, less what a blind answer would get."""
     kind, count, wrong = step.kind, len(finding.fits), finding.fits.count(False)
     if isinstance(kind, kinds.Members) and finding.attempt:
@@ -203,15 +216,15 @@ def _partial_share(step: Step, finding: Finding, earned: Fraction) -> Fraction:
         )
     if isinstance(kind, (kinds.Index, kinds.State, kinds.Choice)):
         return (earned - Fraction(wrong, max(len(kind.allowed) - 1, 1))) / count
-    if wrong == count or not finding.attempt:
-        return NOTHING
+    if not wrong or not finding.attempt:
+        return earned / count
     old = finding.attempt.expected.old or [None] * count
     took_work = any(
-        fits and typed != 0 and not _is_unchanged(typed, before)
-        for fits, typed, before in zip(finding.fits, finding.typed, old)
+        fits and typed not in (0, None) and not _is_unchanged(typed, before)
+        for fits, typed, before in zip(finding.fits, cells, old)
     )
-    is_blind = not took_work or len(set(finding.typed)) == 1
-    return NOTHING if is_blind and (wrong > 1 or not any(finding.typed)) else earned / count
+    is_blind = not took_work or len(set(cells) - {None}) == 1
+    return NOTHING if is_blind and (wrong > 1 or not any(cells)) else earned / count
 
 
 def _is_unchanged(typed: Any, before: Any) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..engine.arithmetic import decimal_places, exact, plain, round_half_away
+from ..engine.arithmetic import Term, decimal_places, exact, plain, round_half_away
 from ..engine.arithmetic.terms import constant
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
@@ -33,6 +33,14 @@ CAREFUL = Habits()
 def places_of(typed: float) -> int:
     places = decimal_places(exact(typed))
     return 12 if places is None else places
+
+
+def filled(typed: list[Any], step: Step) -> list[Any]:
+    """The typed cells, with the step's own in place of those that were empty or unreadable."""
+    if None not in typed:
+        return typed
+    own = [float(cell) if type(cell) is Term else cell for cell in step.cells]
+    return [ours if theirs is None else theirs for theirs, ours in zip(typed, own)]
 
 
 def looks_coarse(typed: float, value: float, decimals: int, reach: float) -> bool:
@@ -108,6 +116,7 @@ class Replay:
         position = len(self.work.steps) - 1
         kind = expected_step(self.key, position, step).kind
         typed = self.typed.get(position)
+        typed = typed and filled(typed, step)
         if precision := self.key.precisions[position]:
             cells = self._real_cells(position, step, typed, precision)
         else:

@@ -44,7 +44,9 @@ class Attempt:
         """Text that cannot be read is no slip."""
         self.trail.checked |= {name: text for name, text in texts.items() if name in self.names}
         self.marks = self._marked()
-        self.trail.has_slipped |= any(each.verdict in ("wrong", "partial") for each in self.marks.values())
+        self.trail.has_slipped |= any(
+            each.verdict in ("wrong", "partial") and not each.lacks_only_cells for each in self.marks.values()
+        )
 
     def hints_given(self, name: str) -> list[Hint]:
         return self._hints[name][: self.trail.hints.get(name, 0)]

@@ -86,7 +86,9 @@ def _given(value: Any) -> str:
 
 def _miss(at: int, key: Key, step: StepMark) -> Miss:
     share = float(step.score / step.max_score) if step.max_score else 0.0
-    is_explained = step.verdict in ("carried", "blank") or bool(step.mistake or step.mistaken)
+    is_explained = step.verdict in ("carried", "blank") or bool(
+        step.mistake or step.mistaken or step.lacks_only_cells
+    )
     text = step.read_as or step.typed[: LONGEST_SHOWN * 5]
     found = [] if is_explained or step.verdict == "unreadable" else patterns(key, step)
     typed = "" if is_explained else " ".join(step.typed[:LONGEST_SHOWN].split())

@@ -41,11 +41,11 @@ def patterns(key: Key, mark: StepMark) -> list[str]:
 def _options(kind: kinds.Choice | kinds.Members, step: Step, text: str) -> list[str]:
     """By their wording, since letters are shuffled."""
     write = plain_text(language_for("en"))
-    chosen = [ascii_uppercase.index(letter) for letter in re.findall("[A-Z]", text)]
+    chosen = [ascii_uppercase.find(letter) for letter in re.findall("[A-Z?]", text)]
     if isinstance(kind, kinds.Members):
         wrong = [at for at in chosen if at + 1 not in step.cells[0]]
     else:
-        wrong = [at for at, right in zip(chosen, step.cells) if at != right]
+        wrong = [at for at, right in zip(chosen, step.cells) if at not in (right, -1)]
     return [f"the option “{write.text(kind.options[at].text)[:LONGEST]}”" for at in dict.fromkeys(wrong)]
 
 

@@ -1,32 +1,29 @@
 """Telling a student how their text is read. It says nothing about marks."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ...exercises.authoring.steps import Step
 from ...grader.answer_file import read_answers
 from ...grader.feedback import read_as
-from ...grader.reading import Conventions, Unreadable, read
+from ...grader.reading import Conventions, Unreadable, gap_notes, read
 from ...support.phrases import one_line
 from ...templates.notations.plain import plain_text
 from ...templates.text import Code, Text, _
 
-NOT_ONE_VALUE = "?"  # answers.js puts it where a box is empty or overfull
-
-
-State = Literal["blank", "read", "misshapen", "unreadable"]
+# An incomplete answer has empty cells, and the others can be read.
+State = Literal["blank", "read", "incomplete", "misshapen", "unreadable"]
 
 
 class Preview(TypedDict):
     state: State
     message: str
+    cells: NotRequired[list[int]]  # those that cannot be read, where the others can
 
 
 def preview(text: str, step: Step, conventions: Conventions) -> Preview:
     """Of what a page's inputs hold."""
     if not (text := one_line(text)):
         return {"state": "blank", "message": ""}
-    if step.shape and NOT_ONE_VALUE in text:
-        return _told("unreadable", conventions, _("Put one value in every box, or leave them all empty."))
     # By way of an answer file, as it will be marked: there a # starts a comment.
     answer = read_answers(f"answer = {text}", {"item": ["answer"]}).answers["item"]["answer"]
     if not answer:
@@ -46,6 +43,10 @@ def preview_of_answer(answer: str | Unreadable, step: Step, conventions: Convent
     except Unreadable as unreadable:
         return _told("unreadable", conventions, _("This could not be read."), unreadable.reason, expected)
     understood = _("Read as @value.", value=Code(read_as(step, reading, conventions.language)))
+    if unread := [at for at, reason in reading.gaps.items() if reason]:
+        return {**_told("unreadable", conventions, *gap_notes(reading, step.shape)), "cells": unread}
+    if reading.gaps:
+        return _told("incomplete", conventions, *gap_notes(reading, step.shape))
     if reading.transposed:  # the shape is on the sheet, so saying that it differs gives nothing away
         return _told("misshapen", conventions, understood, expected)
     return _told("read", conventions, understood)

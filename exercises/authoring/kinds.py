@@ -51,7 +51,7 @@ class Kind:
         return f"{float(value) + 0.0:.12g}".replace(".", language.decimal_mark)
 
     def typed(self, cells: list[Any], shape: Shape, decimals: int | None, language: Language) -> str:
-        texts = [self.typed_cell(cell, decimals, language) for cell in cells]
+        texts = ["?" if cell is None else self.typed_cell(cell, decimals, language) for cell in cells]
         if not shape:
             return texts[0]
         rows = [self.separator.join(texts[at : at + shape[-1]]) for at in range(0, len(texts), shape[-1])]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, combinations, islice
 from typing import Any
 
 from ...engine.arithmetic import exact
 from ...exercises.authoring.kinds import Shape
 from ...templates.text import _
-from .base import Ambiguous, Conventions, Reading, Unreadable
+from .base import Ambiguous, Conventions, Gap, Reading, Unreadable, cell_or_gap
 from .numbers import MAX_MAGNITUDE, read_number
 
 MAX_COMMA_READINGS = 80
@@ -23,10 +24,11 @@ _FACTOR = re.compile(r"([^\[\],;\n]*[^\[\]*,;\s])[ *]*(\[.*\])", re.DOTALL)
 _SIZE = re.compile(r"^(\d+) ?[xX*] ?(\d+)$")  # a matrix's size, as in 3×4
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
 _BRACKET = re.compile(r"[()\[\]{}⟨⟩]")
+_EMPTY_CELL = re.compile(r"^(?=, |&)|(?<=,) *(?=,|$)|(?<=&) *(?=&|$)|(?<=;) *(?=;)|(?<=\t)(?=\t)")
 _BOUNDARY = re.compile(
     r"(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>(?<=\d),(?=\d))"
     r"|(?P<hard>(?<! ) *[,;&\t\n][\s,;&]*)"
-    r"|(?<=[\w.)}%])(?<!sqrt)(?:(?P<space> +(?=[-+]?[\d.(]|[-+][^\W\d]))|(?P<name> +(?=[^\W\d])))"
+    r"|(?<=[\w.)}%?])(?<!sqrt)(?:(?P<space> +(?=[-+]?[\d.(?]|[-+][^\W\d]))|(?P<name> +(?=[^\W\d])))"
 )
 # Which of the doubtful boundaries separate cells, in each way that people write a row.
 _ROW_STYLES = [
@@ -70,11 +72,11 @@ def read_array(text: str, shape: Shape, whole: bool, conventions: Conventions) -
         text = _SIZE.sub(r"\1 \2", text)
 
     if len(shape) == 1 or 1 in shape:
-        reading = Reading(_row(";".join(_groups(text) or [text]), max(shape), read_cell))
+        reading = Reading.of(_row(";".join(_groups(text) or [text]), max(shape), read_cell))
     else:
         reading = _matrix(text, shape, bool(is_flipped), read_cell)
     if factor != 1:
-        reading.cells = [float(exact(cell) * factor) for cell in reading.cells]
+        reading.cells = [cell and float(exact(cell) * factor) for cell in reading.cells]
     return reading
 
 
@@ -113,23 +115,43 @@ def _layouts(text: str) -> Iterator[list[str]]:
 
 
 def _matrix(text: str, shape: Shape, is_flipped: bool, read_cell: ReadCell) -> Reading:
-    problem = None
+    problem, partial = None, None
     layouts = list(_layouts(text))
     for turned in (is_flipped, not is_flipped):
         count, length = shape[::-1] if turned else shape
         for rows in layouts:
             if len(rows) == count:
+                table = [_row_or_gaps(row, length, read_cell) for row in rows]
+                cells = [cell for row in (zip(*table) if turned else table) for cell in row]
                 try:
-                    table = [_row(row, length, read_cell) for row in rows]
+                    reading = Reading.of(cells, transposed=turned != is_flipped)
                 except Unreadable as unreadable:
                     problem = problem or unreadable
                     continue
-                cells = [cell for row in (zip(*table) if turned else table) for cell in row]
-                return Reading(cells, transposed=turned != is_flipped)
+                if not reading.gaps:
+                    return reading
+                partial = partial or (None if reading.transposed else reading)
+    if partial:
+        return partial
     raise problem or Unreadable(_("The number of rows found is @n.", n=len(layouts[0])))
 
 
+def _row_or_gaps(text: str, length: int, read_cell: ReadCell) -> list[Any]:
+    try:
+        return _row(text, length, read_cell)
+    except Unreadable as unreadable:
+        return [Gap(unreadable.reason)] * length
+
+
 def _row(text: str, length: int, read_cell: ReadCell) -> list[Any]:
+    """Two separators with nothing between them mark an empty cell, unless that makes the row too long."""
+    if (marked := _EMPTY_CELL.sub("?", text)) != text:
+        with suppress(Unreadable):
+            return _split_row(marked, length, read_cell)
+    return _split_row(text, length, read_cell)
+
+
+def _split_row(text: str, length: int, read_cell: ReadCell) -> list[Any]:
     text = text.strip(" ,;&\t\r\n").replace("\r", "")
     boundaries = _boundaries(text)
     splits = [[each for each in boundaries if each.lastgroup in style] for style in _ROW_STYLES]
@@ -137,22 +159,17 @@ def _row(text: str, length: int, read_cell: ReadCell) -> list[Any]:
     if not fitting and "." not in text:
         fitting = _mixed_commas(boundaries, length)
 
-    readings, problem = [], None
+    readings = []
     for split in dict.fromkeys(map(tuple, fitting)):
         starts, ends = [0, *(each.end() for each in split)], [*(each.start() for each in split), len(text)]
-        try:
-            cells = [read_cell(text[start:end]) for start, end in zip(starts, ends)]
-        except Unreadable as unreadable:
-            problem = problem or unreadable
-            continue
-        if readings and cells != readings[0]:
-            raise Ambiguous(readings[0], cells)
-        readings.append(cells)
-    if readings:
-        return readings[0]
-    raise problem or Unreadable(
-        _("The number of values found in a row is @n.", n=len(splits[0]) + bool(text))
-    )
+        readings.append([cell_or_gap(read_cell, text[start:end]) for start, end in zip(starts, ends)])
+    if not readings:
+        raise Unreadable(_("The number of values found in a row is @n.", n=len(splits[0]) + bool(text)))
+    legible = [cells for cells in readings if not any(type(cell) is Gap and cell.reason for cell in cells)]
+    first, *others = legible or readings
+    if other := next((cells for cells in others if cells != first), None):
+        raise Ambiguous(first, other)
+    return first
 
 
 def _boundaries(text: str) -> list[re.Match[str]]:

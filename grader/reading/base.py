@@ -1,11 +1,14 @@
 """What reading takes and gives."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...engine.arithmetic.grammar import SyntaxProblem
 from ...templates.language import Language
 from ...templates.text import Code, Text, _
+
+NO_VALUE = "?_"  # typed in place of a cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,34 @@ class Conventions:
 class Reading:
     cells: list[Any]
     transposed: bool = False  # typed with rows and columns exchanged; the cells are in the expected order
+    # The cells that hold None: why each could not be read, or None where it was left empty.
+    gaps: dict[int, Text | None] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, cells: list[Any], transposed: bool = False) -> "Reading":
+        """From cells among which there may be Gaps. Raises Unreadable if there is nothing else."""
+        gaps = {at: cell.reason for at, cell in enumerate(cells) if type(cell) is Gap}
+        if len(gaps) == len(cells):
+            raise Unreadable(next(filter(None, gaps.values()), _("It holds no value.")))
+        return cls([None if type(cell) is Gap else cell for cell in cells], transposed, gaps)
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Stands for a cell that was left empty or, with a reason, that could not be read."""
+
+    reason: Text | None = None
+
+
+def cell_or_gap(read_cell: Callable[[str], Any], text: str) -> Any:
+    text = text.strip().strip('"').strip()
+    if not text.strip(NO_VALUE):
+        return Gap()
+    try:
+        return read_cell(text)
+    except Unreadable as unreadable:
+        # Older pages put a question mark into a box that held too much.
+        return Gap(_("It is not one value.") if "?" in text else unreadable.reason)
 
 
 class Unreadable(Exception):
@@ -28,8 +59,12 @@ class Unreadable(Exception):
 
 class Ambiguous(Unreadable):
     def __init__(self, first: list[Any], second: list[Any]) -> None:
-        one, other = (Code(" ".join(f"{cell:.10g}" for cell in cells)) for cells in (first, second))
+        one, other = (Code(" ".join(map(_shown, cells))) for cells in (first, second))
         super().__init__(_("It could mean @one or @other.", one=one, other=other))
+
+
+def _shown(cell: Any) -> str:
+    return "…" if cell is None or type(cell) is Gap else f"{cell:.10g}"
 
 
 def unreadable_syntax(problem: SyntaxProblem) -> Unreadable:

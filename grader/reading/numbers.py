@@ -85,9 +85,11 @@ def read_equalities(
             if any(character.isalpha() for character in side):
                 continue
             raise
-        if not all(_agree(*pair, whole) for pair in zip(earlier.cells, answer.cells)):
+        if not all(_agree(*pair, whole) for pair in zip(earlier.cells, answer.cells) if None not in pair):
             raise Ambiguous(earlier.cells, answer.cells)
-        if not whole and all(map(_is_coarse_form, answer.cells, earlier.cells)):
+        if not (whole or answer.gaps or earlier.gaps) and all(
+            map(_is_coarse_form, answer.cells, earlier.cells)
+        ):
             answer = earlier
     return answer
 

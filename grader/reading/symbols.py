@@ -10,7 +10,7 @@ from ...engine.arithmetic.grammar import SyntaxProblem, normalise, parse
 from ...exercises.authoring import kinds
 from ...templates.notations.plain import plain_text
 from ...templates.text import Code, _
-from .base import Conventions, Unreadable, unreadable_syntax
+from .base import Conventions, Unreadable, cell_or_gap, unreadable_syntax
 
 _PUNCTUATION = re.compile(r"[\[\](){}'\"“”„‘`|]|\.$")
 _BASE_SUFFIX = re.compile(r"[₀-₉]+|_\{?\(?\d{1,2}\)?\}?(?!\w)|(?<=\))\d{1,2}$")
@@ -35,7 +35,7 @@ def spaced_decisions(text: str, kind: kinds.Kind, shape: kinds.Shape) -> str:
     if type(kind) is kinds.Index:
         return _NAMED_POSITION.sub("", text if shape else _REASON.sub("", text))
     bare = re.sub(r"[\s,;\[\]()]", "", text)
-    if len(shape) == 1 and len(bare) == shape[0] and (set(bare) <= set("01") or set(bare) <= set("+-")):
+    if len(shape) == 1 and len(bare) == shape[0] and (set(bare) <= set("01?") or set(bare) <= set("+-?")):
         return " ".join(sign + "1" if sign in "+-" else sign for sign in bare)
     return text
 
@@ -51,16 +51,19 @@ def read_digits(text: str, kind: kinds.Digits, shape: kinds.Shape, conventions: 
         strings = ["".join(each.split()) for each in _LIST_MARK.split(text) if each.strip()]
         if len(strings) != count:
             strings = _LIST_MARK.sub(" ", text).split()
+        if len(strings) != count and len(places := _LIST_MARK.split(text)) == count:
+            strings = ["".join(each.split()) for each in places]
     if len(strings) != count:
         raise Unreadable(_("The number of strings found is @n.", n=len(strings)))
-    for string in strings:
-        if stranger := next(
-            (each for each in string if each not in (digits + ascii_uppercase)[: kind.base]), ""
-        ):
-            raise Unreadable(_("@piece is not a digit in base @base.", piece=Code(stranger), base=kind.base))
-        if not string or len(string) != (kind.length or len(string)):
-            raise Unreadable(_("The number of digits found is @n.", n=len(string)))
-    return strings if kind.length else [string.lstrip("0") or "0" for string in strings]
+    return [cell_or_gap(lambda string: _numeral(string, kind), each) for each in strings]
+
+
+def _numeral(string: str, kind: kinds.Digits) -> str:
+    if stranger := next((each for each in string if each not in (digits + ascii_uppercase)[: kind.base]), ""):
+        raise Unreadable(_("@piece is not a digit in base @base.", piece=Code(stranger), base=kind.base))
+    if len(string) != (kind.length or len(string)):
+        raise Unreadable(_("The number of digits found is @n.", n=len(string)))
+    return string if kind.length else string.lstrip("0") or "0"
 
 
 def _comparable(text: str) -> str:
@@ -89,10 +92,34 @@ def _option_positions(text: str, options: tuple[kinds.Option, ...], conventions:
 
 
 def read_choices(text: str, kind: kinds.Choice, shape: kinds.Shape, conventions: Conventions) -> list[Any]:
+    def read_one(place: str) -> int:
+        return _letters(place, 1, kind, conventions)[0]
+
+    try:
+        return _letters(text, shape[0] if shape else 1, kind, conventions)
+    except Unreadable:
+        if not shape or not (places := _places(normalise(text), shape[0])):
+            raise
+        return [cell_or_gap(read_one, place) for place in places]
+
+
+def _letters(text: str, count: int, kind: kinds.Choice, conventions: Conventions) -> list[int]:
     positions = _option_positions(text, kind.options, conventions)
-    if len(positions) != (shape[0] if shape else 1):
+    if len(positions) != count:
         raise Unreadable(_("The number of letters found is @n.", n=len(positions)))
     return positions
+
+
+def _places(text: str, count: int) -> list[str] | None:
+    """The text for each prompt, if it is plain which is which."""
+    text = text.strip("[](){} ").upper().translate(_GREEK_LETTERS)
+    if pairs := _PAIR.findall(text):
+        numbered = {int(number): letter for number, letter in pairs}
+        is_plain = len(numbered) == len(pairs) and not re.search(r"[^\W\d]", _PAIR.sub("", text))
+        is_plain &= set(numbered) <= set(range(1, count + 1))
+        return [numbered.get(number, "") for number in range(1, count + 1)] if is_plain else None
+    ways = (_LIST_MARK.split(text), _LIST_MARK.sub(" ", text).split(), list(text) if "?" in text else [])
+    return next((places for places in ways if len(places) == count), None)
 
 
 def read_members(text: str, kind: kinds.Members, shape: kinds.Shape, conventions: Conventions) -> list[Any]:

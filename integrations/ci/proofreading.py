@@ -18,6 +18,7 @@ from .outcomes import FILE_CHECK, Check, Outcome, State, problem_checks
 _STATES: dict[str, State] = {
     "read": "passed",
     "blank": "skipped",
+    "incomplete": "skipped",
     "misshapen": "failed",
     "unreadable": "failed",
 }

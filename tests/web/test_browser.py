@@ -1,5 +1,6 @@
 """Homework and a quiz in Chromium."""
 
+import math
 import random
 from datetime import timedelta
 
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 from stepmark import api
 from stepmark.course.store.entries import now
 from stepmark.exercises.authoring import kinds
+from stepmark.grader.answer_file import read_answers
 from stepmark.grader.reading import Conventions, Unreadable, read
 
 expect.set_options(timeout=20_000)
@@ -107,7 +109,10 @@ def test_a_grid_by_keyboard_and_paste(classroom, visit):
     ]:
         page.keyboard.press(key)
     assert [box.input_value() for box in boxes.all()] == ["1", "6", "3", "", "5", "4", "", "", ""]
-    expect(reading).to_have_text("Put one value in every box, or leave them all empty.")
+    expect(reading).to_contain_text("No value was given at row 2, column 1; row 3, column 1;")
+    boxes.nth(1).fill("1;2")
+    expect(reading).to_contain_text("Could not be read at row 1, column 2. The sign ; is out of place.")
+    assert [at for at, box in enumerate(boxes.all()) if box.get_attribute("aria-invalid")] == [1]
     pasted = [
         "1\t2\t0,5\r\n4\t5\t6\r\n7\t8\t-9\r\n",
         "[1 2 0.5; 4 5 6; 7 8 -9]",
@@ -125,11 +130,12 @@ def test_a_grid_by_keyboard_and_paste(classroom, visit):
 
 
 def test_no_box_spills_into_another(classroom, visit):
-    """A grid reads as its boxes would one by one, or not at all."""
+    """A grid reads as its boxes would one by one."""
     room, stream = classroom("", VECTORS), random.Random(1)
     page = visit(room.app, room.link("00417"))
     good = ["1", "-2", "0,5", "-1,25", "1.5", "1/3", "2 + 3", "4√3", "1e-3", "(1+2)/4", " 7 "]
     odd = ["", "1 2", "1;2", "1, 2", "1,", ",", ",5", "-", "1&2", "[1", "2]", "(", ")", "1,2,3", "x", "1] [2"]
+    odd += ['1", "2', "12*6 = 72", "2 #x", "?", "1]", "x = 3"]
     shapes = [stream.choice([(2,), (3,), (2, 2), (2, 3), (3, 1)]) for _ in range(3000)]
     grids = [
         [shape[-1], stream.choices(good + odd * stream.randrange(2), k=shape[0] * (*shape, 1)[1])]
@@ -139,15 +145,15 @@ def test_no_box_spills_into_another(classroom, visit):
 
     def cells_of(text, shape):
         try:
-            return read(text, kinds.Real(), shape, Conventions(ENGLISH)).cells
+            answer = read_answers(f"a = {text}", {"": ["a"]}).answers[""]["a"] if shape else text
+            return read(answer, kinds.Real(), shape, Conventions(ENGLISH)).cells
         except Unreadable:
-            return None
+            return [None] * math.prod(shape)
 
     for shape, (_columns, cells), text in zip(shapes, grids, texts):
-        alone = [cells_of({",5": "0,5"}.get(cell, cell.strip()), ()) for cell in cells]
-        found = cells_of(text, shape)
-        assert found or not set(cells) <= set(good), text
-        assert found is None or [[cell] for cell in found] == alone, text
+        alone = [cells_of(cell.strip(), ())[0] for cell in cells]
+        assert None not in alone or not set(cells) <= set(good), text
+        assert cells_of(text, shape) == alone, text
 
 
 def test_a_quiz_survives_a_lost_connection_and_ends_by_itself(classroom, visit):

@@ -73,17 +73,20 @@ def test_every_exercise_with_decimal_commas(course, sheet):
     assert saved_and_graded(page).score == len(exercise_ids()) + 1
 
 
-def test_a_gap_is_pointed_out_and_spoils_one_step_only(course, sheet):
+def test_a_gap_is_pointed_out_and_costs_one_cell_only(course, sheet):
     key = generate(course, ["vectors"])
     page = sheet()
     fill_in(page, key)
     box = page.locator('[data-field="vectors/outer"] .cells input').nth(1)
     box.fill("")
-    assert 0 < saved_and_graded(page).score < 1
+    steps, cells = len(key), page.locator('[data-field="vectors/outer"] .cells input').count()
+    assert float(saved_and_graded(page).score) == pytest.approx(1 - 1 / steps / cells, abs=0.005)
     assert "empty box" in page.inner_text("#saved")
     assert box.evaluate("(box) => box === document.activeElement && box.ariaInvalid")
     checks = api.proofread("in/answers.txt", "release/students/00417/sheet.html").checks
-    assert [check.state for check in checks].count("failed") == 1
+    assert [(check.state, check.message) for check in checks if check.state != "passed"] == [
+        ("skipped", "No value was given at row 1, column 2.")
+    ]
 
 
 def test_it_prints_the_same_boxes_with_or_without_its_script(course, sheet, browser):

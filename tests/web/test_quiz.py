@@ -6,6 +6,7 @@ from pdf_pages import page_texts
 
 from spreadsheets import rows_of
 from stepmark import api
+from stepmark.course.marks.assessment import assess_student
 from stepmark.course.store.entries import now
 from stepmark.course.submissions.browser_work import collect_overdue
 
@@ -150,3 +151,19 @@ def test_a_redraw_does_not_silently_lose_saved_quiz_work(unattended):
 def test_saved_work_that_no_server_handed_in_gets_printed_feedback(unattended):
     [file] = api.print_release(unattended, "feedback", students="00417", jobs=1).files
     assert "No answer file" not in " ".join(page_texts(file.read_bytes()))
+
+
+@pytest.mark.parametrize("path", ["draft", "submissions"])
+def test_an_empty_box_costs_only_its_cell_and_blocks_no_hand_in(room, path):
+    sitter = Sitter(room, "00417")
+    sitter.post("10:00", "start")
+    [outer] = [each for each in api.key(room.folder, "00417")[0]["steps"] if each["name"] == "outer"]
+    rows = [list(map(str, row)) for row in outer["value"]]
+    rows[0][1] = "?"
+    text = "[" + "; ".join(map(", ".join, rows)) + "]"
+    assert sitter.post("10:05", path, {"vectors/outer": text}).status_code < 300
+    collect(room, "11:00")
+    marked = assess_student(room.record, room.served.students["00417"]).items[0].marked
+    [step] = [each for each in marked.as_json()["steps"] if each["name"] == "outer"]
+    assert step["score"] / step["max_score"] == pytest.approx(1 - 1 / sum(map(len, rows)))
+    assert step["feedback"].startswith("No value was given at row 1, column 2.")

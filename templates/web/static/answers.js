@@ -2,7 +2,7 @@
 // An offline sheet includes this file through Jinja, so it must hold none of Jinja's brackets.
 "use strict";
 const Stepmark = (() => {
-  const NOT_ONE_VALUE = "?";
+  const NO_VALUE = "?";
   const NO_MEMBERS = "none";
 
   // A step's text, as an answer file would hold it. `layout` is "single", "array" or "set".
@@ -18,13 +18,10 @@ const Stepmark = (() => {
     return "[" + rows.join("; ") + "]";
   }
 
-  // No box may spill into its neighbour, so what would is made unreadable. A comma before a digit is a decimal mark.
+  // Quotes keep a box from spilling into its neighbour. The wide # is read as #, but starts no comment.
   function cellText(cell) {
-    const text = cell.replace(/^([-+−]?),(?=\d)/, (_all, sign) => sign + "0,").replace(/(\d)[,;]$/, "$1");
-    let depth = 0;
-    for (const sign of text) if (depth >= 0) depth += "([{⟨".includes(sign) - ")]}⟩".includes(sign);
-    if (!text || depth) return text + NOT_ONE_VALUE;
-    return text.replace(/[;&]|\\\\|(^|\D),|,(?!\d)/g, "$1" + NOT_ONE_VALUE);
+    if (/^(?:[-+−]?\d+(?:[.,]\d+)?|[A-Z])$/.test(cell)) return cell;
+    return cell ? `"${cell.replaceAll('"', "”").replaceAll("#", "＃")}"` : NO_VALUE;
   }
 
   // Rows of cells from a spreadsheet, NumPy, MATLAB or plain text.
@@ -80,11 +77,13 @@ const Stepmark = (() => {
     }
 
     // Takes what the server's `preview` gives.
-    show({ state, message }) {
+    show({ state, message, cells }) {
       const reading = this.element.querySelector(".reading");
       this.element.dataset.state = state;
       if (reading.textContent !== message) reading.textContent = message;
-      for (const input of this.inputs) input.ariaInvalid = state === "unreadable" ? "true" : null;
+      this.inputs.forEach((input, at) => {
+        input.ariaInvalid = (cells ? cells.includes(at) : state === "unreadable") ? "true" : null;
+      });
     }
 
     typed(input) {

@@ -130,7 +130,7 @@
       forget(field);
     }
     for (const [field, reading] of Object.entries(reply.readings ?? {})) entries.get(field).show(reading);
-    (form.querySelector("[data-state=unreadable] :is(input, select)") ?? button).focus();
+    (form.querySelector(".entry [aria-invalid]") ?? button).focus();
   }
 
   // Under each exercise's title, with a link from each step to its first input.

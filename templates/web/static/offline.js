@@ -84,7 +84,9 @@ document.addEventListener("DOMContentLoaded", () => {
   // A step has its own place in the storage, so that two tabs cannot undo each other's work.
   const place = (entry) => JSON.stringify(["stepmark", form.release, form.student, entry.field]);
   const hasGap = (entry) => entry.text !== "" && entry.cells.some((cell) => !cell.trim());
-  const flag = (entry) => entry.show(hasGap(entry) ? { state: "unreadable", message: say("gap") } : { state: "read", message: "" });
+  const emptyCells = (entry) => upTo(entry.cells.length).filter((at) => !entry.cells[at].trim());
+  const flag = (entry) =>
+    entry.show(hasGap(entry) ? { state: "incomplete", message: say("gap"), cells: emptyCells(entry) } : { state: "read", message: "" });
 
   // The boxes that are printed hold what was typed.
   function refresh(entry) {
