@@ -10,7 +10,7 @@ from ..templates.text import Code, Text, _
 from .reading import Unreadable
 
 MOST_PROBLEMS = 50
-MOST_LOOKUPS = 200  # of a similar name, which is slow
+NAME_LOOKUPS = 200  # of a similar name, which is slow
 HEADER = ("student", "release")
 
 _BULLET = r"(?:(?:\(?\w{1,2}\)|\d{1,2}\.|[-*•])\s+)?"
@@ -151,7 +151,7 @@ class _Reader:
 
     def _similar(self, name: str, known: Iterable[str], cutoff: float) -> str | None:
         self.lookups += 1
-        return nearest(name, known, cutoff) if self.lookups <= MOST_LOOKUPS else None
+        return nearest(name, known, cutoff) if self.lookups <= NAME_LOOKUPS else None
 
     def finish(self) -> AnswerFile:
         words: dict[tuple[str, str], list[str]] = {}

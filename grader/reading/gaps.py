@@ -4,7 +4,7 @@ from ...exercises.authoring.kinds import Shape
 from ...templates.text import Text, _
 from .base import Reading
 
-MOST_GAPS_NAMED = 12
+MOST_CELLS_NAMED = 12
 
 
 def gap_notes(reading: Reading, shape: Shape) -> list[Text]:
@@ -12,7 +12,7 @@ def gap_notes(reading: Reading, shape: Shape) -> list[Text]:
     for at, reason in reading.gaps.items():
         by_reason.setdefault(repr(reason), []).append(at)
     notes = []
-    for cells in list(by_reason.values())[:MOST_GAPS_NAMED]:
+    for cells in list(by_reason.values())[:MOST_CELLS_NAMED]:
         places, reason = _places(cells, shape), reading.gaps[cells[0]]
         if reason is None:
             notes.append(_("No value was given at @places.", places=places))
@@ -22,7 +22,7 @@ def gap_notes(reading: Reading, shape: Shape) -> list[Text]:
 
 
 def _places(cells: list[int], shape: Shape) -> Text:
-    if len(cells) > MOST_GAPS_NAMED:
+    if len(cells) > MOST_CELLS_NAMED:
         return _("@n of its places", n=len(cells))
     joined, *others = [
         _("row @row, column @column", row=at // shape[1] + 1, column=at % shape[1] + 1)
