@@ -29,6 +29,7 @@ _REWRITES = (
     (r"^[^\W\d]+,", ""),  # the day of the week
     (r"(?i)π\.?\s?μ\.?$", "AM"),
     (r"(?i)μ\.?\s?μ\.?$", "PM"),
+    (r"(?i)(?<![\d:])((?:1[3-9]|2[0-3]):\d\d)\s*PM$", r"\1"),  # Moodle in Polish writes 23:10 PM
     ("−", "-"),
     (r"(?:UTC|GMT)\s*(?=[+-])", ""),  # the parser would take UTC+2 for two hours behind
     (r"\s+", " "),

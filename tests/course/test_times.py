@@ -49,3 +49,14 @@ def test_a_written_time_is_read_back(time, zone, language):
 def test_an_abbreviation_that_the_courses_clocks_do_not_show_is_refused(text):
     with pytest.raises(api.InputError, match="cannot be read"):
         read_time(text, ATHENS)
+
+
+@pytest.mark.parametrize("hour", range(24))
+def test_polish_moodle_adds_am_or_pm_to_a_clock_of_24_hours(hour):
+    text = f"poniedziałek, 1 marca 2027, {hour:02}:10 {'AM' if hour < 12 else 'PM'}"
+    assert read_time(text, UTC) == datetime(2027, 3, 1, hour, 10, tzinfo=UTC)
+
+
+def test_an_evening_hour_in_the_morning_is_refused():
+    with pytest.raises(api.InputError, match="cannot be read"):
+        read_time("1 marca 2027, 23:10 AM", UTC)
