@@ -20,7 +20,6 @@ from ..course.releases.revisions import redraw as redraw
 from ..course.releases.revisions import reweight as reweight
 from ..course.releases.revisions import unenrol as unenrol
 from ..course.reports.grading_run import current_results as current_results
-from ..course.reports.grading_run import grade as grade
 from ..course.reports.grading_run import regrade as regrade
 from ..course.reports.history import history as history
 from ..course.submissions.acceptance import accept as accept
@@ -36,6 +35,7 @@ from ..integrations.ci.junit import junit_xml as junit_xml
 from ..integrations.ci.outcomes import outcomes as outcomes
 from ..integrations.ci.proofreading import proofread as proofread
 from ..integrations.delivery import deliver as deliver
+from ..integrations.downloads import grade as grade
 from ..integrations.gradebooks import gradebook as gradebook
 from ..integrations.gradescope.autograder import export_gradescope as export_gradescope
 from ..paper.exams import exam as exam

@@ -62,14 +62,14 @@ def grade(release: Path, submissions: Path | None, **options: Any) -> None:
 
     Work from the server is on record already: `stepmark regrade` marks it alone.
     """
-    from ..course.reports import grading_run as grading
+    from ..integrations import downloads
 
     if submissions is None:
         raise click.UsageError(
             "give SUBMISSIONS: a folder, zip or file of answers. For work that is on record already,"
             f" such as the server's, run: stepmark regrade {release} --out {options['out'] or 'RESULTS'}"
         )
-    _run(lambda **given: grading.grade(release, submissions, **given), submissions, **options)
+    _run(lambda **given: downloads.grade(release, submissions, **given), submissions, **options)
 
 
 @click.command()
@@ -109,10 +109,11 @@ def _print_moves(results: "Results", say_if_none: bool) -> None:
 
 
 def _remedy(results: "Results", file: "SubmittedFile") -> str:
-    from ..course.submissions.owners import is_misnaming
+    from ..course.store.entries import Fault
 
     is_on_record = results.folder and not results.trial
-    if not (is_on_record and file.student_id and file.receipt and is_misnaming(file.cause)):
+    is_misnamed = file.status == "error" and file.fault is Fault.MISNAMED
+    if not (is_on_record and file.student_id and file.receipt and is_misnamed):
         return ""
     command = ["stepmark", "withdraw", str(results.release.folder), file.student_id, file.receipt]
     return f". If {file.student_id} did not send it: {shlex.join(command)} --reason Misfiled"

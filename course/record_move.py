@@ -28,7 +28,7 @@ def move_record(release: Path | str, url: str) -> str:
                 return new.database.name
             with old.transaction() as source, new.transaction() as target:
                 known = {each.receipt for each in old.submissions()}
-                if any(each.receipt not in known and not each.problem for each in new.submissions()):
+                if any(each.receipt not in known and each.is_sound for each in new.submissions()):
                     raise InputError(
                         "holds submissions to this release that the present record lacks", new.database.name
                     )

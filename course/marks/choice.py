@@ -43,9 +43,9 @@ def choose(
     for each in submissions:
         if each.sheet != sheet:
             outcomes[each.receipt] = "error", "answers an earlier sheet, which has been replaced"
-        elif each.digest in withdrawn and not each.accepted:
+        elif each.digest in withdrawn and not each.is_accepted:
             outcomes[each.receipt] = "superseded", withdrawn[each.digest]
-        elif each.problem and not each.accepted:
+        elif each.fault and not each.is_accepted:
             outcomes[each.receipt] = "error", each.problem
         else:
             copies[each.digest].append(each)
@@ -53,7 +53,8 @@ def choose(
     tiers: dict[tuple[int, float, int], list[Submission]] = defaultdict(list)
     for same in copies.values():
         first = min(
-            same, key=lambda each: (not each.accepted, not each.time, _seconds(each), -each.batch, each.name)
+            same,
+            key=lambda each: (not each.is_accepted, not each.time, _seconds(each), -each.batch, each.name),
         )
         tiers[_rank(first, same, is_closed)].append(first)
         kept = f"is the same as {first.label}" + (", and keeps its time" if first.time else "")
@@ -67,9 +68,9 @@ def choose(
     for each in sorted(submissions, key=lambda each: (each.name, _seconds(each), each.receipt)):
         status, cause = outcomes[each.receipt]
         choice.files.append(
-            SubmittedFile(each.label, status, each.student_id, cause, each.time, each.receipt)
+            SubmittedFile(each.label, status, each.student_id, cause, each.time, each.receipt, each.fault)
         )
-        if winner and not winner.accepted and status == "error" and not _is_older(each, winner):
+        if winner and not winner.is_accepted and status == "error" and not _is_older(each, winner):
             choice.passed_over.append(each)
     return choice
 
@@ -89,7 +90,7 @@ def _is_older(one: Submission, other: Submission) -> bool:
 def _rank(
     first: Submission, same: list[Submission], is_closed: Callable[[datetime], bool]
 ) -> tuple[int, float, int]:
-    if first.accepted:
+    if first.is_accepted:
         return ACCEPTED, 0, 0
     if first.time:
         # Old work sent again after closing must not displace what was sent in time.
@@ -126,7 +127,7 @@ def _first_readable(
                     " remove one, or choose with stepmark accept",
                 )
             return Choice()
-        if answered or (chosen and chosen[0].accepted):
+        if answered or (chosen and chosen[0].is_accepted):
             chosen = answered[0] if answered else chosen
             break
     if not chosen:
@@ -138,7 +139,7 @@ def _first_readable(
 def _outranked(each: Submission, standing: int, winner: Submission | None) -> tuple[FileStatus, str]:
     if winner is None:
         return "superseded", "is older than the student's other files"
-    if winner.accepted:
+    if winner.is_accepted:
         return "superseded", f"gives way to {winner.label}, which the instructor accepted"
     if standing == AFTER_CLOSING:
         return "superseded", f"came after submissions closed, so {winner.label} counts"

@@ -16,7 +16,7 @@ from ...support.table_output import csv_text
 from ...support.text_files import missing
 from ..people.roster import Student
 from ..releases.release import Release
-from ..store.entries import Override, Status, Submission
+from ..store.entries import Fault, Override, Status, Submission
 from ..submissions.saved_work import SavedWork
 
 FORMAT_VERSION = 1
@@ -37,6 +37,7 @@ class SubmittedFile:
     cause: str | None = None
     time: datetime | None = None
     receipt: str | None = None
+    fault: Fault | None = None
 
     def as_json(self) -> dict[str, Any]:
         outcome = {

@@ -119,11 +119,13 @@ class People:
     def in_row(self, row: Row) -> Student | None:
         """By a name only where the row has no identifier that the roster could contradict."""
         given = identifiers_in(row)
-        found = {kind: self._identified(kind, value) for kind, value in given.items()}
+        found: dict[Identifier, Student | None] = {
+            kind: self._identified(kind, value) for kind, value in given.items()
+        }
         name = row_name(row)
         named = [by_id] if (by_id := self.by_id.get(folded(row["name"]))) else self.named(name)
-        kind, student = next((pair for pair in found.items() if pair[1]), (None, None))
-        if not (kind and student):
+        first, student = next(((given[kind], each) for kind, each in found.items() if each), ("", None))
+        if not student:
             student = only(named)
             return None if not student or any(map(student.identifier, given)) else student
         others = [
@@ -135,7 +137,7 @@ class People:
         others += [name] if named and student not in named else []
         if others:
             raise InputError(
-                f"'{given[kind]}' and '{others[0][:100]}' disagree: only the first is {id_and_name(student)}"
+                f"'{first}' and '{others[0][:100]}' disagree: only the first is {id_and_name(student)}"
                 " in the roster. Correct the row, or the roster"
             )
         return student

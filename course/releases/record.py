@@ -15,7 +15,7 @@ from ...support.text_files import read_text
 from ..people.lookup import People
 from ..store import schema
 from ..store.database import Database, postgres_url
-from ..store.entries import Event, Extension, Mark, Override, Submission, digest_of, pack
+from ..store.entries import Event, Extension, Mark, Override, State, Submission, digest_of, pack
 from .release import Release, open_release
 
 SQLITE_FILE = Path("private/record.sqlite")
@@ -79,7 +79,8 @@ class Record:
     def add_submissions(self, submissions: Iterable[Submission]) -> None:
         """One that is there already keeps its text and source."""
         rows = self._rows(schema.submissions, submissions)
-        self.database.upsert(schema.submissions, rows, update=["batch", "origin", "time", "problem"])
+        changing = ["batch", "origin", "time", "problem", "state", "fault", "named", "dated"]
+        self.database.upsert(schema.submissions, rows, update=changing)
 
     def remove_submissions(self, submissions: Iterable[Submission]) -> None:
         for each in submissions:
@@ -90,7 +91,8 @@ class Record:
         table = schema.submissions
         with self.transaction(student_id) as connection:
             mine = update(table).where(*self._where(table, student_id=student_id))
-            connection.execute(mine.values(accepted=table.c.receipt == (receipt or "")))
+            connection.execute(mine.where(table.c.state == State.ACCEPTED).values(state=State.HANDED_IN))
+            connection.execute(mine.where(table.c.receipt == (receipt or "")).values(state=State.ACCEPTED))
 
     def submissions(self, student_id: str | None = None) -> list[Submission]:
         """Oldest first, after those with no time."""

@@ -1,7 +1,7 @@
 """Grading a class from its record. An unreadable file, or a fault that it exposes, stops nobody else."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
@@ -22,6 +22,7 @@ from ..people.lookup import People
 from ..people.roster import Student
 from ..releases.release import Release, held_release, open_release
 from ..store.entries import Event, Mark, Submission, now
+from ..submissions.accounts import AccountReader
 from ..submissions.intake import NOBODY, Batch, read_batch
 from ..submissions.merge import merge
 from ..submissions.sources import Source
@@ -46,6 +47,7 @@ def grade(
     dry_run: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
+    readers: Sequence[AccountReader] = (),
 ) -> Results:
     """Adds a folder, zip or file of answers to the record, and marks the whole class."""
     path, out = Path(submissions), None if out is None else Path(out)
@@ -57,7 +59,7 @@ def grade(
             read_timetable(Path(times), people, zone, opened.language.code_page) if times else Timetable()
         )
         skip = [Path(each) for each in (out, times, release, opened.folder / "private") if each]
-        batch = read_batch(Source(path, skip), opened, people, timetable)
+        batch = read_batch(Source(path, skip), opened, people, timetable, readers)
         run = _Run(opened, students, out, key, dry_run, jobs, progress, batch, retime)
         return run.finish(trial or batch.is_trial)
 
@@ -153,7 +155,7 @@ class _Run:
             recorded, setting = record.submissions(), record.setting(keys.SETTING) or {}
             arrivals = [each for each in self.batch.arrivals if record.is_trial or not each.is_synthetic]
             merged = merge(recorded, arrivals, self.batch.origin, self.retime)
-            results.notes.extend(f"{each.text}." for each in merged.events)
+            results.notes.extend(merged.notes)
             staging = stack.enter_context(replacement_folder(out)) if out else None
             choices = keys.standing_choices(setting, release) | given
             graded = self._mark_class(record, merged.by_student, choices, staging, results)

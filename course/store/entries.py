@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import StrEnum, auto
 from typing import Literal
 
 from ...engine.arithmetic import Fraction
@@ -11,8 +12,6 @@ from ...support.phrases import number_text
 
 Status = Literal["graded", "missing", "error"]
 Source = Literal["server", "folder", "moodle", "canvas", "instructor"]
-
-WITHDRAWN = "was withdrawn by the instructor"
 
 # How the events begin that befall most of a class, and change nothing that the instructor decided.
 LINK = "a link was"
@@ -37,6 +36,24 @@ def digest_of(text: str) -> str:
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:32]
 
 
+class State(StrEnum):
+    HANDED_IN = auto()
+    ACCEPTED = auto()  # the instructor chose it over the student's others, whatever its fault
+    WITHDRAWN = auto()
+
+
+class Fault(StrEnum):
+    """Why a submission cannot be marked."""
+
+    UNREADABLE = auto()
+    OTHER_RELEASE = auto()
+    MISNAMED = auto()  # its `student =` line is not its uploader's
+    SEVERAL_STUDENTS = auto()
+    UNMATCHED = auto()
+    OUTSIDER = auto()  # its uploader is known not to be in the release
+    LATE_WITHOUT_TIME = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Submission:
     receipt: str
@@ -49,8 +66,12 @@ class Submission:
     sheet: int = 1  # which of the student's sheets it answers
     batch: int = 0  # among a student's submissions with no time, a higher one was given later
     origin: str = ""  # the folder or archive that held it
-    problem: str | None = None  # why it cannot be marked
-    accepted: bool = False  # the instructor chose it over the student's others
+    problem: str | None = None  # its fault or its withdrawal in words, for display only
+    state: State = State.HANDED_IN
+    fault: Fault | None = None
+    named: str | None = None  # the student whom a misnamed file names
+    account: str | None = None  # the uploader's number in the LMS
+    dated: datetime | None = None  # the file's date in an LMS's download: it orders work, but never times it
 
     @property
     def text(self) -> str:
@@ -58,7 +79,15 @@ class Submission:
 
     @property
     def is_withdrawn(self) -> bool:
-        return (self.problem or "").startswith(WITHDRAWN)
+        return self.state is State.WITHDRAWN
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.state is State.ACCEPTED
+
+    @property
+    def is_sound(self) -> bool:
+        return not (self.fault or self.is_withdrawn)
 
     @property
     def label(self) -> str:

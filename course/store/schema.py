@@ -1,6 +1,7 @@
 """The tables as the latest migration leaves them. One database can hold many releases."""
 
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import (
@@ -19,6 +20,7 @@ from sqlalchemy import (
 )
 
 from ...engine.arithmetic import Fraction
+from .entries import Fault, State
 
 
 class Instant(TypeDecorator[datetime]):
@@ -47,6 +49,23 @@ class Exact(TypeDecorator[Fraction]):
         return None if value is None else Fraction(value)
 
 
+class Named(TypeDecorator[StrEnum]):
+    """Plain text, so that a new member needs no migration."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, members: type[StrEnum]) -> None:
+        super().__init__()
+        self.members = members
+
+    def process_bind_param(self, value: StrEnum | None, dialect: Dialect) -> str | None:
+        return value and value.value
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> StrEnum | None:
+        return value and self.members(value)
+
+
 metadata = MetaData()
 
 
@@ -68,8 +87,12 @@ submissions = release_table(
     Column("batch", Integer, nullable=False),
     Column("origin", Text, nullable=False),
     Column("problem", Text),
-    Column("accepted", Boolean, nullable=False),
     Column("packed", LargeBinary, nullable=False),
+    Column("state", Named(State), nullable=False),
+    Column("fault", Named(Fault)),
+    Column("named", Text),
+    Column("account", Text),
+    Column("dated", Instant),
 )
 marks = release_table(
     "marks",

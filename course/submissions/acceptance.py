@@ -14,7 +14,7 @@ from ..releases.amendments import amending, tidy_reason
 from ..releases.record import Record
 from ..releases.release import Release
 from ..releases.sittings import save_sitting, unfinished_sittings
-from ..store.entries import WITHDRAWN, Event, Submission, digest_of, now, pack
+from ..store.entries import Event, State, Submission, digest_of, now, pack
 from .intake import NOBODY, receipt_for
 from .misfiled import is_at, is_gone, is_misfiled, refiling_event
 from .saved_work import saved_work
@@ -58,7 +58,7 @@ def accept(
         )
         latest = max((each.time for each in recorded if each.time), default=None)
         when = given or first_sent or (found and found.time) or latest
-        if found and found.student_id == who.id and found.time == when:
+        if found and found.student_id == who.id and found.time == when and not found.is_withdrawn:
             chosen = found
         else:
             receipt = receipt_for(record.release, who.id, "accepted", digest, when)
@@ -72,7 +72,7 @@ def accept(
             record.add_submissions([chosen])
         record.accept(who.id, chosen.receipt)
         _log_accepted(record, chosen, chosen.label, reason)
-        return replace(chosen, accepted=True)
+        return replace(chosen, state=State.ACCEPTED)
 
 
 def accept_saved(
@@ -93,10 +93,12 @@ def accept_saved(
         when = read_time(time, record.release.assignment.zone) if time else work.time
         chosen = record.submit(student.id, work.text, when)
         save_sitting(record, replace(sitting, saved=when, free_attempts=sitting.free_attempts + 1))
-        rivals = [each for each in recorded if each.sheet == chosen.sheet and not each.problem]
-        if any(each.accepted for each in recorded) or any(each.time and each.time >= when for each in rivals):
+        rivals = [each for each in recorded if each.sheet == chosen.sheet and each.is_sound]
+        if any(each.is_accepted for each in recorded) or any(
+            each.time and each.time >= when for each in rivals
+        ):
             record.accept(student.id, chosen.receipt)
-            chosen = replace(chosen, accepted=True)
+            chosen = replace(chosen, state=State.ACCEPTED)
         _log_accepted(record, chosen, "the saved work", reason)
         return chosen
 
@@ -144,10 +146,12 @@ def withdraw(release: Path | str, student: str, receipt: str, reason: str) -> Su
         who = people.require(student)
         found = _with_receipt(record, who, receipt)
         withdrawn = replace(
-            found, problem=f"{WITHDRAWN}: {tidy_reason(reason, required=True)}", accepted=False
+            found,
+            problem=f"was withdrawn by the instructor: {tidy_reason(reason, required=True)}",
+            state=State.WITHDRAWN,
         )
         record.add_submissions([withdrawn])
-        if any(each.accepted and each.digest == found.digest for each in record.submissions(who.id)):
+        if any(each.is_accepted and each.digest == found.digest for each in record.submissions(who.id)):
             record.accept(who.id, None)
         record.log([Event(now(), who.id, f"{found.label} ({receipt}) {withdrawn.problem}")])
         return withdrawn

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -10,8 +11,9 @@ from ...support.errors import InputError
 from ...support.phrases import listed
 from ..people.lookup import People
 from ..releases.release import Release
-from ..store.entries import Submission, digest_of, pack
-from .owners import Matcher, account_in
+from ..store.entries import Fault, Submission, digest_of, pack
+from .accounts import AccountReader
+from .owners import Evidence, Matcher
 from .sources import Source, Upload
 from .texts import is_synthetic, looks_answered, text_of
 from .timetable import Timetable
@@ -25,8 +27,7 @@ class Arrival:
     submission: Submission
     is_work: bool  # a student's, with answers in it
     is_synthetic: bool
-    is_unconfirmed: bool
-    is_vouched: bool  # Moodle's worksheet says who uploaded it
+    evidence: Evidence  # of who uploaded it
     states_sheet: bool
     code_page: str | None  # if it was not Unicode
 
@@ -48,9 +49,12 @@ def receipt_for(release: Release, *facts: str | datetime | None) -> str:
     return hashlib.sha256(json.dumps([release.id, *facts], default=str).encode()).hexdigest()[:12]
 
 
-def read_batch(source: Source, release: Release, people: People, timetable: Timetable) -> Batch:
+def read_batch(
+    source: Source, release: Release, people: People, timetable: Timetable, readers: Sequence[AccountReader]
+) -> Batch:
     origin = str(source.path.resolve()).encode(errors="replace").decode()
-    batch, matcher, kept = Batch(origin, notes=list(timetable.notes)), Matcher(people, timetable), 0
+    batch, kept = Batch(origin, notes=list(timetable.notes)), 0
+    matcher = Matcher(people, timetable, readers, source.around)
     for upload in source:
         batch.arrivals.append(_arrival(upload, origin, release, matcher, timetable))
         kept += len(batch.arrivals[-1].submission.packed)
@@ -70,31 +74,50 @@ def read_batch(source: Source, release: Release, people: People, timetable: Time
 def _arrival(
     upload: Upload, origin: str, release: Release, matcher: Matcher, timetable: Timetable
 ) -> Arrival:
+    uploaders = matcher.uploaders(upload.path)
+    uploader, account, name = uploaders[0], uploaders[0].account, upload.name
     try:
-        (text, encoding), unreadable = text_of(upload, release.language.code_page), None
+        (text, encoding), unreadable = text_of(upload, release.language.code_page, account), None
     except InputError as error:
         text, encoding, unreadable = "", "utf-8", error.cause
-    header, account = read_header(text), account_in(upload.name)
-    match = matcher.match(upload.name, account, header["student"])
+    header = read_header(text)
+    match = matcher.match(name, uploaders, header["student"])
     student_id = match.student.id if match.student else NOBODY
-    sheet, problem = release.sheet_number(student_id), unreadable or match.problem
+    faults = [(Fault.UNREADABLE, unreadable), (match.fault, match.problem)]
+    sheet = release.sheet_number(student_id)
     for code in header["release"] if match.student else ():
         if stated := release.sheet_of(student_id, code):
             sheet = min(sheet, stated)
         else:
-            problem = problem or f"is for the release {code[:40]}, and this is {release.id}"
-    time = timetable.time_of(student_id, upload.name, account and account.number)
+            faults.append((Fault.OTHER_RELEASE, f"is for the release {code[:40]}, and this is {release.id}"))
+    participant = account.number if account and account.number_is == "participant" else None
+    time = timetable.time_of(student_id, name, participant, uploader.is_last_part)
+    if account and account.is_late and release.assignment.due and not time:
+        problem = f"is marked as late by {account.lms.title()}, and has no time; give it one with --times"
+        faults.append((Fault.LATE_WITHOUT_TIME, problem))
+    fault, problem = next((each for each in faults if each[1]), (None, None))
     digest = digest_of(text) if text else hashlib.sha256(upload.data).hexdigest()[:32]
-    receipt = receipt_for(release, student_id, upload.name, digest, time, problem)
-    source = account.lms if account else "folder"
+    submission = Submission(
+        receipt_for(release, student_id, name, digest, time, problem),
+        student_id,
+        account.lms if account else "folder",
+        name,
+        time,
+        pack(text),
+        digest,
+        sheet,
+        origin=origin,
+        problem=problem,
+        fault=fault,
+        named=match.named,
+        account=account and account.number,
+        dated=upload.dated if account else None,
+    )
     return Arrival(
-        Submission(
-            receipt, student_id, source, upload.name, time, pack(text), digest, sheet, 0, origin, problem
-        ),
-        not problem and looks_answered(text),
+        submission,
+        not fault and looks_answered(text),
         is_synthetic(text),
-        match.is_unconfirmed,
-        bool(account and account.number in timetable.participants),
+        uploader.evidence,
         bool(header["release"]),
         None if "utf" in encoding else encoding,
     )

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from ..store.entries import Event, Submission
+from ...support.phrases import listed
+from ..store.entries import Event, Fault, State, Submission
 from .intake import NOBODY, Arrival
 from .misfiled import is_gone, is_misfiled, refiling_event
-from .owners import OUTSIDER, account_in
+from .owners import REMEDY, Evidence
 
 
 @dataclass
@@ -17,6 +18,17 @@ class Merged:
         default_factory=list
     )  # faulty files, and those now placed with another student
     events: list[Event] = field(default_factory=list)
+    outdated: list[str] = field(default_factory=list)  # the students whose files gave way to work on record
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [f"{each.text}." for each in self.events]
+        if self.outdated:
+            notes.append(
+                "The files of these students are older than work on record, and do not replace it:"
+                f" {listed(self.outdated)}. If that is wrong, use --times or stepmark accept."
+            )
+        return notes
 
 
 def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, retime: bool = False) -> Merged:
@@ -29,6 +41,7 @@ def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, reti
     for student_id in dict.fromkeys([*arrived, NOBODY]):
         before = {each.receipt: each for each in merged.by_student[student_id]}
         present = _placed(list(before.values()), arrived[student_id], origin, retime)
+        merged.outdated += [student_id] if _gave_way(list(before.values()), list(present.values())) else []
         gone = [
             each for each in before.values() if each.receipt not in present and _was_cleared(each, origin)
         ]
@@ -58,11 +71,11 @@ def _without_refiled(arrivals: list[Arrival], recorded: list[Submission]) -> lis
 
 def _clear_renamed(merged: Merged, recorded: list[Submission], arrivals: list[Arrival], origin: str) -> None:
     """A misfiled file that leaves in the very batch that first brings its text to its owner."""
-    known = {(each.student_id, each.digest) for each in recorded if not each.problem or each.is_withdrawn}
+    known = {(each.student_id, each.digest) for each in recorded if not each.fault or each.is_withdrawn}
     new = {
         each.digest: each
         for each in merged.changed
-        if not each.problem and (each.student_id, each.digest) not in known
+        if each.is_sound and (each.student_id, each.digest) not in known
     }
     present = {_upload(each.submission) for each in arrivals}
     for each in recorded:
@@ -81,26 +94,27 @@ def _by_best_evidence(
 
     Gives the recorded files that stay, the arrivals that count, and the recorded files that were misplaced.
     """
-    vouched = {_upload(each.submission): each.submission.student_id for each in arrivals if each.is_vouched}
+    vouched = {
+        _same_upload(each.submission): each.submission.student_id
+        for each in arrivals
+        if each.evidence is Evidence.ACCOUNT_NUMBER
+        or (each.evidence is Evidence.PATH and each.submission.student_id != NOBODY)
+    }
     kept, misplaced = [], []
     for each in recorded:
-        (
-            kept
-            if each.accepted or vouched.get(_upload(each), each.student_id) == each.student_id
-            else misplaced
-        ).append(each)
+        is_right = vouched.get(_same_upload(each), each.student_id) == each.student_id
+        (kept if is_right or each.is_accepted else misplaced).append(each)
     owners = {
-        _upload(each): each
+        _same_upload(each): each
         for each in kept
-        if each.source == "moodle" and (each.student_id or OUTSIDER in (each.problem or ""))
+        if each.account is not None and (each.student_id or each.fault is Fault.OUTSIDER)
     }
 
     def weighed(arrival: Arrival) -> Arrival:
         sent = arrival.submission
-        is_doubtful = arrival.is_unconfirmed or (sent.student_id == NOBODY and not arrival.is_vouched)
-        known = owners.get(_upload(sent), sent)
-        if is_doubtful and known.student_id != sent.student_id:
-            return replace(arrival, submission=known, is_work=False, is_unconfirmed=False)
+        known = owners.get(_same_upload(sent), sent)
+        if arrival.evidence is Evidence.ACCOUNT_NAME and known.student_id != sent.student_id:
+            return replace(arrival, submission=replace(known, time=known.time or sent.time), is_work=False)
         return arrival
 
     return kept, list(map(weighed, arrivals)), misplaced
@@ -110,31 +124,36 @@ def _upload(submission: Submission) -> tuple[str, str]:
     return submission.name, submission.digest
 
 
+def _same_upload(submission: Submission) -> tuple[str, ...]:
+    """A classmate can copy a file's name and text, but not the account or the place that it came from."""
+    return submission.account or submission.origin, *_upload(submission)
+
+
 def _without_impostors(arrivals: list[Arrival], recorded: list[Submission]) -> list[Arrival]:
-    """An account that the roster cannot confirm is believed, unless another sent that student's work."""
-    if not any(each.is_unconfirmed for each in arrivals):
-        return arrivals
-    accounts = defaultdict(set)
-    for submission in [*recorded, *(each.submission for each in arrivals)]:
-        if account := account_in(submission.name):
-            accounts[submission.student_id, account.lms].add(account.number)
+    """An account is believed by its name, unless another account also has that student's name or work."""
+    known, accounts = {(each.student_id, each.source, each.account) for each in recorded}, defaultdict(set)
+    for each in [*recorded, *(arrival.submission for arrival in arrivals)]:
+        if each.account and each.student_id != NOBODY:
+            accounts[each.student_id, each.source].add(each.account)
 
     def checked(arrival: Arrival) -> Arrival:
         sent = arrival.submission
-        if not arrival.is_unconfirmed or len(accounts[sent.student_id, sent.source]) < 2:
+        if (
+            arrival.evidence is not Evidence.ACCOUNT_NAME
+            or len(accounts[sent.student_id, sent.source]) < 2
+            or (sent.student_id, sent.source, sent.account) in known
+        ):
             return arrival
-        problem = (
-            f"names the student '{sent.student_id}', for whom another account also uploaded;"
-            " give Moodle's worksheet with --times, or choose with stepmark accept"
-        )
-        return replace(arrival, submission=replace(sent, student_id=NOBODY, problem=problem), is_work=False)
+        problem = f"bears the name of '{sent.student_id}', for whom another account also uploaded; {REMEDY}"
+        doubted = replace(sent, student_id=NOBODY, fault=Fault.UNMATCHED, problem=problem, time=None)
+        return replace(arrival, submission=doubted, is_work=False)
 
     return list(map(checked, arrivals))
 
 
 def _was_cleared(submission: Submission, origin: str) -> bool:
     """A faulty file that was mended or taken out of its folder. An upload with a time stays on record."""
-    is_faulty = bool(submission.problem) and not submission.is_withdrawn and not submission.accepted
+    is_faulty = bool(submission.fault) and submission.state is State.HANDED_IN
     is_evidence = submission.time is not None and submission.student_id != NOBODY
     return is_faulty and submission.origin == origin and not is_evidence
 
@@ -144,6 +163,7 @@ def _placed(
 ) -> dict[str, Submission]:
     """One student's files of this batch, as they are to be recorded."""
     next_batch = 1 + max((each.batch for each in before), default=0)
+    lowest_batch = min((each.batch for each in before), default=0)
     moves_up = _is_fresh(before, arrivals, origin)
     placed = {}
     for arrival in arrivals:
@@ -156,32 +176,64 @@ def _placed(
                 each.receipt: replace(each, time=sent.time) for each in twins if each.source != "server"
             }
             twins = [placed.get(each.receipt, each) for each in twins]
-        same = [
-            each
-            for each in twins
-            if each.name == sent.name and (each.problem == sent.problem or each.is_withdrawn)
-        ]
+        same = [each for each in twins if each.name == sent.name and _is_same_outcome(each, sent)]
         known = next((each for each in same if each.time == sent.time), None) or next(
             (each for each in same if None in (each.time, sent.time)), None
         )
         if known:
-            sent = replace(known, time=known.time or sent.time, origin=origin)
+            sent = _seen_again(known, sent, origin)
         earlier = [each.batch for each in ([known] if known else twins)]
-        placed[sent.receipt] = replace(sent, batch=next_batch if moves_up or not earlier else max(earlier))
+        if earlier and not moves_up:
+            batch = max(earlier)
+        else:
+            batch = lowest_batch - 1 if not earlier and _is_outdated(sent, before) else next_batch
+        placed[sent.receipt] = replace(sent, batch=batch)
     return placed
+
+
+def _is_same_outcome(known: Submission, sent: Submission) -> bool:
+    """A late file is the same upload before and after it is given its time."""
+    faults = {known.fault, sent.fault}
+    return len(faults) == 1 or known.is_withdrawn or faults == {None, Fault.LATE_WITHOUT_TIME}
+
+
+def _seen_again(known: Submission, sent: Submission, origin: str) -> Submission:
+    seen = replace(known, time=known.time or sent.time, origin=origin, dated=known.dated or sent.dated)
+    if known.is_withdrawn:
+        return seen
+    if seen.time and sent.fault is Fault.LATE_WITHOUT_TIME:
+        return replace(seen, fault=None, problem=None)
+    return replace(seen, fault=sent.fault, problem=sent.problem, named=sent.named)
+
+
+def _is_outdated(sent: Submission, before: list[Submission]) -> bool:
+    """Whether an LMS's download dates this file before work that is on record."""
+    return any(each.is_sound and each.dated and sent.dated and sent.dated < each.dated for each in before)
+
+
+def _gave_way(before: list[Submission], present: list[Submission]) -> bool:
+    """Whether only the order of downloads keeps this student's files from counting."""
+    batches = [each.batch for each in present if each.is_sound and each.dated and not each.time]
+    digests = {each.digest for each in present}
+    later = [each.batch for each in before if each.is_sound and not each.time and each.digest not in digests]
+    return bool(batches and later) and max(batches) < max(later)
 
 
 def _is_fresh(before: list[Submission], arrivals: list[Arrival], origin: str) -> bool:
     """Whether these files are the instructor's latest word on the student, and not old ones given again."""
     given = {each.submission.digest for each in arrivals if each.is_work}
-    usable = [each for each in before if not each.problem]
+    usable = [each for each in before if each.is_sound]
     if not given:
         return False
-    if given - {each.digest for each in before if not each.problem or each.is_withdrawn}:
-        return True
+    if new := given - {each.digest for each in before if not each.fault or each.is_withdrawn}:
+        sent = [each.submission for each in arrivals if each.submission.digest in new]
+        return not all(_is_outdated(each, before) for each in sent)
     top = max((each.batch for each in usable), default=0)
     leading = [each for each in usable if each.batch == top]
     present = {each.submission.digest for each in arrivals}
     absent = [each for each in leading if each.digest not in present]
     settles_a_tie = len(absent) < len(leading)
-    return bool(absent) and (settles_a_tie or all(each.origin == origin for each in absent))
+    is_in_place = all(each.origin == origin for each in absent)
+    if any(each.submission.account is not None for each in arrivals):  # an older download may take its place
+        return bool(absent) and settles_a_tie and is_in_place
+    return bool(absent) and (settles_a_tie or is_in_place)

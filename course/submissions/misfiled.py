@@ -6,15 +6,14 @@ only as the file itself passes to the student it names, and never if an LMS or a
 
 from pathlib import Path
 
-from ..store.entries import Event, Submission, now
-from .owners import misnaming
+from ..store.entries import Event, Fault, State, Submission, now
 
 
 def is_misfiled(faulty: Submission, rightful: Submission) -> bool:
     return (
         faulty.digest == rightful.digest
-        and faulty.problem == misnaming(rightful.student_id, faulty.student_id)
-        and (faulty.source, faulty.time, faulty.accepted) == ("folder", None, False)
+        and (faulty.fault, faulty.named) == (Fault.MISNAMED, rightful.student_id)
+        and (faulty.source, faulty.time, faulty.state) == ("folder", None, State.HANDED_IN)
     )
 
 

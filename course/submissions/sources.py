@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
@@ -28,9 +29,14 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImp
 
 @dataclass(frozen=True)
 class Upload:
-    name: str
+    path: str  # within what was given to grade
     data: bytes = b""
     problem: str | None = None
+    dated: datetime | None = None  # as the folder or the outermost zip has it
+
+    @property
+    def name(self) -> str:
+        return recorded_name(self.path)
 
 
 class _PastLimit(InputError):
@@ -49,9 +55,17 @@ def is_litter(part: str) -> bool:
     return part in _LITTER or (part.startswith(".") and part not in (".", ".."))
 
 
+def _is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def _whole_path(path: str) -> str:
+    return printable(path, "\ufffd")
+
+
 def recorded_name(name: str) -> str:
     """A file's name may hold any bytes, and the record holds text."""
-    return printable(name, "\ufffd")[-LONGEST_NAME:]
+    return _whole_path(name)[-LONGEST_NAME:]
 
 
 class Source:
@@ -63,13 +77,20 @@ class Source:
         self.hidden: list[str] = []
         self._count = self._unpacked = 0
 
+    @property
+    def around(self) -> list[str]:
+        """The names outside every upload's path: the source's own, and that of a file's folder."""
+        path = self.path.resolve()
+        names = [path.name] if path.is_dir() else [path.parent.name, path.name if _is_zip(path.name) else ""]
+        return list(map(recorded_name, names))
+
     def __iter__(self) -> Iterator[Upload]:
         if not self.path.exists():
             raise missing(self.path, "folder or zip")
         try:
             if self.path.is_dir():
                 yield from self._folder(self.path.resolve(), "")
-            elif self.path.suffix.lower() == ".zip":
+            elif _is_zip(self.path.name):
                 with _Archive(io.FileIO(self.path)) as file:
                     yield from self._zip(file, "", depth=1)
             else:
@@ -89,9 +110,9 @@ class Source:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         self._admit(len(entries))
         for entry in entries:
-            path, name = folder / entry.name, recorded_name(prefix + entry.name)
+            path, name = folder / entry.name, _whole_path(prefix + entry.name)
             if is_litter(entry.name):
-                self.hidden += [] if entry.name.startswith(".stepmark-") else [name]
+                self.hidden += [] if entry.name.startswith(".stepmark-") else [recorded_name(name)]
             elif path in self.skip:
                 continue
             elif entry.is_dir(follow_symlinks=False):
@@ -106,11 +127,12 @@ class Source:
 
     def _file(self, path: Path, name: str) -> Iterator[Upload]:
         try:
-            if name.lower().endswith(".zip"):
+            dated = datetime.fromtimestamp(max(0, path.stat().st_mtime // 2 * 2), UTC)  # as coarse as a zip's
+            if _is_zip(name):
                 with _Archive(io.FileIO(path)) as file:
-                    yield from self._zip(file, name + "/", depth=1)
+                    yield from self._zip(file, name + "/", depth=1, dated=dated)
             else:
-                yield Upload(name, read_bytes(path, MOST_SUBMISSION_BYTES))
+                yield Upload(name, read_bytes(path, MOST_SUBMISSION_BYTES), dated=dated)
         except _PastLimit:
             raise
         except InputError as error:
@@ -118,7 +140,9 @@ class Source:
         except OSError as error:
             yield Upload(name, problem=f"cannot be read: {error.strerror}")
 
-    def _zip(self, file: IO[bytes], prefix: str, depth: int) -> Iterator[Upload]:
+    def _zip(
+        self, file: IO[bytes], prefix: str, depth: int, dated: datetime | None = None
+    ) -> Iterator[Upload]:
         try:
             archive = zipfile.ZipFile(file)
         except _DAMAGE:
@@ -131,16 +155,16 @@ class Source:
             sum(entry.file_size for entry in entries if entry.file_size <= MOST_SUBMISSION_BYTES),
         )
         for entry in sorted(entries, key=lambda entry: entry.filename):
-            name = recorded_name(prefix + _entry_name(entry))
+            name = _whole_path(prefix + _entry_name(entry))
             if any(map(is_litter, _entry_name(entry).split("/"))):
-                self.hidden.append(name)
+                self.hidden.append(recorded_name(name))
                 continue
             try:
-                data = _entry_data(archive, entry)
-                if depth == 1 and name.lower().endswith(".zip"):  # a student's own zip, inside the LMS's
-                    yield from self._zip(io.BytesIO(data), name + "/", depth + 1)
+                data, date = _entry_data(archive, entry), dated or _entry_date(entry)
+                if depth == 1 and _is_zip(name):  # a student's own zip, inside the LMS's
+                    yield from self._zip(io.BytesIO(data), name + "/", depth + 1, date)
                 else:
-                    yield Upload(name, data)
+                    yield Upload(name, data, dated=date)
             except _PastLimit:
                 raise
             except InputError as error:
@@ -153,6 +177,14 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
         with suppress(UnicodeError):
             return name.encode("cp437").decode()
     return name
+
+
+def _entry_date(entry: zipfile.ZipInfo) -> datetime | None:
+    """In this computer's zone, as unzipping would date the file."""
+    try:
+        return datetime(*entry.date_time).astimezone(UTC)
+    except ValueError:
+        return None
 
 
 def _entry_data(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

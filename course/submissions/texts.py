@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 
 from ...support.errors import InputError
 from ...support.text_files import decode
+from .accounts import Account
 from .sources import Upload
 
 SYNTHETIC = "# Synthetic answers, written by stepmark simulate."
@@ -19,20 +20,19 @@ _OTHER_FORMATS = {
     b"<!doctype": "a web page",
     b"<html": "a web page",
 }
-_TYPED_INTO_AN_LMS = re.compile(r"(?:onlinetext|_\d+_text)\.html$")
 _ANSWER = re.compile(r"(?im)^[^\S\n]{0,40}(?!student\b|release\b)[^\W\d][\w \-]{0,60}[=:][^\S\n]{0,40}\S")
 
 
-def text_of(upload: Upload, code_page: str) -> tuple[str, str]:
+def text_of(upload: Upload, code_page: str, account: Account | None = None) -> tuple[str, str]:
     """The text and its encoding."""
     if upload.problem:
         raise InputError(upload.problem)
-    is_typed, opening = _TYPED_INTO_AN_LMS.search(upload.name), upload.data[:10]
+    is_typed, opening = account and account.is_typed, upload.data[:10]
     for start, form in () if is_typed else _OTHER_FORMATS.items():
         if opening.startswith(start) or opening.lower().startswith(start):
             raise InputError(f"is {form}; save the answers as plain text")
     text, encoding = decode(upload.data, code_page)
-    text = _PageText().of(text) if is_typed else text
+    text = _PageText().of(text, account.heading) if account and is_typed else text
     if not text.strip():
         raise InputError("is empty")
     return text, encoding
@@ -52,12 +52,12 @@ def looks_answered(text: str) -> bool:
 
 
 class _PageText(HTMLParser):
-    """What a student typed into the text box of Moodle or Canvas."""
+    """What a student typed into the text box of an LMS."""
 
-    BREAKS = frozenset(["br", "p", "div", "li", "tr", "pre"])
-    UNSEEN = frozenset(["title", "style", "script", "h1"])  # Canvas heads the text with its own h1
+    BREAKS = frozenset(["br", "p", "div", "li", "tr", "pre", "h1"])
 
-    def of(self, page: str) -> str:
+    def of(self, page: str, heading: str | None) -> str:
+        self.unseen = {"title", "style", "script", heading}
         self.pieces: list[str] = []
         self.is_seen = True
         try:
@@ -68,11 +68,11 @@ class _PageText(HTMLParser):
         return "".join(self.pieces)
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.is_seen = self.is_seen and tag not in self.UNSEEN
+        self.is_seen = self.is_seen and tag not in self.unseen
         self.pieces.append("\n" if tag in self.BREAKS else {"sup": "^(", "td": " "}.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:
-        self.is_seen = self.is_seen or tag in self.UNSEEN
+        self.is_seen = self.is_seen or tag in self.unseen
         self.pieces.append(")" if tag == "sup" else "\n" if tag in self.BREAKS - {"br"} else "")
 
     def handle_data(self, data: str) -> None:

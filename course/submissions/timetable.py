@@ -1,5 +1,6 @@
 """When work was handed in, from Moodle's grading worksheet or the instructor's own table."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
@@ -31,6 +32,10 @@ COLUMNS = PEOPLE_COLUMNS | {
 }
 
 
+# Stands for the student in a row that has only Moodle's number. No id has a line break.
+BY_NUMBER = "\nparticipant"
+
+
 @dataclass
 class Timetable:
     participants: dict[str, Student | None] = field(default_factory=dict)  # None: not in the release
@@ -38,19 +43,31 @@ class Timetable:
     notes: list[str] = field(default_factory=list)
     used: set[tuple[str, str]] = field(default_factory=set)
 
-    def time_of(self, student_id: str, name: str, participant: str | None) -> datetime | None:
+    def time_of(
+        self, student_id: str, name: str, participant: str | None, owns_name: bool
+    ) -> datetime | None:
+        """`owns_name`: the uploader did not choose the file's name, so a row may give that name alone."""
         if not self.times:
             return None
-        files = [folded(name), folded(name.rpartition("/")[2])]
-        keys = [(who, file) for who in (student_id, "") for file in files]
-        for key in [("", f"participant {participant}"), *keys, (student_id, "")]:
+        path = folded(name)
+        zips = [path[: found.end()] for found in re.finditer(r"\.zip(?=/)", path)]
+        keys = [(who, file) for file in (path, *zips) for who in (student_id, "")]
+        own_name = path.rpartition("/")[2]
+        keys += [(student_id, file.rpartition("/")[2]) for file in (*zips, path)] if student_id else []
+        keys += [("", own_name)] if owns_name else []
+        for key in [*([(BY_NUMBER, participant)] if participant else []), *keys, (student_id, "")]:
             if key in self.times:
                 self.used.add(key)
                 return self.times[key]
         return None
 
     def unused(self) -> list[str]:
-        return [file or student for student, file in self.times if (student, file) not in self.used]
+        return [_subject(key) for key in self.times if key not in self.used]
+
+
+def _subject(key: tuple[str, str]) -> str:
+    student, file = key
+    return f"participant {file}" if student == BY_NUMBER else file or student
 
 
 def read_timetable(path: Path, people: People, zone: tzinfo | None, code_page: str) -> Timetable:
@@ -73,7 +90,7 @@ def _take(
         student = people.in_row(row)
         if student or identifiers_in(row):  # under blind marking the row says nothing of who it is
             timetable.participants[participant] = student
-        key = (student.id, "") if student else ("", f"participant {participant}")
+        key = (student.id, "") if student else (BY_NUMBER, participant)
         if time and not time.tzinfo and not zone:
             timetable.notes = [
                 "The worksheet's times were not used, as no time zone is known; see --timezone."
@@ -83,6 +100,4 @@ def _take(
         is_file_alone = row["file"] and not identifiers_in(row) and not row_name(row)
         key = ("" if is_file_alone else people.require_row(row).id, folded(row["file"].replace("\\", "/")))
     if time and timetable.times.setdefault(key, in_zone(time, zone)) != in_zone(time, zone):
-        raise InputError(
-            f"gives '{key[1] or key[0]}' a second time; tell uploads apart in a column headed file"
-        )
+        raise InputError(f"gives '{_subject(key)}' a second time; tell uploads apart in a column headed file")

@@ -18,7 +18,7 @@ from stepmark.course.people.roster import Student
 from stepmark.course.releases.record import URL_FILE, open_record
 from stepmark.course.releases.release import open_release
 from stepmark.course.store import database, schema
-from stepmark.course.store.entries import Extension, Mark, Override, now
+from stepmark.course.store.entries import Extension, Fault, Mark, Override, State, now, pack
 from stepmark.course.submissions.browser_work import Barred, hand_in
 from stepmark.engine.arithmetic import Fraction
 
@@ -157,3 +157,50 @@ def test_a_bad_database_url_is_refused_without_its_password(release, tmp_path, r
     for url in ("mysql://me:hush@/x", f"postgresql://me:hush@/x?host={tmp_path}"):
         assert "hush" not in run("move-record", "release", url, status=2)
     assert not (release / URL_FILE).exists()
+
+
+def test_sentences_on_record_become_states_and_faults(opened):
+    withdrawn, handed_in = "was withdrawn by the instructor: names no student", State.HANDED_IN
+    cases = [
+        (None, False, handed_in, None),
+        (None, True, State.ACCEPTED, None),
+        (withdrawn, False, State.WITHDRAWN, None),
+        (withdrawn, True, State.ACCEPTED, None),
+        ("names the student '00418' but was handed in as '00417'", True, State.ACCEPTED, Fault.MISNAMED),
+        ("names the student '9', who is not in the release", False, handed_in, Fault.UNMATCHED),
+        ("names more than one student", False, handed_in, Fault.SEVERAL_STUDENTS),
+        (
+            "was uploaded by 'A', whom the worksheet shows not to be in the release",
+            False,
+            handed_in,
+            Fault.OUTSIDER,
+        ),
+        ("is for the release abc, and this is def", False, handed_in, Fault.OTHER_RELEASE),
+        ("is a PDF; save the answers as plain text", False, handed_in, Fault.UNREADABLE),
+    ]
+    insert = text(
+        "INSERT INTO submissions (release, student_id, receipt, source, name, digest, sheet, batch, origin,"
+        " problem, accepted, packed) VALUES (:release, '00417', :receipt, 'moodle',"
+        " 'A_5_assignsubmission_file/a', '', 1, 0, '', :problem, :accepted, :packed)"
+    )
+    with open_record(opened) as record, record.transaction() as connection:
+        schema.metadata.drop_all(connection)
+        connection.execute(text(f"DROP TABLE {database.VERSION_TABLE}"))
+        database.upgrade(connection, "0004")
+        for at, (problem, accepted, *_now) in enumerate(cases):
+            row = {"receipt": str(at), "problem": problem, "accepted": accepted}
+            connection.execute(insert, row | {"release": opened.id, "packed": pack("inner = 1")})
+    with open_record(opened) as record:
+        found = record.submissions()
+    assert [(each.state, each.fault) for each in found] == [case[2:] for case in cases]
+    assert {(each.account, each.text) for each in found} == {("5", "inner = 1")}
+    assert (found[2].problem, found[4].named) == (withdrawn, "00418")
+
+
+def test_withdrawn_work_that_is_accepted_for_a_while_stays_withdrawn(release):
+    [file] = classroom.grade(classroom.put("in", {"a.txt": classroom.full("00417")})).files
+    api.withdraw("release", "00417", file.receipt, "By mistake")
+    accepted = api.accept("release", "00417", file.receipt)
+    assert classroom.scores(classroom.regrade())[0] == 6
+    api.withdraw("release", "00417", accepted.receipt, "After all")
+    assert classroom.scores(classroom.grade())[0] == "missing"

@@ -69,7 +69,7 @@ def worksheet():
         "download/Synthetic Ωμέγα_5_assignsubmission_file_/answers.txt",
         "Synthetic Ωμέγα_5_assignsubmission_file_my_answers.txt",
         "whoever_71_900_answers-1.txt",
-        "ωμέγαsynthetic_LATE_71_900_answers.txt",
+        "ωμέγαsynthetic_71_900_answers.txt",
     ],
 )
 def test_a_file_that_names_nobody_is_placed_by_its_path(release, pack, name):
@@ -91,7 +91,7 @@ def test_the_worksheet_gives_owners_and_times(release):
 
 def test_a_worksheet_given_later_adds_the_times(release):
     zipped("in.zip", {moodle("Synthetic Twin", 6): full("00418")})
-    assert scores(grade("in.zip"))[1] == 6
+    assert scores(grade("in.zip"))[1] == "missing"
     results = grade("in.zip", times=worksheet())
     assert (scores(results)[1], len(results.files)) == (4.5, 1)
     assert scores(grade("in.zip"))[1] == 4.5
@@ -100,17 +100,6 @@ def test_a_worksheet_given_later_adds_the_times(release):
 @pytest.mark.parametrize("name", [moodle("Synthetic Ωμέγα", 5), "x_71_900_answers.txt"])
 def test_nobody_hands_in_for_another(release, name):
     assert scores(grade(zipped("in.zip", {name: full("00418")}))) == ["error", "missing", "missing"]
-
-
-def test_an_unknown_account_cannot_displace_a_students_own_upload(release):
-    grade(zipped("a.zip", {moodle("Synthetic Ωμέγα", 5): full("00417")}))
-    results = grade(
-        zipped(
-            "b.zip", {moodle("Participant", 9): partial("00417"), moodle("Participant", 10): full("00418")}
-        )
-    )
-    assert scores(results) == [6, 6, "missing"]
-    assert outcomes(results)[moodle("Participant", 9)] == "unmatched"
 
 
 def test_text_typed_into_the_lms_and_a_students_own_zip(release):
@@ -330,12 +319,12 @@ def test_a_file_mended_in_the_download_counts_at_the_uploads_time(release):
     assert scores(grade(zipped("in.zip", {name: partial("00418")}), times=worksheet()))[1] == 4.5
 
 
-def test_the_worksheet_outweighs_a_files_own_word_whichever_comes_first(release):
+def test_what_the_worksheet_said_is_remembered(release):
     zipped(
         "in.zip",
         {moodle("Synthetic Visitor", 8): full("00419"), moodle("Synthetic Twin", 6): nameless(full("00418"))},
     )
-    assert scores(grade("in.zip")) == ["missing", "missing", 6]
+    assert scores(grade("in.zip")) == ["missing"] * 3
     for times in (worksheet(), None):
         results = grade("in.zip", times=times)
         assert scores(results) == ["missing", 4.5, "missing"] and len(results.files) == 2

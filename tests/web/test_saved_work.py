@@ -126,6 +126,9 @@ def test_work_saved_before_the_upgrade_has_a_time(database, room):
     send(room, "draft", {"vectors/inner": "1"}, IN_TIME, at=1_700_000_000_000)
     with room.record.transaction() as connection:
         connection.execute(text("ALTER TABLE sittings DROP COLUMN saved"))
+        for column in ("state", "fault", "named", "account", "dated"):
+            connection.execute(text(f"ALTER TABLE submissions DROP COLUMN {column}"))
+        connection.execute(text("ALTER TABLE submissions ADD COLUMN accepted BOOLEAN"))
         connection.execute(text(f"UPDATE {databases.VERSION_TABLE} SET version_num = '0003'"))
     with class_record("release") as (record, _people):
         assert sitting_of(record, "00417").saved.timestamp() == 1_700_000_000
