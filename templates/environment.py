@@ -10,12 +10,14 @@ from markupsafe import Markup, escape
 
 from .figures import Figure
 from .language import Language
+from .maths_font import embedded_font
 from .notations.html import html_text
 from .notations.notation import NO_SCOPE, Scope
 from .notations.plain import plain_text
 from .text import Table, Text
 
 PAGES = Path(__file__).parent / "pages"
+_FONT_PLACE = "<!-- maths font -->"  # in base.html.jinja, and filled once the page's mathematics is known
 
 
 # Text that a notation wrote, and so escaped. Markup() itself checks its argument slowly.
@@ -94,4 +96,6 @@ def _environment(language: Language, is_html: bool) -> Environment:
 
 def render(template: str, language: Language, /, **context: Any) -> str:
     is_html = ".html" in template or Path(template).is_absolute()
-    return _environment(language, is_html).get_template(template).render(context)
+    page = _environment(language, is_html).get_template(template).render(context)
+    head, place, rest = page.partition(_FONT_PLACE)
+    return head + embedded_font(rest) + rest if is_html and place else page

@@ -5,7 +5,9 @@ import re
 import shutil
 import threading
 from contextlib import contextmanager
+from importlib.metadata import distribution
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from waitress import wasyncore
@@ -18,6 +20,7 @@ from stepmark.web.app import create_app
 AXE = Path(
     os.environ.get("AXE_SCRIPT") or Path(__file__).parent.parent / ".venv/node_modules/axe-core/axe.min.js"
 )
+TEXT_FONT = Path(distribution("ziafont").locate_file("ziafont/fonts/DejaVuSans.ttf"))
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1200, "height": 900}
 
 
@@ -90,13 +93,21 @@ def listening(app):
 
 
 @contextmanager
-def chromium():
+def chromium(fonts=(TEXT_FONT,)):
+    """Under fontconfig it sees only `fonts`: by default a wide one for text, and none made for maths."""
     sync_api = pytest.importorskip("playwright.sync_api")
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not found:
         pytest.skip("Chromium is not on the PATH")
-    with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found)
+    with sync_api.sync_playwright() as playwright, TemporaryDirectory() as folder:
+        for font in fonts:
+            shutil.copy(font, folder)
+        settings = Path(folder, "fonts.conf")
+        settings.write_text(
+            f"<fontconfig><dir>{folder}</dir><cachedir>{folder}/cache</cachedir></fontconfig>"
+        )
+        environment = os.environ | {"FONTCONFIG_FILE": str(settings)}
+        browser = playwright.chromium.launch(executable_path=found, env=environment)
         yield browser
         browser.close()
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Flask, request
+from flask import Blueprint, Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from ..course.store.database import RecordUnavailable
 from ..support.errors import StepmarkError
 from ..templates.environment import PAGES
+from ..templates.maths_font import served_font
 from ..templates.text import _
 from . import access, appeals, guards, homework, instructor, practice
 from .pages import Refused, refusal
@@ -24,9 +25,19 @@ BLUEPRINTS: list[Blueprint] = [
 ]
 
 
+class _App(Flask):
+    def send_static_file(self, filename: str) -> Response:
+        if filename != "maths.woff2":
+            return super().send_static_file(filename)
+        response = Response(served_font(), mimetype="font/woff2", headers={"Cache-Control": "max-age=86400"})
+        response.add_etag()
+        response.make_conditional(request)
+        return response
+
+
 def create_app(releases: Iterable[Path | str] = (), *, url: str | None = None) -> Flask:
     """`url` is the address that browsers use, where a proxy stands in front."""
-    app = Flask(__name__, static_folder=PAGES.parent / "web" / "static", template_folder=None)
+    app = _App(__name__, static_folder=PAGES.parent / "web" / "static", template_folder=None)
     guards.install(app)
     access.install(app)
     for blueprint in BLUEPRINTS:

@@ -19,6 +19,11 @@ def phone():
         yield browser.new_page(viewport={"width": 375, "height": 740})
 
 
+def show(phone, page):
+    phone.set_content(page)
+    phone.evaluate("document.fonts.ready")
+
+
 def items(*ids):
     return [pages.SheetItem(id, api.solve(id, seed=1), Rules()) for id in ids]
 
@@ -43,7 +48,7 @@ def test_an_lms_gets_each_part_as_its_own_formula():
 
 
 def test_no_sheet_cuts_off_its_mathematics(phone):
-    phone.set_content(pages.sheet_page(HEADING, items(*exercise_ids())))
+    show(phone, pages.sheet_page(HEADING, items(*exercise_ids())))
     assert phone.locator("html, p, .display").evaluate_all(TOO_WIDE) == []
 
 
@@ -51,15 +56,15 @@ def test_a_long_vector_in_a_sentence_does_not_widen_the_page(phone):
     key = api.solve(
         "delta-rule-sigmoid", params={"x": [-0.25] * 9, "weights": [0.5] * 9, "b": 1, "target": 1, "eta": 1}
     )
-    phone.set_content(pages.sheet_page(HEADING, [pages.SheetItem("long", key, Rules())]))
+    show(phone, pages.sheet_page(HEADING, [pages.SheetItem("long", key, Rules())]))
     assert phone.locator(".statement > p").evaluate_all(TOO_WIDE)
     assert phone.locator("html").evaluate_all(TOO_WIDE) == []
 
 
 def test_long_sums_wrap_and_keep_their_terms_apart(phone):
-    phone.set_content(pages.solution_page(HEADING, items("gmdh-layer", "ga-roulette", "mlp-forward")))
+    show(phone, pages.solution_page(HEADING, items("gmdh-layer", "ga-roulette", "mlp-forward")))
     assert phone.locator(".line").evaluate_all(TOO_WIDE) == []
-    phone.set_content(pages.solution_page(HEADING, items("backprop-step")))
+    show(phone, pages.solution_page(HEADING, items("backprop-step")))
     assert phone.locator(".sum").evaluate_all(
         """sums => sums.every(sum => [...sum.children].every(
             term => term.getBoundingClientRect().left >= sum.getBoundingClientRect().left - 1))"""
@@ -70,7 +75,7 @@ def test_long_sums_wrap_and_keep_their_terms_apart(phone):
 @pytest.mark.parametrize("box", ["display", "line", "scroll"])
 def test_a_shadow_shows_when_there_is_more_to_the_side(phone, box, width, is_shown):
     content = f'<div class="{box}"><div style="flex: none; width: {width}px; height: 40px"></div></div>'
-    phone.set_content(pages.sheet_page(HEADING, items("vectors")).replace("<main>", f"<main>{content}"))
+    show(phone, pages.sheet_page(HEADING, items("vectors")).replace("<main>", f"<main>{content}"))
     place = phone.locator(f".{box}").first.bounding_box()
     middle, edge = (
         phone.screenshot(clip={"x": place["x"] + x, "y": place["y"] + 15, "width": 8, "height": 8})

@@ -25,7 +25,7 @@ def test_every_page_is_typeset_and_self_contained(id):
         ):
             body = ElementTree.fromstring(page[page.index("<main>") : page.index("</body>")])
             assert not re.search(r"[\\$@\ue000-\ue0ff]|\bnan\b|Term\(|Fraction\(", "".join(body.itertext()))
-            assert not re.search(r"src=|href=\"[^#]|url\([^#]|@import", page)
+            assert not re.search(r"src=|href=\"[^#]|url\((?!#|data:)|@import", page)
         assert not re.search(r"[\\$@\ue000-\ue0ff]", pages.solution_text(key, ENGLISH))
 
 

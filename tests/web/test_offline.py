@@ -135,7 +135,7 @@ def test_what_makes_a_sheet_fillable_is_the_same_for_every_variant():
     def head(id, seed):
         page = sheet_page(Heading("", ENGLISH, ""), [SheetItem(id, api.solve(id, seed=seed), Rules())])
         assert len(re.findall("<script", page)) == 1
-        return page.partition("</head>")[0]
+        return re.sub("<style>@font-face.*?</style>", "", page.partition("</head>")[0])
 
     assert "<script" in head("vectors", 1)
     assert head("vectors", 1) == head("vectors", 2) == head("concept-quiz", 3)

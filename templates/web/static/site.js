@@ -10,5 +10,6 @@
     }
   };
   new ResizeObserver(markScrolling).observe(document.body);
+  document.fonts.addEventListener("loadingdone", markScrolling);
   markScrolling();
 }
