@@ -1,6 +1,7 @@
 """Writing files so that an interrupted run leaves nothing half done."""
 
 import hashlib
+import os
 import re
 import shutil
 import tempfile
@@ -25,6 +26,14 @@ def safe_name(student_id: str) -> str:
     if len(name.encode()) > LONGEST_FOLDER_NAME:
         return f"{quote(name)[:40]}~{hashlib.sha256(student_id.encode()).hexdigest()[:16]}"
     return name
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """How a file in `folder` names `path`: relatively, unless they are on different drives of Windows."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return Path(os.path.abspath(path)).as_posix()
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from ...exercises.library import OWN_FOLDERS, Library
 from ...generator.documents.pages import Heading, SheetItem
 from ...grader.marking import Rules
 from ...support.errors import InputError
-from ...support.files import safe_name
+from ...support.files import path_from, safe_name
 from ...support.text_files import missing, read_json
 from ...support.times import written_time
 from ...templates.language import Language, language_for
@@ -142,7 +142,7 @@ class Release:
     def manifest_text(self, students: list[Student]) -> str:
         stored = {
             "id": self.id,
-            "course": Path(os.path.relpath(self.course, self.folder)).as_posix(),
+            "course": path_from(self.folder, self.course),
             "assignment": self.assignment.model_dump(),
             "points": self.points,
             "credit": self.credit,

@@ -162,4 +162,5 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
                 raise
             time.sleep(0.01)
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")  # macOS's plain sync stops at the disk's own cache
     connection.execute("PRAGMA foreign_keys = ON")
