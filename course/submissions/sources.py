@@ -160,7 +160,7 @@ class Source:
                 self.hidden.append(recorded_name(name))
                 continue
             try:
-                data, date = _entry_data(archive, entry), dated or _entry_date(entry)
+                data, date = entry_data(archive, entry, MOST_SUBMISSION_BYTES), dated or _entry_date(entry)
                 if depth == 1 and _is_zip(name):  # a student's own zip, inside the LMS's
                     yield from self._zip(io.BytesIO(data), name + "/", depth + 1, date)
                 else:
@@ -187,18 +187,18 @@ def _entry_date(entry: zipfile.ZipInfo) -> datetime | None:
         return None
 
 
-def _entry_data(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def entry_data(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, most: int) -> bytes:
     if stat.S_ISLNK(entry.external_attr >> 16):
         raise InputError(_NOT_A_FILE)
     if entry.flag_bits & 1:
         raise InputError("is protected by a password")
-    if entry.file_size > MOST_SUBMISSION_BYTES:
-        raise InputError(f"is larger than the limit of {MOST_SUBMISSION_BYTES:,} bytes")
+    if entry.file_size > most:
+        raise InputError(f"is larger than the limit of {most:,} bytes")
     # zipfile cannot bound what the other methods unpack to.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError("is compressed in an unusual way; make an ordinary zip")
     try:
         with archive.open(entry) as file:
-            return file.read(MOST_SUBMISSION_BYTES)
+            return file.read(most)
     except _DAMAGE:
         raise InputError("is damaged in the zip") from None

@@ -6,15 +6,14 @@ from html.parser import HTMLParser
 from ...support.errors import InputError
 from ...support.text_files import decode
 from .accounts import Account
+from .documents import document_text, is_document
 from .sources import Upload
 
 SYNTHETIC = "# Synthetic answers, written by stepmark simulate."
 
 _OTHER_FORMATS = {
-    b"{\\rtf": "rich text",
     b"%PDF": "a PDF",
-    b"PK\x03\x04": "a Word document or an archive",
-    b"\xd0\xcf\x11\xe0": "a Word document",
+    b"\xd0\xcf\x11\xe0": "a Word document in the old format",
     b"\xff\xd8\xff": "a picture",
     b"\x89PNG": "a picture",
     b"<!doctype": "a web page",
@@ -31,7 +30,8 @@ def text_of(upload: Upload, code_page: str, account: Account | None = None) -> t
     for start, form in () if is_typed else _OTHER_FORMATS.items():
         if opening.startswith(start) or opening.lower().startswith(start):
             raise InputError(f"is {form}; save the answers as plain text")
-    text, encoding = decode(upload.data, code_page)
+    is_plain = not is_document(upload.data)
+    text, encoding = decode(upload.data, code_page) if is_plain else (document_text(upload.data), "utf-8")
     text = _PageText().of(text, account.heading) if account and is_typed else text
     if not text.strip():
         raise InputError("is empty")

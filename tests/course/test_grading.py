@@ -40,7 +40,7 @@ def test_ones_own_key_earns_everything_and_a_classmates_does_not(release):
 
 @pytest.mark.parametrize(
     "data",
-    [b"", b"\x89PNG\0\0\xff", b"{\\rtf1 inner = 3}", b"Dear tutor, sorry.", b"9" * 2_000_001],
+    [b"", b"\x89PNG\0\0\xff", b"%PDF inner = 3", b"Dear tutor, sorry.", b"9" * 2_000_001],
     ids=range(5),
 )
 def test_one_unreadable_file_stops_nobody_else(release, data):

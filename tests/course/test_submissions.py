@@ -313,7 +313,7 @@ def test_a_time_is_read_rightly_or_refused(time, form):
 
 def test_a_file_mended_in_the_download_counts_at_the_uploads_time(release):
     name = moodle("Synthetic Twin", 6)
-    for text, score in [(b"{\\rtf1", "error"), (partial("00418"), 1.5), (full("00418"), 4.5)]:
+    for text, score in [(b"%PDF", "error"), (partial("00418"), 1.5), (full("00418"), 4.5)]:
         results = grade(put("in", {name: text}), times=worksheet())
         assert scores(results)[1] == score and not results.students[1].problems
     assert scores(grade(zipped("in.zip", {name: partial("00418")}), times=worksheet()))[1] == 4.5

@@ -106,7 +106,7 @@ def test_proofreading_needs_no_key_and_tells_no_verdict(own_folder, run):
         (with_answer(blank, "outer", "[1 2"), "vectors.outer: This could not be read."),
         (blank.replace("inner =", "iner = 3"), "Did you mean inner?"),
         (blank.replace("00417", "00418"), "needs the line student = 00417"),
-        ("{\\rtf1", "rich text"),
+        ("%PDF", "a PDF"),
     ):
         own_folder.write_text(text, encoding="utf-8")
         assert message in run("proofread", own_folder, status=1)
