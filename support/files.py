@@ -33,7 +33,7 @@ def path_from(folder: Path, path: Path) -> str:
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:
-        return Path(os.path.abspath(path)).as_posix()
+        return path.absolute().as_posix()
 
 
 @contextmanager
