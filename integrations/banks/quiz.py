@@ -11,10 +11,9 @@ from ...generator.documents.working import remarks, worked
 from ...grader.key import Key
 from ...grader.marking import EVERYTHING
 from ...templates.language import Language
-from ...templates.lms import LmsNotation, render
+from ...templates.lms import QUESTION, LmsNotation, render
 from .gaps import Number, Part
 
-QUESTION = "question.html.jinja"
 NO_FOLLOW_THROUGH = (
     "An LMS has no follow-through: each box is marked against the key, so one slip costs every box that"
     " depends on it."

@@ -8,7 +8,7 @@ from ...course.reports.gradebook import Download, Gradebook
 from ...support.errors import InputError, unknown
 from ...support.table_output import Cell, csv_bytes
 from ...support.tables import header_key, parse_table
-from ..moodle.gradebook import maximum, scaling_note
+from ..maximum_grades import maximum, scaling_note
 from ..student_rows import identifiers, match_rows
 
 HEADER = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.arithmetic import Fraction
-from ...templates.lms import render, tex_html, with_figure_files, xml_bytes
+from ...templates.lms import QUESTION, render, tex_html, with_figure_files, xml_bytes
 from ...templates.notations.lms import EMBEDDED_FIGURE
 from ..banks.gaps import Number, Options, Part, Select, Typed, Unmarkable
-from ..banks.quiz import QUESTION, Bank, Entry, Packaged, Quiz, Variant, points_text, write_zip
+from ..banks.quiz import Bank, Entry, Packaged, Quiz, Variant, points_text, write_zip
 from .askable_steps import KEPT_DECIMALS, chosen_parts, is_quiz, one_number
 
-TEMPLATE = "canvas.xml.jinja"
+TEMPLATE = Path(__file__).with_name("questions.xml.jinja")
 # Canvas replaces a text of over 16,384 characters with an apology, after lengthening its links.
 LONGEST_TEXT = 15_500
 SOLUTION_FIGURE = re.compile(EMBEDDED_FIGURE.pattern + r' alt="[^"]*"[^>]*>')

@@ -1,14 +1,12 @@
 """Moodle's gradebook import, and its offline grading worksheet."""
 
-import re
-
 from ...course.people.roster import PEOPLE_COLUMNS, Identifier
 from ...course.reports.gradebook import Download, Gradebook, note_on
-from ...engine.arithmetic import Fraction
 from ...support.errors import InputError
 from ...support.phrases import number_text
 from ...support.table_output import Cell, Verbatim, csv_bytes
 from ...support.tables import Table, parse_table
+from ..maximum_grades import maximum, scaling_note
 from ..student_rows import identifiers, match_rows
 
 WORKSHEET_COLUMNS = {
@@ -36,16 +34,6 @@ def moodle_gradebook(book: Gradebook) -> Download:
     return Download(csv_bytes([header, *rows]), ".csv", len(rows), [*book.notes, note])
 
 
-def maximum(text: str, place: str) -> Fraction:
-    """As an LMS writes it, in any language: with decimals, and no more than one kind of separator."""
-    digits = "".join(text.split())
-    if not re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+\.[0-9]+|[0-9]{1,6}([.,][0-9]{1,6})?", digits):
-        raise InputError(f"the maximum grade is '{text[:40]}', and a number of points is needed", place=place)
-    if value := Fraction(digits.replace(",", "" if "." in digits else ".")):
-        return value
-    raise InputError("the maximum grade is 0; give the assignment its points first", place=place)
-
-
 def read_worksheet(data: bytes, code_page: str, *required: str) -> Table:
     return parse_table(data, WORKSHEET_COLUMNS, ["participant", *required], code_page)
 
@@ -70,7 +58,3 @@ def moodle_worksheet(book: Gradebook, worksheet: bytes) -> Download:
     notes = [*book.notes, *matches.notes, *note_on("Moodle will skip these locked grades", locked)]
     notes += [scaling_note(book, top) for top in maxima if top != book.max_score]
     return Download(csv_bytes([table.header, *rows.values()]), ".csv", filled, notes)
-
-
-def scaling_note(book: Gradebook, top: Fraction) -> str:
-    return f"Scores out of {number_text(book.max_score)} were scaled to the LMS's {number_text(top)}."

@@ -13,7 +13,7 @@ from ...templates.text import Text, _
 from ..banks.gaps import Gap, Number, Options, Part, Said, Select, Typed, decimal_text
 from ..banks.quiz import NO_FOLLOW_THROUGH, Entry, Packaged, Quiz, Variant, points_text
 
-TEMPLATE = "moodle.xml.jinja"
+TEMPLATE = Path(__file__).with_name("questions.xml.jinja")
 MOST_WEIGHT = 10_000  # Moodle stores a question's mark, the sum of its weights, in five digits
 LONGEST_NAME = 255
 SEVERAL_MISTAKES = _("It fits more than one common mistake, so one of these applies.")

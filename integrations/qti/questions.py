@@ -10,7 +10,7 @@ from ...templates.notations.plain import plain_text
 from ..banks.gaps import Gap, Number, Options, Part, Select, Typed, decimal_text
 from ..banks.quiz import NO_FOLLOW_THROUGH, Entry, Packaged, Quiz, Variant, points_text, write_zip
 
-TEMPLATE = "qti21.xml.jinja"
+TEMPLATE = Path(__file__).with_name("questions.xml.jinja")
 POINT_DECIMALS = 10
 NOTES = [NO_FOLLOW_THROUGH, "Named mistakes get no feedback of their own; each item has its worked solution."]
 STEPS = [

@@ -14,13 +14,23 @@ from ..environment import finished, new_environment
 from ..notations.lms import EMBEDDED_FIGURE, LOOKS, LmsNotation, mathml_xhtml, tex_html
 from ..notations.notation import NO_SCOPE, Scope
 
-__all__ = ["LOOKS", "LmsNotation", "mathml_xhtml", "render", "tex_html", "with_figure_files", "xml_bytes"]
+__all__ = [
+    "LOOKS",
+    "QUESTION",
+    "LmsNotation",
+    "mathml_xhtml",
+    "render",
+    "tex_html",
+    "with_figure_files",
+    "xml_bytes",
+]
 
+QUESTION = Path(__file__).with_name("question.html.jinja")
 _NOT_IN_XML = [chr(code) for code in (*range(32), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n\r"]
 
 
 @cache
-def _environment(write: LmsNotation) -> Environment:
+def _environment(folder: Path, write: LmsNotation) -> Environment:
     @cache
     def translated(message: str) -> Markup:
         return Markup(write.text(message))
@@ -31,7 +41,7 @@ def _environment(write: LmsNotation) -> Environment:
     def maths(source: str, scope: Scope) -> Markup:
         return finished(source and write.maths(write.formula(source, scope)))
 
-    environment = new_environment(FileSystemLoader(Path(__file__).parent), autoescape=True, auto_reload=False)
+    environment = new_environment(FileSystemLoader(folder), autoescape=True, auto_reload=False)
     looks = {name: Markup(write.look(name)) for name in LOOKS}
     environment.globals.update({"_": translated, "write": write, "look": looks})
     environment.filters.update({"typeset": typeset, "maths": maths})
@@ -39,11 +49,11 @@ def _environment(write: LmsNotation) -> Environment:
 
 
 @cache
-def _macros(template: str, write: LmsNotation) -> Any:
-    return _environment(write).get_template(template).module
+def _macros(template: Path, write: LmsNotation) -> Any:
+    return _environment(template.parent, write).get_template(template.name).module
 
 
-def render(template: str, macro: str, write: LmsNotation, /, *arguments: Any, **named: Any) -> str:
+def render(template: Path, macro: str, write: LmsNotation, /, *arguments: Any, **named: Any) -> str:
     """A macro's output as a plain string, which another template escapes unless it is marked safe."""
     return str(getattr(_macros(template, write), macro)(*arguments, **named))
 
