@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .shared import PATH, counted, jobs_option, release_argument, say
+from .shared import PATH, counted, header_option, jobs_option, release_argument, say
 
 if TYPE_CHECKING:
     from ..course.reports.gradebook import Download
@@ -20,6 +20,7 @@ trial_option = click.option("--trial/--no-trial", default=None, help="As for reg
 )
 @click.option("--out", type=PATH, required=True)
 @click.option("--into", type=PATH, help="Moodle's grading worksheet, or Canvas's export of the gradebook.")
+@header_option
 @click.option(
     "--missing", type=click.Choice(["blank", "zero"]), help="For work not handed in. Default: blank."
 )
@@ -40,6 +41,7 @@ def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
 @click.option("--out", type=PATH, required=True, help="A .zip for Moodle; a .csv or .xlsx for a mail merge.")
 @click.option("--feedback", type=PATH, metavar="RESULTS", help="Deliver this feedback, and not the sheets.")
 @click.option("--worksheet", type=PATH, help="The Moodle assignment's grading worksheet.")
+@header_option
 @click.option("--early", is_flag=True, help="Pack sheets before they open, or feedback before the deadline.")
 @trial_option
 @jobs_option

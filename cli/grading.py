@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .ci import ci_options, report_to_ci
-from .shared import PATH, cores, counted, jobs_option, progress_bar, release_argument, say
+from .shared import PATH, cores, counted, header_option, jobs_option, progress_bar, release_argument, say
 
 if TYPE_CHECKING:
     from ..course.marks.results import Results, SubmittedFile
@@ -53,6 +53,7 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
     type=PATH,
     help="Moodle's grading worksheet, or your own table of times.",
 )
+@header_option
 @click.option("--timezone", metavar="ZONE", help="Of that table's times. Default: the assignment's.")
 @click.option("--retime", is_flag=True, help="Let that table correct the times on record.")
 @click.option("--trial", is_flag=True, help="Keep these files and their marks apart from the class's record.")

@@ -79,6 +79,23 @@ class ReportingGroup(click.Group):
             raise
 
 
+def _headers(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    parts = [each.partition("=") for each in given]
+    if not all(name.strip() and title.strip() for name, _sign, title in parts):
+        raise click.BadParameter("write it as NAME=TITLE, such as email=E-Mail-Adresse")
+    return {name.strip(): title for name, _sign, title in parts}
+
+
+header_option = click.option(
+    "--header",
+    "headers",
+    multiple=True,
+    callback=_headers,
+    metavar="NAME=TITLE",
+    help="The header of one of that table's columns, where Stepmark does not know it.",
+)
+
+
 def cores(jobs: int | None) -> int:
     from ..support.workers import all_cores
 

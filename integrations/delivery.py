@@ -15,6 +15,7 @@ from ..course.store.entries import now
 from ..course.submissions.browser_work import collect_unattended
 from ..support.errors import InputError, unknown
 from ..support.files import save
+from ..support.headers import Headers, check_headers
 from ..support.table_output import Cell, table_bytes
 from ..support.text_files import read_bytes
 from ..support.times import written_time
@@ -33,6 +34,7 @@ def deliver(
     *,
     feedback: Path | str | None = None,
     worksheet: Path | str | None = None,
+    headers: Headers | None = None,
     early: bool = False,
     trial: bool | None = None,
     jobs: int | None = None,
@@ -44,6 +46,7 @@ def deliver(
     if (to == "moodle") != bool(worksheet):
         cause = "is only for moodle" if worksheet else "name the assignment's grading worksheet from Moodle"
         raise InputError(cause, place="--worksheet")
+    check_headers(headers, worksheet)
     check_out(out, ".zip" if worksheet else ".xlsx" if out.suffix.lower() == ".xlsx" else ".csv", worksheet)
     opened, students = open_release(Path(release))
     opened.keep_out_of_handouts(out)
@@ -56,7 +59,7 @@ def deliver(
     )
     try:
         download = (
-            moodle_zip(parcels, read_bytes(Path(worksheet)), opened.language.code_page)
+            moodle_zip(parcels, read_bytes(Path(worksheet)), opened.language.code_page, headers)
             if worksheet
             else mail_merge(parcels, opened.assignment.title, out.suffix.lower())
         )

@@ -11,10 +11,12 @@ from ..course.submissions.browser_work import collect_unattended
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError, unknown
 from ..support.files import save
+from ..support.headers import Headers, check_headers
 from ..support.table_output import Cell, table_bytes
 from ..support.text_files import read_bytes
 from .canvas.gradebook import canvas_gradebook, canvas_into_export
-from .moodle.gradebook import moodle_gradebook, moodle_worksheet
+from .moodle.gradebook import moodle_gradebook
+from .moodle.worksheet import moodle_worksheet
 
 FORMATS = ("moodle", "moodle-worksheet", "canvas", "xlsx", "csv")
 
@@ -25,6 +27,7 @@ def gradebook(
     out: Path | str,
     *,
     into: Path | str | None = None,
+    headers: Headers | None = None,
     missing: Missing | None = None,
     out_of: float | None = None,
     column: str | None = None,
@@ -34,6 +37,7 @@ def gradebook(
     """Of a release, or of a term's TOML file. The marks are the record's as they stand now."""
     source, out = Path(source), Path(out)
     _check_request(to, into is not None)
+    check_headers(headers, into)
     check_out(out, ".xlsx" if to == "xlsx" else ".csv", into)
     if out_of is not None and (into or not 0 < out_of <= 1_000_000):
         raise InputError("the LMS's table sets the maximum" if into else "must be above 0", place="--out-of")
@@ -55,7 +59,7 @@ def gradebook(
         book = release_gradebook(results_of(source), missing or "blank")
     book = replace(book.out_of(Fraction(str(out_of))) if out_of else book, title=column or book.title)
     try:
-        download = gradebook_file(book, to, table)
+        download = gradebook_file(book, to, table, headers)
     except InputError as error:
         raise error.within(into) from None
     save(out, [download.data])
@@ -78,11 +82,13 @@ def _check_request(to: str, has_table: bool) -> None:
         raise InputError("is only for moodle-worksheet and canvas", place="--into")
 
 
-def gradebook_file(book: Gradebook, to: str, table: bytes | None = None) -> Download:
+def gradebook_file(
+    book: Gradebook, to: str, table: bytes | None = None, headers: Headers | None = None
+) -> Download:
     """Writes nothing. `table` is Moodle's worksheet, or Canvas's own export of the gradebook."""
     _check_request(to, table is not None)
     if table is not None:
-        return (canvas_into_export if to == "canvas" else moodle_worksheet)(book, table)
+        return (canvas_into_export if to == "canvas" else moodle_worksheet)(book, table, headers)
     if to in ("moodle", "canvas"):
         return (canvas_gradebook if to == "canvas" else moodle_gradebook)(book)
     rows: list[list[Cell]] = [["student_id", "name", "email", "score", "max_score", *book.columns]]

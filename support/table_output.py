@@ -15,13 +15,9 @@ Cell: TypeAlias = str | int | float | Fraction | None
 _FORMULA_START = re.compile(r"(?!-\Z)\s*[=+\-@]|[\t\r]")  # Moodle writes a lone - for "none"
 
 
-class Verbatim(str):
-    """The instructor's own text, which must go back to their LMS unchanged."""
-
-
 def _csv_cell(cell: Cell) -> str:
     if isinstance(cell, str):
-        return "'" + cell if _FORMULA_START.match(cell) and not isinstance(cell, Verbatim) else cell
+        return "'" + cell if _FORMULA_START.match(cell) else cell
     return "" if cell is None else number_text(cell)
 
 

@@ -64,6 +64,10 @@ def header_key(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", header[:200]).casefold())
 
 
+class MissingColumn(InputError):
+    column = ""
+
+
 def read_table(
     path: Path, columns: Columns, required: Collection[str] = (), code_page: str = "cp1252"
 ) -> Table:
@@ -135,10 +139,13 @@ def _find_header(
         return where
     if not seen:
         raise InputError("is empty")
-    titles = columns[next((name for name in required if name not in closest_found), next(iter(columns)))]
+    missing = next((name for name in required if name not in closest_found), next(iter(columns)))
+    titles = columns[missing] or [missing]
     closest = nearest(titles[0], seen, cutoff=0.6)
     hint = f"; is '{closest[:80]}' meant to be it?" if closest else ""
-    raise InputError(f"no column is headed {' or '.join(titles[:4])}{hint}", place="header")
+    error = MissingColumn(f"no column is headed {' or '.join(titles[:4])}{hint}", place="header")
+    error.column = missing
+    raise error
 
 
 def _body(

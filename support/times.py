@@ -1,4 +1,4 @@
-"""Times as people and Moodle write them, in English, Greek and Polish."""
+"""Times as people and Moodle write them, in English, Greek and Polish, and Moodle's in other languages."""
 
 import re
 from collections.abc import Iterable
@@ -24,6 +24,13 @@ _OTHER_FORMS = (
     " Μάιος Μάϊος Μαΐ maj, Ιούνιος Ιουν czerwiec cze, Ιούλιος Ιουλ lipiec lip, Αύγουστος Αυγ sierpień sie,"
     " Σεπτέμβριος Σεπ wrzesień wrz, Οκτώβριος Οκτ październik paź, Νοέμβριος Νοε listopad lis,"
     " Δεκέμβριος Δεκ grudzień gru"
+)
+_WEEKDAYS = (
+    "monday tuesday wednesday thursday friday saturday sunday δευτέρα τρίτη τετάρτη πέμπτη παρασκευή σάββατο"
+    " κυριακή poniedziałek wtorek środa czwartek piątek sobota niedziela"
+)
+_WITH_WEEKDAY = re.compile(
+    r"(?P<weekday>[^\d,]+?),? (?P<day>\d\d?)\.? (?:de )?(?P<month>[^\d\s,]+) (?:de )?(?P<rest>\d{4}.*)"
 )
 _REWRITES = (
     (r"^[^\W\d]+,", ""),  # the day of the week
@@ -105,7 +112,7 @@ def read_local_time(
 def _parsed(text: str, day_alone: time, day_first: bool | None, zone: tzinfo | None) -> datetime:
     from dateutil import parser
 
-    tidied = text
+    tidied = _in_english(text)
     for pattern, replacement in _REWRITES:
         tidied = re.sub(pattern, replacement, tidied).strip()
     if re.match(r"\d{4}", tidied):
@@ -134,6 +141,35 @@ def _parsed(text: str, day_alone: time, day_first: bool | None, zone: tzinfo | N
     except (ValueError, OverflowError):
         problem = "cannot be read"
     raise InputError(f"the time '{text}' {problem}; write it as 2027-03-01 23:59")
+
+
+def _in_english(text: str) -> str:
+    """A date of another language. The weekday shows which: listopada is October in Croatian."""
+    found = _WITH_WEEKDAY.fullmatch(text)
+    if not found or f" {found['weekday'].lower()}" in f" {_WEEKDAYS}":
+        return text
+    months = _months_meant(found["weekday"].casefold(), found["month"].casefold())
+    if len(months) != 1:
+        return text
+    return f"{found['day']} {_MONTHS['en'].split()[months[0] - 1]} {found['rest']}"
+
+
+@cache
+def _months_meant(weekday: str, month: str) -> list[int]:
+    """In the languages that have both words."""
+    from babel import Locale, localedata
+
+    languages = [Locale(code) for code in localedata.locale_identifiers() if "_" not in code]
+    return sorted(
+        {
+            number
+            for language in languages
+            if weekday in map(str.casefold, language.days["format"]["wide"].values())
+            for context in ("format", "stand-alone")
+            for number, name in language.months[context]["wide"].items()
+            if name.casefold() == month
+        }
+    )
 
 
 def _offset(zone: tzinfo | None, name: str | None, seconds: int | None) -> tzinfo | int | None:

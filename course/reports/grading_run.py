@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ...support.errors import InputError
 from ...support.files import write_text
 from ...support.folders import publish, replacement_folder
+from ...support.headers import Headers, check_headers
 from ...support.times import zone_named
 from ...support.workers import Progress, each_result
 from ..marks import keys
@@ -40,6 +41,7 @@ def grade(
     out: Path | str | None = None,
     *,
     times: Path | str | None = None,
+    headers: Headers | None = None,
     timezone: str | None = None,
     retime: bool = False,
     key: KeyChoices = None,
@@ -53,10 +55,13 @@ def grade(
     path, out = Path(submissions), None if out is None else Path(out)
     if out and out.resolve() == path.resolve():
         raise InputError("is the folder of submissions; results need a folder of their own", out)
+    check_headers(headers, times)
     with held_release(Path(release)) as (opened, students):
         people, zone = People(students), zone_named(timezone) if timezone else opened.assignment.zone
         timetable = (
-            read_timetable(Path(times), people, zone, opened.language.code_page) if times else Timetable()
+            read_timetable(Path(times), people, zone, opened.language.code_page, headers)
+            if times
+            else Timetable()
         )
         skip = [Path(each) for each in (out, times, release, opened.folder / "private") if each]
         batch = read_batch(Source(path, skip), opened, people, timetable, readers)

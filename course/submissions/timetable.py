@@ -6,7 +6,9 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from ...support.errors import InputError
-from ...support.tables import Row, read_table
+from ...support.headers import Headers, parse_with_headers
+from ...support.tables import Row
+from ...support.text_files import read_bytes
 from ...support.times import in_zone, is_day_first, read_local_time
 from ..people.lookup import People, folded, identifiers_in
 from ..people.roster import PEOPLE_COLUMNS, Student, participant_number, row_name
@@ -70,9 +72,14 @@ def _subject(key: tuple[str, str]) -> str:
     return f"participant {file}" if student == BY_NUMBER else file or student
 
 
-def read_timetable(path: Path, people: People, zone: tzinfo | None, code_page: str) -> Timetable:
+def read_timetable(
+    path: Path, people: People, zone: tzinfo | None, code_page: str, headers: Headers | None = None
+) -> Timetable:
     timetable = Timetable()
-    rows = read_table(path, COLUMNS, ["time"], code_page).rows
+    try:
+        rows = parse_with_headers(read_bytes(path), COLUMNS, ["time"], code_page, headers).rows
+    except InputError as error:
+        raise error.within(path) from None
     day_first = is_day_first(row["time"] for row in rows)
     for row in rows:
         try:

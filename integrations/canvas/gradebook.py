@@ -6,8 +6,9 @@ from dataclasses import replace
 from ...course.people.roster import PEOPLE_COLUMNS, is_student
 from ...course.reports.gradebook import Download, Gradebook
 from ...support.errors import InputError, unknown
+from ...support.headers import Headers, parse_with_headers
 from ...support.table_output import Cell, csv_bytes
-from ...support.tables import header_key, parse_table
+from ...support.tables import header_key
 from ..maximum_grades import maximum, scaling_note
 from ..student_rows import identifiers, match_rows
 
@@ -26,9 +27,10 @@ def canvas_gradebook(book: Gradebook) -> Download:
     return _download(book, people)
 
 
-def canvas_into_export(book: Gradebook, export: bytes) -> Download:
+def canvas_into_export(book: Gradebook, export: bytes, headers: Headers | None = None) -> Download:
     """For an assignment that exists in Canvas, with Canvas's own ids and on its scale."""
-    table = parse_table(export, PEOPLE_COLUMNS | {"section": ["Section"]}, ["canvas_id"], book.code_page)
+    columns = PEOPLE_COLUMNS | {"section": ["Section"]}
+    table = parse_with_headers(export, columns, ["canvas_id"], book.code_page, headers)
     titles = {at: found[1] for at, each in enumerate(table.header) if (found := _ASSIGNMENT.fullmatch(each))}
     wanted = header_key(book.title)
     places = [

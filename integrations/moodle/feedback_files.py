@@ -8,16 +8,21 @@ from collections.abc import Sequence
 from ...course.people.roster import participant_number, row_name
 from ...course.reports.gradebook import Download
 from ...support.errors import InputError
+from ...support.headers import Headers
 from ...support.text_files import read_bytes
 from ..parcels import Parcel
 from ..student_rows import match_rows
-from .gradebook import read_worksheet
+from .worksheet import read_worksheet
 
 
-def moodle_zip(parcels: Sequence[Parcel], worksheet: bytes, code_page: str) -> Download:
+def moodle_zip(
+    parcels: Sequence[Parcel], worksheet: bytes, code_page: str, headers: Headers | None = None
+) -> Download:
     """Moodle gives a file to the participant whose number follows the first underscore of its path."""
     by_id = {parcel.student.id: parcel for parcel in parcels}
-    matches = match_rows(read_worksheet(worksheet, code_page).rows, [parcel.student for parcel in parcels])
+    matches = match_rows(
+        read_worksheet(worksheet, code_page, headers).rows, [parcel.student for parcel in parcels]
+    )
     file, first_rows = io.BytesIO(), {}
     with zipfile.ZipFile(file, "w") as archive:
         for row, student in matches.pairs:

@@ -60,3 +60,24 @@ def test_polish_moodle_adds_am_or_pm_to_a_clock_of_24_hours(hour):
 def test_an_evening_hour_in_the_morning_is_refused():
     with pytest.raises(api.InputError, match="cannot be read"):
         read_time("1 marca 2027, 23:10 AM", UTC)
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Montag, 1. März 2027, 23:10", "03-01"),
+        ("lundi 1 mars 2027, 23:10", "03-01"),
+        ("lunes, 1 de marzo de 2027, 23:10", "03-01"),
+        ("segunda-feira, 1 de março de 2027, 23:10", "03-01"),
+        ("понеділок, 1 березня 2027, 11:10 PM", "03-01"),
+        ("poniedziałek, 1 listopada 2027, 23:10", "11-01"),
+        ("petak, 1. listopada 2027, 23:10", "10-01"),  # Polish has this word for November
+    ],
+)
+def test_a_weekday_tells_the_language_of_the_month(text, day):
+    assert read_time(text, UTC) == datetime.fromisoformat(f"2027-{day} 23:10Z")
+
+
+def test_a_month_of_another_language_is_not_guessed():
+    with pytest.raises(api.InputError, match="cannot be read"):
+        read_time("1. März 2027, 23:10", UTC)

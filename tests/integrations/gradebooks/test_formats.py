@@ -43,7 +43,7 @@ def test_moodles_gradebook_has_only_students_with_a_score():
     ]
 
 
-def test_a_worksheet_changes_only_in_its_grades():
+def test_a_worksheet_changes_only_in_its_grades_and_their_dates():
     kept = worksheet_row(72, TWO.name, TWO.email, comment='- see me,\n"soon"')
     kept[4] = "55,00"
     download = gradebook_file(
@@ -52,28 +52,41 @@ def test_a_worksheet_changes_only_in_its_grades():
         worksheet(kept, ROWS[1], worksheet_row(73, "Synthetic Staff", "s@example.org")),
     )
     header, first, second, _staff = rows_of(download.data)
-    assert (header, first) == (WORKSHEET_HEADER, kept)
-    assert second == [ROWS[1][0], "'=1+1", *ROWS[1][2:4], "66.6667", *ROWS[1][5:]]
+    assert (header, first) == (WORKSHEET_HEADER[:-1], kept[:-1])
+    assert second[:-1] == [ROWS[1][0], "'=1+1", *ROWS[1][2:4], "66.6667", *ROWS[1][5:8]]
     assert download.notes == [
         "Not among these students: row 4 (Synthetic Staff).",
         "Scores out of 6 were scaled to the LMS's 100.",
+        "The worksheet's feedback comments are left out, so those in Moodle stay as they are.",
     ]
 
 
 @pytest.mark.parametrize(
     "header",
     [
-        ["Αναγνωριστικό", "Πλήρες όνομα", "Διεύθυνση ηλε.ταχυδρομείου", "Βαθμός", "Μέγιστος Βαθμός"],
-        ["Identyfikator", "Imię i nazwisko", "E-mail", "Ocena", "Maksymalna ocena"],
+        [
+            "Αναγνωριστικό",
+            "Πλήρες όνομα",
+            "Διεύθυνση ηλε.ταχυδρομείου",
+            "Βαθμός",
+            "Μέγιστος Βαθμός",
+            "Τελευταία τροποποίηση (βαθμολόγηση)",
+        ],
+        [
+            "Identyfikator",
+            "Imię i nazwisko",
+            "E-mail",
+            "Ocena",
+            "Maksymalna ocena",
+            "Ostatnia modyfikacja (ocena)",
+        ],
     ],
 )
 @pytest.mark.parametrize("save", [as_csv, xlsx])
 def test_a_worksheet_keeps_its_language(header, save):
-    data = save([header, ["Uczestnik71", "Synthetic", ONE.email, "", "7,50"]])
-    assert rows_of(gradebook_file(book(), "moodle-worksheet", data).data) == [
-        header,
-        ["Uczestnik71", "Synthetic", ONE.email, "5", "7,50"],
-    ]
+    data = save([header, ["Uczestnik71", "Synthetic", ONE.email, "", "7,50", "-"]])
+    written, row = rows_of(gradebook_file(book(), "moodle-worksheet", data).data)
+    assert (written, row[:-1]) == (header, ["Uczestnik71", "Synthetic", ONE.email, "5", "7,50"])
 
 
 def test_last_weeks_participant_number_is_not_trusted():
