@@ -14,7 +14,7 @@ trial_option = click.option("--trial/--no-trial", default=None, help="As for reg
 
 
 @click.command()
-@click.argument("source", type=PATH, metavar="RELEASE|TERM.toml")
+@click.argument("source", type=PATH, metavar="RELEASE|COURSE.toml")
 @click.option(
     "--to", type=click.Choice(["moodle", "moodle-worksheet", "canvas", "xlsx", "csv"]), required=True
 )
@@ -29,7 +29,7 @@ trial_option = click.option("--trial/--no-trial", default=None, help="As for reg
 @trial_option
 @jobs_option
 def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
-    """Write a release's or a term's grades for an LMS."""
+    """Write a release's grades, or a course's final grades, for an LMS."""
     from ..integrations import gradebooks
 
     _print_download(gradebooks.gradebook(source, to, out, **options), out)

@@ -10,6 +10,7 @@ from pydantic import Field, PrivateAttr, ValidationError, model_validator
 from ..support.errors import InputError, unknown
 from ..support.settings import Location, SettingsTable, cause_of, first_problem, place_of
 from ..support.text_files import read_toml
+from .reports.grade_scale import Scale
 
 MOST_RELEASES = 100
 MOST_STAFF = 1_000
@@ -69,6 +70,7 @@ class CourseFile(SettingsTable):
     missing: Missing | None = None
     out_of: Positive = 100.0
     category: dict[str, Category] = {}
+    scale: Scale | None = None
     release: Annotated[list[Listed], Field(max_length=MOST_RELEASES)] = []
     outside: Annotated[list[Outside], Field(max_length=MOST_RELEASES)] = []
     staff: Annotated[list[Staff], Field(max_length=MOST_STAFF)] = []
@@ -84,6 +86,12 @@ class CourseFile(SettingsTable):
     def folder(self) -> Path:
         return self._path.parent
 
+    @property
+    def is_running_total(self) -> bool:
+        """It only adds up releases that were made on their own, and gives no final grade."""
+        is_made_here = self.roster or any(each.assignment for each in self.release)
+        return not (is_made_here or self.category or self.scale or self.outside)
+
     def parts(self) -> list[tuple[Location, Listed | Outside]]:
         releases = [(("release", at), each) for at, each in enumerate(self.release)]
         return [*releases, *((("outside", at), each) for at, each in enumerate(self.outside))]
@@ -91,6 +99,11 @@ class CourseFile(SettingsTable):
     def refusal(self, location: Location, cause: str) -> InputError:
         """An error on the line of a key, such as ("release", 0, "assignment")."""
         return InputError(cause, self._path, place_of(self._text, location))
+
+    def check_for_grades(self) -> None:
+        """What a term may begin without."""
+        if problem := next(_grade_problems(self), None):
+            raise self.refusal(*problem)
 
 
 def read_course_file(path: Path) -> CourseFile:
@@ -104,7 +117,7 @@ def read_course_file(path: Path) -> CourseFile:
         first = first_problem(error)
         raise InputError(_cause(first), path, place_of(text, first["loc"])) from None
     course._path, course._text = path, text
-    for check in (_path_problems, _release_problems, _category_problems, _staff_problems):
+    for check in (_path_problems, _release_problems, _category_problems, _scale_problems, _staff_problems):
         if problem := next(check(course), None):
             raise course.refusal(*problem)
     return course
@@ -115,6 +128,8 @@ def _cause(problem: Any) -> str:
     if is_whole and problem["type"] in ("list_type", "model_type", "dict_type"):
         if key == "category":
             return "give each category its own line, such as [category.homework], with its weight below"
+        if key == "scale" and len(problem["loc"]) == 1:
+            return "write the scale's keys under one [scale] line"
         if key in ("release", "outside", "staff"):
             return f"list each under its own [[{key}]] line, with two pairs of brackets"
     if problem["type"] == "missing" and key == "release":
@@ -147,9 +162,8 @@ def _release_problems(course: CourseFile) -> Iterator[Problem]:
         if listed.assignment and course.folder.resolve().is_relative_to(folder):
             yield location, "a release needs a folder of its own, which does not hold the course file"
         for other, around in zip(course.release, folders):
-            # Only making a release harms one inside it: a file that just adds up marks may list such.
-            is_made = course.roster or listed.assignment or other.assignment
-            if is_made and around in folder.parents:
+            # Only making a release harms one inside it.
+            if around in folder.parents and not course.is_running_total:
                 yield location, f"'{listed.path}' is inside '{other.path}'; give each a folder of its own"
 
 
@@ -158,6 +172,31 @@ def _category_problems(course: CourseFile) -> Iterator[Problem]:
         if part.category is not None and part.category not in course.category:
             cause = unknown("category", part.category, course.category)
             yield (*at, "category"), f"{cause} Define each as [category.NAME], with its weight."
+
+
+def _scale_problems(course: CourseFile) -> Iterator[Problem]:
+    if course.scale:
+        yield from ((("scale", key), cause) for key, cause in course.scale.problems())
+        if "out_of" in course.model_fields_set:
+            yield ("out_of",), "the [scale] sets the highest grade; delete this out_of"
+
+
+def _grade_problems(course: CourseFile) -> Iterator[Problem]:
+    parts = course.parts()
+    for at, part in parts:
+        if not (part.missing or course.missing):
+            yield at, 'say what missing work counts as: missing = "zero" or missing = "excused"'
+        if course.category and part.category is None:
+            yield at, "needs a category. Work that does not count can have one with weight = 0"
+    for name, category in course.category.items():
+        if all(part.category != name for _at, part in parts):
+            yield ("category", name), f"nothing is in the category '{name}'; list its work, or delete it"
+        if category.minimum and not course.scale:
+            yield ("category", name, "minimum"), "a minimum needs a [scale], which says what a fail is"
+        if category.minimum and category.minimum <= 1:
+            yield ("category", name, "minimum"), "a minimum is a percentage; write 50 for half of the marks"
+    if course.category and not any(each.weight for each in course.category.values()):
+        yield ("category",), "every category has the weight 0"
 
 
 def _staff_problems(course: CourseFile) -> Iterator[Problem]:

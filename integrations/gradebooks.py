@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ..course.course_file import read_course_file
 from ..course.marks.results import Results
-from ..course.reports.final_grades import term_gradebook
+from ..course.reports.course_gradebook import course_gradebook
 from ..course.reports.gradebook import Download, Gradebook, Missing, release_gradebook
 from ..course.reports.grading_run import current_results
 from ..course.submissions.browser_work import collect_unattended
@@ -18,7 +19,8 @@ from .canvas.gradebook import canvas_gradebook, canvas_into_export
 from .moodle.gradebook import moodle_gradebook
 from .moodle.worksheet import moodle_worksheet
 
-FORMATS = ("moodle", "moodle-worksheet", "canvas", "xlsx", "csv")
+SPREADSHEETS = ("xlsx", "csv")
+FORMATS = ("moodle", "moodle-worksheet", "canvas", *SPREADSHEETS)
 
 
 def gradebook(
@@ -34,7 +36,7 @@ def gradebook(
     trial: bool | None = None,
     jobs: int | None = None,
 ) -> Download:
-    """Of a release, or of a term's TOML file. The marks are the record's as they stand now."""
+    """Of a release, or of a course file. The marks are the record's as they stand now."""
     source, out = Path(source), Path(out)
     _check_request(to, into is not None)
     check_headers(headers, into)
@@ -53,8 +55,16 @@ def gradebook(
 
     if source.is_file():
         if missing:
-            raise InputError("a term says what missing work counts as in its own file", place="--missing")
-        book = term_gradebook(source, results_of)
+            raise InputError("a course says what missing work counts as in its own file", place="--missing")
+        course = read_course_file(source)
+        if out_of and course.scale:
+            raise InputError("the course's [scale] sets the highest grade", place="--out-of")
+        for name in filter(None, (course.roster, *(each.table for each in course.outside))):
+            check_out(out, out.suffix.lower(), course.folder / name)
+        book = course_gradebook(course, results_of)
+        if to not in SPREADSHEETS and not course.is_running_total and not any(book.scored()):
+            cause = "nobody has a final grade yet; --to xlsx shows how each student stands so far."
+            raise InputError("\n  ".join([cause, *book.notes]), source)
     else:
         book = release_gradebook(results_of(source), missing or "blank")
     book = replace(book.out_of(Fraction(str(out_of))) if out_of else book, title=column or book.title)
@@ -91,10 +101,10 @@ def gradebook_file(
         return (canvas_into_export if to == "canvas" else moodle_worksheet)(book, table, headers)
     if to in ("moodle", "canvas"):
         return (canvas_gradebook if to == "canvas" else moodle_gradebook)(book)
-    rows: list[list[Cell]] = [["student_id", "name", "email", "score", "max_score", *book.columns]]
-    rows += [
-        [each.student.id, each.student.name, each.student.email, each.score, book.max_score, *each.details]
-        for each in book.entries
-    ]
+    totals = ["grade"] if book.is_on_scale else ["score", "max_score"]
+    rows: list[list[Cell]] = [["student_id", "name", "email", *totals, *book.columns]]
+    for each in book.entries:
+        total = [each.letter or each.score] if book.is_on_scale else [each.score, book.max_score]
+        rows.append([each.student.id, each.student.name, each.student.email, *total, *each.details])
     data = table_bytes(rows, f".{to}", "Grades")
     return Download(data, f".{to}", len(book.entries), book.notes)

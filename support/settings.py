@@ -27,7 +27,7 @@ def first_problem(error: ValidationError) -> Any:
 def cause_of(problem: Any, file: type[SettingsTable]) -> str:
     """One of pydantic's problems in a whole `file`, in the words of that file."""
     location = problem["loc"]
-    key = str(location[2 if len(location) > 2 else -1])
+    key = [part for part in location[:3] if isinstance(part, str)][-1]
     if problem["type"] == "extra_forbidden":
         keys = _keys_under(file, location[0]) if len(location) > 1 else file.model_fields
         if len(location) > 1 and key in file.model_fields:
@@ -42,7 +42,7 @@ def cause_of(problem: Any, file: type[SettingsTable]) -> str:
 def _keys_under(file: type[SettingsTable], name: str) -> list[str]:
     kind: Any = file.model_fields[name].annotation  # a table, or a list or dict of them
     table = next(each for each in (kind, *get_args(kind)) if hasattr(each, "model_fields"))
-    return list(table.model_fields)
+    return [field.alias or key for key, field in table.model_fields.items()]
 
 
 def place_of(text: str, location: Location) -> str | None:
@@ -50,8 +50,11 @@ def place_of(text: str, location: Location) -> str | None:
     lines = dict(reversed(list(_lines(text))))
     around = (location[:length] for length in range(len(location), 0, -1))
     line = next((f"line {lines[each]}" for each in around if each in lines), None)
-    is_listed = len(location) > 1 and isinstance(location[1], int)
-    within = f"{location[0]} {int(location[1]) + 1}" if is_listed else None
+    match location:
+        case (name, int(position), *_):
+            within = f"{name} {position + 1}"
+        case _:
+            within = None
     return ", ".join(filter(None, (line, within))) or None
 
 

@@ -92,7 +92,9 @@ def set_override(
     record: Record, student: Student, score: Score, reason: str, *, item: str = "", step: str = ""
 ) -> Override:
     item, step, worth = _target(record.release, student, item, step)
-    new = Override(student.id, item, step, _points(score, worth), worth, tidy_reason(reason, required=True))
+    new = Override(
+        student.id, item, step, read_points(score, worth), worth, tidy_reason(reason, required=True)
+    )
     with record.transaction(student.id):
         others = record.overrides(student.id)
         if step and any((each.item, each.step) == (item, "") for each in others):
@@ -131,7 +133,7 @@ def _target(release: Release, student: Student, item: str, step: str) -> tuple[s
     return item, step, points[step]
 
 
-def _points(score: Score, worth: Fraction) -> Fraction:
+def read_points(score: Score, worth: Fraction) -> Fraction:
     text = re.sub(r"\s*([%/])\s*", r"\1", str(score).strip()).replace(",", ".").removeprefix("+")
     if not re.fullmatch(r"(\d{1,6}\.?\d{0,20}|\.\d{1,20})([eE][+-]?\d{1,2})?%?|\d{1,20}/[1-9]\d{0,20}", text):
         raise InputError(

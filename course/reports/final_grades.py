@@ -1,130 +1,136 @@
-"""A term's gradebook: the weighted mean of several releases."""
+"""A student's final grade, from their share of the marks in each part of the course. Reads no file."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
-
-from pydantic import Field, ValidationError
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
 
 from ...engine.arithmetic import Fraction
-from ...support.errors import InputError, unknown
-from ...support.settings import SettingsTable, first_problem
-from ...support.text_files import read_toml
-from ..marks.results import Results
-from ..people.lookup import People
-from ..people.roster import Student
-from .gradebook import Entry, Gradebook, caveats, note_on
-
-MOST_RELEASES = 100
-
-Missing: TypeAlias = Literal["zero", "excused"]
-Positive: TypeAlias = Annotated[float, Field(gt=0, le=1_000_000, strict=False)]
+from ..course_file import Category, CourseFile
+from .grade_scale import as_written
 
 
-class Part(SettingsTable):
-    path: str
-    weight: Positive = 1.0
-    missing: Missing | None = None  # in place of the term's
-    excused: list[str] = []  # students for whom this release does not count
+class NoMark(Enum):
+    """Where several apply, the last is the one to report."""
+
+    EXCUSED = auto()
+    ABSENT = auto()  # missing, where missing work is left out and is not a zero
+    AWAITED = auto()  # not yet set, closed or graded
+    ERROR = auto()
 
 
-class Term(SettingsTable):
-    title: Annotated[str, Field(min_length=1, max_length=200)] = "Term"
-    missing: Missing | None = None
-    out_of: Positive = 100.0
-    release: Annotated[list[Part], Field(min_length=1, max_length=MOST_RELEASES)]
+Share: TypeAlias = Fraction | NoMark
 
 
-def _read_term(path: Path) -> Term:
-    try:
-        return Term.model_validate(read_toml(path)[0])
-    except ValidationError as error:
-        first = first_problem(error)
-        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
-        keys = (Term if len(first["loc"]) == 1 else Part).model_fields
-        is_unknown = first["type"] == "extra_forbidden"
-        cause = unknown("key", str(first["loc"][-1]), keys) if is_unknown else first["msg"].lower()
-        raise InputError(cause, path, place) from None
+@dataclass(frozen=True)
+class FinalGrade:
+    categories: dict[str, Share]
+    dropped: list[int]  # positions among the course's parts
+    share: Fraction | None  # while work is awaited, of the work so far
+    withheld: NoMark | None = None  # why `share` is not final
+    below_minimum: tuple[str, ...] = ()  # categories
+    grade: Fraction | str | None = None  # only with a scale, and never if withheld
+    is_pass: bool | None = None
 
 
-def term_gradebook(path: Path, results_of: Callable[[Path], Results]) -> Gradebook:
-    term = _read_term(path)
-    folders = [(path.parent / part.path).resolve() for part in term.release]
-    for number, (part, folder) in enumerate(zip(term.release, folders), start=1):
-        if not (part.missing or term.missing):
-            raise InputError('say what missing work counts as: missing = "zero" or missing = "excused"', path)
-        if folder in folders[: number - 1]:
-            raise InputError(f"lists '{part.path}' twice", path, f"release {number}")
-    graded = [results_of(path.parent / part.path) for part in term.release]
-    try:
-        return combine(term, graded)
-    except InputError as error:
-        raise error.within(path) from None
+@dataclass(frozen=True)
+class _Group:
+    name: str
+    weight: int
+    drops: int
+    minimum: Fraction | None
+    parts: list[tuple[int, int]]  # the position and the weight of each
 
 
-def combine(term: Term, graded: list[Results]) -> Gradebook:
-    students = _everyone(graded)
-    if len({results.trial for results in graded}) > 1:
-        trial = next(part.path for part, results in zip(term.release, graded) if results.trial)
-        raise InputError(f"'{trial}' has only synthetic answers, and others have real work")
-    shares = [_shares(term, part, results, students) for part, results in zip(term.release, graded)]
-    weights = [Fraction(str(part.weight)) for part in term.release]
-    out_of, entries, in_error, all_excused = Fraction(str(term.out_of)), [], [], []
-    for student in students.values():
-        own = [each[student.id] for each in shares]
-        counted = [(weight, share) for weight, share in zip(weights, own) if not isinstance(share, str)]
-        score = None
-        if "error" in own:
-            in_error.append(student.id)
-        elif not counted:
-            all_excused.append(student.id)
+class Scheme:
+    """Made once for a course. Weights are kept as whole numbers, which is exact and quick."""
+
+    def __init__(self, course: CourseFile) -> None:
+        course.check_for_grades()
+        self._scale = course.scale
+        parts = [part for _location, part in course.parts()]
+        weights = _whole([part.weight for part in parts])
+        categories = course.category or {"": Category(weight=1)}
+        self._groups = [
+            _Group(
+                name,
+                weight,
+                category.drop_lowest,
+                as_written(category.minimum) / 100 if category.minimum else None,
+                [(at, weights[at]) for at, part in enumerate(parts) if (part.category or "") == name],
+            )
+            for (name, category), weight in zip(
+                categories.items(), _whole([each.weight for each in categories.values()])
+            )
+        ]
+
+    def final_grade(self, shares: Sequence[Share]) -> FinalGrade:
+        """`shares` follow the course's `parts()`, each from 0 to 1."""
+        categories: dict[str, Share] = {}
+        dropped, counted, failed, gaps = [], [], {}, []
+        for group in self._groups:
+            mean, left_out, lacking = _category_mean(group, shares)
+            categories[group.name] = mean
+            dropped += left_out
+            if group.weight or group.minimum:
+                gaps += [each for each in (NoMark.ERROR, NoMark.AWAITED) if each in lacking]
+            if isinstance(mean, NoMark):
+                # Staying away from an exam must not be a way round its minimum.
+                gaps += [mean] if group.minimum and mean is NoMark.ABSENT else []
+                continue
+            counted += [(group.weight, mean)] if group.weight else []
+            if group.minimum and mean < group.minimum:
+                failed[group.name] = mean
+        dropped.sort()
+        share = _best_mean(counted, 0)[0] if counted and NoMark.ERROR not in gaps else None
+        if gaps or share is None:
+            withheld = max(gaps, key=lambda each: each.value, default=NoMark.EXCUSED)
+            return FinalGrade(categories, dropped, share, withheld)
+        if not self._scale:
+            return FinalGrade(categories, dropped, share)
+        grade, is_pass = self._scale.grade(min([share, *failed.values()]), may_pass=not failed)
+        return FinalGrade(categories, dropped, share, None, tuple(failed), grade, is_pass)
+
+
+def _whole(weights: list[float]) -> list[int]:
+    exact = [as_written(each) for each in weights]
+    unit = math.lcm(*(each.denominator for each in exact))
+    return [int(each * unit) for each in exact]
+
+
+def _category_mean(group: _Group, shares: Sequence[Share]) -> tuple[Share, list[int], list[NoMark]]:
+    """Also the positions that were dropped, and why others have no mark."""
+    positions, marks, lacking = [], [], []
+    for at, weight in group.parts:
+        if isinstance(share := shares[at], NoMark):
+            lacking.append(share)
         else:
-            score = out_of * sum(weight * share for weight, share in counted) / sum(w for w, _ in counted)
-        entries.append(Entry(student, score, [each if isinstance(each, str) else 100 * each for each in own]))
-    notes = [note for results in graded for note in caveats(results)]
-    notes += note_on("No total, as some work is in error", in_error)
-    notes += note_on("No total, as all work is excused", all_excused)
-    for part, results in zip(term.release, graded):
-        absent = sorted(students.keys() - {each.id for each in results.roster} - set(part.excused))
-        notes += note_on(f"Not in '{part.path}', which counts as missing", absent)
-    columns = [
-        f"{results.release.assignment.title} (%, weight {part.weight:g})"
-        for part, results in zip(term.release, graded)
-    ]
-    return Gradebook(term.title, out_of, columns, entries, graded[0].release.language.code_page, notes)
+            positions.append(at)
+            marks.append((weight, share))
+    if not marks or NoMark.ERROR in lacking:
+        return max(lacking, key=lambda each: each.value), [], lacking
+    mean, dropped = _best_mean(marks, min(group.drops, len(marks) - 1))
+    return mean, [positions[each] for each in dropped], lacking
 
 
-def _everyone(graded: list[Results]) -> dict[str, Student]:
-    """With their details from the last release. One person under two ids would lose half their marks."""
-    students: dict[str, Student] = {}
-    seen: dict[str, tuple[str, set[int]]] = {}
-    releases_of: dict[str, set[int]] = {}
-    for at, results in enumerate(graded):
-        for student in results.roster:
-            students[student.id] = student
-            releases_of.setdefault(student.id, set()).add(at)
-    for results in graded:
-        for student in results.roster:
-            for alias in filter(None, (student.id.lstrip("0"), student.email)):
-                other, its_releases = seen.setdefault(alias.casefold(), (student.id, releases_of[student.id]))
-                if not its_releases & releases_of[student.id]:
-                    raise InputError(
-                        f"'{other}' in one release and '{student.id}' in another seem one student"
-                    )
-    return students
+def _best_mean(marks: list[tuple[int, Fraction]], drops: int) -> tuple[Fraction, list[int]]:
+    """The highest weighted mean with `drops` of the marks left out, and which those are.
 
-
-def _shares(
-    term: Term, part: Part, results: Results, students: dict[str, Student]
-) -> dict[str, Fraction | str]:
-    """Per student, their share of the release's marks, or `excused`, or `error`."""
-    if not results.count("graded"):
-        raise InputError(f"nobody has been graded in '{part.path}'; grade it or leave it out")
-    if stranger := next((each for each in part.excused if each not in students), None):
-        raise InputError(People([*students.values()]).unknown(stranger), place=f"excused from '{part.path}'")
-    absent = Fraction(0) if (part.missing or term.missing) == "zero" else "excused"
-    shares: dict[str, Fraction | str] = dict.fromkeys(students, absent)
-    for each in results.students:
-        if each.status != "missing":
-            shares[each.id] = "error" if each.score is None else each.score / results.max_score
-    return shares | dict.fromkeys(part.excused, "excused")
+    The lowest is not always the one to drop: a heavy mark just above it can cost more. Dinkelbach's method
+    drops those that pull the present mean down most, and repeats until the mean stops rising.
+    """
+    ratios = [share.as_integer_ratio() for _weight, share in marks]
+    unit = math.lcm(*[below for _above, below in ratios])
+    weights = [weight for weight, _share in marks]
+    points = [weight * above * (unit // below) for weight, (above, below) in zip(weights, ratios)]
+    earned, weight, dropped = sum(points), sum(weights), []
+    while drops:
+        pulls = [each * weight - earned * own for each, own in zip(points, weights)]
+        worst = sorted(range(len(marks)), key=pulls.__getitem__)[:drops]
+        if dropped and sum(pulls) == sum([pulls[at] for at in worst]):
+            break
+        dropped = worst
+        earned = sum(points) - sum([points[at] for at in dropped])
+        weight = sum(weights) - sum([weights[at] for at in dropped])
+    return Fraction(earned, weight * unit), dropped

@@ -1,4 +1,4 @@
-"""A gradebook, of one release or of a term, before it takes any system's format."""
+"""A gradebook, of one release or of a course, before it takes any system's format."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from ...engine.arithmetic import Fraction
 from ...support.errors import InputError
-from ...support.phrases import listed
+from ...support.phrases import listed, number_text
 from ...support.times import written_time
 from ..marks.results import Results, StudentResult
 from ..people.roster import Student
@@ -20,6 +20,7 @@ class Entry:
     student: Student
     score: Fraction | None
     details: list[str | Fraction | None]  # beside the gradebook's `columns`
+    letter: str | None = None  # in place of a score, on a scale of names
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,30 @@ class Gradebook:
     entries: list[Entry]
     code_page: str  # for the tables that the instructor gives with it
     notes: list[str] = field(default_factory=list)
+    is_on_scale: bool = False  # it holds an institution's grades, which mean nothing once scaled
 
-    def scored(self) -> Iterator[tuple[Student, Fraction]]:
-        return ((entry.student, entry.score) for entry in self.entries if entry.score is not None)
+    @property
+    def has_letters(self) -> bool:
+        return any(entry.letter for entry in self.entries)
+
+    def scored(self) -> Iterator[tuple[Student, Fraction | str]]:
+        grades = ((entry.student, entry.letter or entry.score) for entry in self.entries)
+        return ((student, grade) for student, grade in grades if grade is not None)
+
+    def scaled(self, score: Fraction | str, max_score: Fraction) -> Fraction:
+        if isinstance(score, str):
+            raise InputError("takes points, and the course gives letters; give it a scale of those letters")
+        if self.is_on_scale and max_score != self.max_score:
+            raise InputError(
+                f"the maximum is {number_text(max_score)}, but the course's grades go up to"
+                f" {number_text(self.max_score)} and are never scaled; make that the maximum"
+            )
+        return score * max_score / self.max_score
 
     def out_of(self, max_score: Fraction) -> "Gradebook":
         """The details keep their own scale."""
         entries = [
-            replace(entry, score=entry.score and entry.score * max_score / self.max_score)
+            replace(entry, score=None if entry.score is None else self.scaled(entry.score, max_score))
             for entry in self.entries
         ]
         return replace(self, max_score=max_score, entries=entries)

@@ -18,6 +18,12 @@ _IGNORED = re.compile("(Current|Final) (Score|Points|Grade)|Override (Score|Grad
 
 
 def canvas_gradebook(book: Gradebook) -> Download:
+    if book.has_letters:
+        raise InputError(
+            "Canvas takes letters only for an assignment that it already has. Make one that shows a"
+            " letter grade, export the gradebook and name that file",
+            place="--into",
+        )
     people = []
     for student, score in book.scored():
         known = identifiers(student)
@@ -47,7 +53,11 @@ def canvas_into_export(book: Gradebook, export: bytes, headers: Headers | None =
         raise InputError("has no row of Points Possible for that assignment; export the gradebook again")
     top = maximum(points.cells[places[0]], points.place)
     matches = match_rows([*filter(is_student, table.rows)], [entry.student for entry in book.entries])
-    notes = [*book.notes, *matches.notes, *([scaling_note(book, top)] if top != book.max_score else [])]
+    notes = [*book.notes, *matches.notes]
+    if book.has_letters:
+        notes.append("The grades are letters; the assignment's grading scheme must have the same letters.")
+    elif top != book.max_score:
+        notes.append(scaling_note(book, top))
     book = replace(book.out_of(top), title=table.header[places[0]], notes=notes)
     scores = {student.id: score for student, score in book.scored()}
     people: list[list[Cell]] = [

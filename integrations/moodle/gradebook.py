@@ -21,4 +21,6 @@ def moodle_gradebook(book: Gradebook) -> Download:
     header = [*(_USER_FIELDS[kind] for kind in kinds), "Full name", book.title]
     rows = [[*(known[kind] for kind in kinds), student.name, score] for student, known, score in scored]
     note = f"The grades are out of {number_text(book.max_score)}; give Moodle's grade item that maximum."
+    if book.has_letters:
+        note = "The grades are letters; import them into a grade item that has a scale of the same letters."
     return Download(csv_bytes([header, *rows]), ".csv", len(rows), [*book.notes, note])

@@ -1,13 +1,18 @@
 """The offline grading worksheet of a Moodle assignment."""
 
+import re
 from datetime import timedelta
 
 from ...course.people.roster import PEOPLE_COLUMNS
+from ...course.reports.grade_scale import grade_text
 from ...course.reports.gradebook import Download, Gradebook, note_on
 from ...course.store.entries import now
+from ...engine.arithmetic import Fraction
+from ...support.errors import InputError
 from ...support.headers import Headers, parse_with_headers
+from ...support.phrases import listed
 from ...support.table_output import Cell, csv_bytes
-from ...support.tables import Table
+from ...support.tables import Row, Table
 from ..maximum_grades import maximum, scaling_note
 from ..student_rows import match_rows
 
@@ -15,6 +20,7 @@ COLUMNS = {
     **PEOPLE_COLUMNS,
     "grade": ("Grade", "Βαθμός", "Ocena"),
     "maximum": ("Maximum Grade", "Μέγιστος Βαθμός", "Maksymalna ocena", "Ocena maksymalna"),
+    "scale": ("Scale", "Κλίμακα", "Skala"),
     "changeable": ("Grade can be changed", "Ο βαθμός μπορεί να αλλάξει", "Ocena może być zmieniona"),
     "graded": (
         "Last modified (grade)",
@@ -36,7 +42,9 @@ def read_worksheet(data: bytes, code_page: str, headers: Headers | None, *requir
 
 def moodle_worksheet(book: Gradebook, worksheet: bytes, headers: Headers | None = None) -> Download:
     """The downloaded worksheet with its grades filled in, on its own scale."""
-    table = read_worksheet(worksheet, book.code_page, headers, "grade", "maximum", "graded")
+    table = read_worksheet(worksheet, book.code_page, headers, "grade", "graded")
+    if not (book.is_on_scale and "scale" in table.positions):
+        table = read_worksheet(worksheet, book.code_page, headers, "grade", "maximum", "graded")
     matches = match_rows(table.rows, [entry.student for entry in book.entries])
     scores = {student.id: score for student, score in book.scored()}
     # Feedback comes after the columns that we know. Uploaded, it would undo what was written in Moodle since.
@@ -47,9 +55,13 @@ def moodle_worksheet(book: Gradebook, worksheet: bytes, headers: Headers | None 
     filled, locked, maxima = 0, [], set()
     for row, student in matches.pairs:
         if student.id in scores:
-            maxima.add(top := maximum(row["maximum"], row.place))
-            # Moodle reads a point as the decimal mark in every language.
-            rows[row.number][table.positions["grade"]] = scores[student.id] * top / book.max_score
+            if "maximum" in table.positions:
+                maxima.add(top := maximum(row["maximum"], row.place))
+                # Moodle reads a point as the decimal mark in every language.
+                grade = book.scaled(scores[student.id], top)
+            else:
+                grade = _on_scale(scores[student.id], row)
+            rows[row.number][table.positions["grade"]] = grade
             rows[row.number][table.positions["graded"]] = graded
             locked += [student.id] if row["changeable"].casefold() in _NO else []
             filled += 1
@@ -58,3 +70,14 @@ def moodle_worksheet(book: Gradebook, worksheet: bytes, headers: Headers | None 
     if any("".join(row.cells[width:]).strip() for row in table.rows):
         notes.append(COMMENTS_LEFT_OUT)
     return Download(csv_bytes([table.header[:width], *rows.values()]), ".csv", filled, notes)
+
+
+def _on_scale(grade: Fraction | str, row: Row) -> str:
+    """As Moodle's scale spells it. Moodle passes over any other grade without a word."""
+    choices = [each.strip() for each in row["scale"].splitlines()]
+    for choice in choices:
+        is_number = re.fullmatch(r"[0-9]{1,7}(\.[0-9]{1,6})?", choice)
+        if grade == choice or (is_number and grade == Fraction(choice)):
+            return choice
+    cause = f"the assignment's scale ({listed(choices, 20)}) lacks the grade {grade_text(grade)}"
+    raise InputError(cause, place=row.place)

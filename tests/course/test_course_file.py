@@ -75,3 +75,33 @@ def test_a_fault_is_refused_with_its_line_and_cause(tmp_path, old, new, message)
     with pytest.raises(InputError) as raised:
         read(tmp_path, COURSE.replace(old, new))
     assert f"course.toml, {message}" in str(raised.value)
+
+
+def test_a_running_total_may_list_a_release_inside_another(tmp_path):
+    assert len(read(tmp_path, '[[release]]\npath = "."\n[[release]]\npath = "resit"').release) == 2
+
+
+@pytest.mark.parametrize(
+    ("scale", "message"),
+    [
+        ("out_of = 10; step = 0.5", "line 1: a scale needs out_of, step and pass"),
+        ("out_of = 10; step = 0.3; pass = 6", "line 3: steps of 0.3 do not end at 10"),
+        ("out_of = 1000000; step = 0.0001; pass = 6", "line 3: a scale may have at most 1,001 grades"),
+        ("out_of = 10; step = 0.5; pass = 50", "line 4: pass must be one of the scale's grades"),
+        ("out_of = 10; step = 0.5; pass = 0", "line 4: the lowest grade cannot be the pass"),
+        ("out_of = 10; step = 0.5; pas = 5", "line 4: unknown key 'pas'; did you mean 'pass'?"),
+        ("grades = [2, 3, 3,5]; thresholds = [0, 50, 60]", "line 2: there are 4 grades and 3 thresholds"),
+        ("grades = [2, 3]; thresholds = [0, 50]; step = 1", "line 4: 'step' is for a scale in even steps"),
+        ("grades = [2, 3]; thresholds = [10, 50]", "line 3: the lowest grade needs the threshold 0"),
+        ("grades = [2, 3]; thresholds = [0, 0.5]", "line 3: thresholds are percentages"),
+        ("grades = [2, 3, 4]; thresholds = [0, 60, 50]", "line 3: each threshold must be higher"),
+        ("grades = [3, 2]; thresholds = [0, 50]", "line 2: a higher threshold needs a higher grade"),
+        ("grades = ['F', 3]; thresholds = [0, 50]", "line 2: the grades must differ, and be all numbers or"),
+        ("grades = [true, 3]; thresholds = [0, 50]", "line 2: grades = True: a grade is a number"),
+        ("grades = ['F', 'A']; thresholds = [0, 50]; pass = 'B'", "line 4: unknown grade 'B'"),
+    ],
+)
+def test_a_doubtful_scale_is_refused(tmp_path, scale, message):
+    with pytest.raises(InputError) as raised:
+        read(tmp_path, "[scale]\n" + scale.replace("; ", "\n") + '\n[[release]]\npath = "a"')
+    assert f"course.toml, {message}" in str(raised.value)

@@ -67,12 +67,16 @@ def correct_a_file():
 
 
 def download_from_the_lms():
-    for release in ("week1", "exam", "release"):
-        grade_work(release)
+    grade_work()
     rows = (f"Participant 9{id},student{id[3:]}@example.org,,100" for id in STUDENTS)
     table("Identifier,Email address,Grade,Maximum Grade", *rows, name="worksheet.csv")
     rows = (f"Synthetic,9{id},{id}," for id in STUDENTS)
     table("Student,ID,SIS User ID,Week 3 (77)", "Points Possible,,,10", *rows, name="canvas-export.csv")
+
+
+def teach_a_term():
+    for release in ("week1", "week2", "exam"):
+        grade_work(release)
 
 
 def make_repository():
@@ -109,6 +113,7 @@ def offstage(stack):
     """Per page, what happens before the example that starts so."""
     return {
         "ci.md": {"": make_repository},
+        "course.md": {"stepmark gradebook": teach_a_term},
         "formats.md": {"student = 00417": release_code},
         "gradebooks.md": {"": download_from_the_lms},
         "instructor-view.md": {"": grade_work, "stepmark appeals": raise_appeal},

@@ -71,7 +71,7 @@ def test_the_python_interfaces_are_named():
 
 
 def file_keys(title):
-    """Each key that an assignment's or a term's file may have, with its schema."""
+    """Each key that an assignment's or a course's file may have, with its schema."""
     assert api.generate and api.gradebook  # loads both
 
     def below(model):
@@ -81,7 +81,7 @@ def file_keys(title):
     return [key for each in (schema, *schema["$defs"].values()) for key in each["properties"].items()]
 
 
-@pytest.mark.parametrize(("title", "page"), [("Assignment", "formats.md"), ("Term", "gradebooks.md")])
+@pytest.mark.parametrize(("title", "page"), [("Assignment", "formats.md"), ("CourseFile", "course.md")])
 def test_every_key_of_a_file_is_described(title, page):
     described = set(re.findall(r"`\[*(\w+)\]*`", " ".join(rows(page))))
     assert {key for key, _schema in file_keys(title)} - described == set()
@@ -122,7 +122,7 @@ def limits_in_the_code():
             if re.match("MOST_|MAX_|LONGEST_|RATES$|HEADER_ROWS$", name) and not NOT_LIMITS.fullmatch(name):
                 value = eval(ast.unparse(node.value), {})
                 yield from ((name, each) for each in (value.values() if name == "RATES" else [value]))
-    for key, schema in file_keys("Assignment") + file_keys("Term"):
+    for key, schema in file_keys("Assignment") + file_keys("CourseFile"):
         for most in re.findall(r'"(?:maximum|maxLength)": (\d\d+)', json.dumps(schema)):
             yield f"`{key}`", int(most)
     for param in (each for command in main.commands.values() for each in command.params):

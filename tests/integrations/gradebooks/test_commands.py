@@ -1,4 +1,3 @@
-import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from common import key_as_answers
 from spreadsheets import rows_of
 from stepmark import api
 
-DOCS = Path(__file__).parents[3] / "docs/gradebooks.md"
 TERM = 'missing = "{}"\n[[release]]\npath = "week1"\n[[release]]\npath = "exam"\nweight = 3\n'
 
 
@@ -109,7 +107,7 @@ def test_a_terms_weights_and_missing_work(course):
         (TERM.format("zero"), ["25", "25", "", "75"]),
         (TERM.format("excused"), ["25", "100", "", "100"]),
         (TERM.format("excused") + 'missing = "zero"', ["25", "25", "", "100"]),
-        (re.findall(r"(?s)```toml\n(.*?)```", DOCS.read_text(encoding="utf-8"))[0], ["100", "25", "", "75"]),
+        (TERM.format("zero") + 'excused = ["00417"]', ["100", "25", "", "75"]),
     ):
         Path("term.toml").write_text(text)
         assert list(scores("term.toml").values()) == expected
@@ -119,9 +117,15 @@ def test_a_terms_weights_and_missing_work(course):
     ("text", "message"),
     [
         (TERM.partition("\n")[2], "say what missing work counts as"),
-        (TERM.format("zero") + "wieght = 1", "release 2 wieght: unknown key 'wieght'; did you mean 'weight'"),
+        (
+            TERM.format("zero") + "wieght = 1",
+            "line 7, release 2: unknown key 'wieght'; did you mean 'weight'",
+        ),
         (TERM.format("zero").replace("exam", "./week1"), "twice"),
-        (TERM.format("zero").replace("= 3", "= 0"), "release 2 weight: input should be greater than 0"),
+        (
+            TERM.format("zero").replace("= 3", "= 0"),
+            "line 6, release 2: weight = 0: input should be greater than 0",
+        ),
         (TERM.format("zero"), "'00417' in one release and '417' in another seem one student"),
     ],
 )

@@ -1,0 +1,152 @@
+"""Each student's share of the marks in each part of a course, from its releases and its outside tables."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...engine.arithmetic import Fraction
+from ...support.errors import InputError
+from ...support.settings import Location
+from ...support.text_files import missing
+from ..course_file import CourseFile, Listed, Outside
+from ..marks.results import Results
+from ..people.lookup import People
+from ..people.roster import Student, folded
+from ..store.entries import now
+from .final_grades import NoMark, Share
+from .gradebook import caveats, note_on
+from .outside_marks import read_outside_marks
+
+
+@dataclass
+class PartMarks:
+    title: str
+    shares: dict[str, Share] = field(default_factory=dict)  # by student
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class CourseMarks:
+    students: list[Student]
+    parts: list[PartMarks]  # beside the course's `parts()`
+    code_page: str
+
+
+def course_marks(
+    course: CourseFile, results_of: Callable[[Path], Results], left: Iterable[Student | str] = ()
+) -> CourseMarks:
+    """Those who have `left` get no marks. Given as a `Student`, they are known by their email too."""
+    graded = [_results(course, listed, results_of) for listed in course.release]
+    made = [results for results in graded if results]
+    if not made:
+        raise InputError("has no release yet, so there are no students to grade", course.path)
+    _check_trials(course, graded)
+    leavers = [Student(each) if isinstance(each, str) else each for each in left]
+    everyone = {each.id: each for each in leavers} | _everyone(course, made)
+    gone = {each.id for each in leavers}
+    students = [each for each in everyone.values() if each.id not in gone]
+    people, code_page = People([*everyone.values()]), made[0].release.language.code_page
+
+    parts = [_of_release(course, *pair, students) for pair in zip(course.release, graded)]
+    parts += [_of_table(course, each, people, gone, code_page) for each in course.outside]
+    for (location, part), marks in zip(course.parts(), parts):
+        marks.shares |= dict.fromkeys(_excused(course, location, part, people), NoMark.EXCUSED)
+        absent = [each.id for each in students if each.id not in marks.shares]
+        is_zero = (part.missing or course.missing) == "zero"
+        marks.shares |= dict.fromkeys(absent, Fraction(0) if is_zero else NoMark.ABSENT)
+        marks.notes += note_on(f"Missing from {marks.title}, and {'zero' if is_zero else 'excused'}", absent)
+    return CourseMarks(students, parts, code_page)
+
+
+def _results(course: CourseFile, listed: Listed, results_of: Callable[[Path], Results]) -> Results | None:
+    folder = course.folder / listed.path
+    return None if listed.assignment and not folder.exists() else results_of(folder)
+
+
+def _check_trials(course: CourseFile, graded: list[Results | None]) -> None:
+    kinds = {results.trial: at for at, results in enumerate(graded) if results and results.count("graded")}
+    if len(kinds) > 1:
+        cause = f"'{course.release[kinds[True]].path}' has only synthetic answers, and others have real work"
+        raise course.refusal(("release", kinds[True]), cause)
+
+
+def _everyone(course: CourseFile, graded: list[Results]) -> dict[str, Student]:
+    """With their details from the last release. One person under two ids would lose half their marks."""
+    students: dict[str, Student] = {}
+    emails: dict[str, dict[str | None, None]] = {}
+    releases_of: dict[str, set[int]] = {}
+    for at, results in enumerate(graded):
+        for student in results.roster:
+            if students.get(student.id) != student:
+                emails.setdefault(student.id, {})[student.email] = None
+            students[student.id] = student
+            releases_of.setdefault(student.id, set()).add(at)
+    seen: dict[str, str] = {}
+    for student_id, releases in releases_of.items():
+        for alias in filter(None, (student_id.lstrip("0"), *emails[student_id])):
+            other = seen.setdefault(folded(alias), student_id)
+            if releases.isdisjoint(releases_of[other]):
+                cause = f"'{other}' in one release and '{student_id}' in another seem one student"
+                raise InputError(cause, course.path)
+    return students
+
+
+def _excused(course: CourseFile, location: Location, part: Listed | Outside, people: People) -> list[str]:
+    try:
+        return [each.id for each in people.require_each(part.excused)]
+    except InputError as error:
+        raise course.refusal((*location, "excused"), error.cause) from None
+
+
+def _awaited(title: str, students: list[Student], cause: str) -> PartMarks:
+    return PartMarks(title, {each.id: NoMark.AWAITED for each in students}, [cause])
+
+
+def _of_release(
+    course: CourseFile, listed: Listed, results: Results | None, students: list[Student]
+) -> PartMarks:
+    if not results:
+        return _awaited(listed.path, students, f"'{listed.path}' has not been generated yet.")
+    assignment, time = results.release.assignment, now()
+    if not results.count("graded"):
+        if course.is_running_total:
+            cause = f"nobody has been graded in '{listed.path}'; grade it or leave it out"
+            raise course.refusal(("release", course.release.index(listed)), cause)
+        cause = " ".join([f"Nobody has been graded in '{listed.path}' yet.", *results.warnings()])
+        return _awaited(assignment.title, students, cause)
+    # By each student's own deadline, so that one extension holds up nobody else's grade.
+    deadlines = {each.deadline for each in results.students}
+    waits = not (course.is_running_total or results.trial)
+    still_open = {each for each in deadlines if waits and assignment.open_until(time, each)}
+    marks, max_score = PartMarks(assignment.title, notes=caveats(results)), results.max_score
+    for each in results.students:
+        if each.status != "missing" and each.score is None:
+            marks.shares[each.id] = NoMark.ERROR
+        elif each.deadline in still_open:
+            marks.shares[each.id] = NoMark.AWAITED
+        elif each.score is not None:
+            marks.shares[each.id] = each.score / max_score
+    enrolled = {each.id for each in results.roster}
+    joiners = sorted({each.id for each in students} - enrolled - set(listed.excused))
+    if still_open == deadlines:
+        marks.shares |= dict.fromkeys(joiners, NoMark.AWAITED)
+    else:
+        marks.notes += note_on(f"Not in '{listed.path}', which counts as missing", joiners)
+    return marks
+
+
+def _of_table(
+    course: CourseFile, outside: Outside, people: People, left: set[str], code_page: str
+) -> PartMarks:
+    path = course.folder / outside.table
+    if not path.exists():
+        cause = f"{outside.title} has no marks yet ({missing(path, 'file')})."
+        return _awaited(outside.title, people.students, cause)
+    marks = read_outside_marks(path, outside, people, left, code_page)
+    if all(each is NoMark.EXCUSED for each in marks.shares.values()):
+        part = _awaited(outside.title, people.students, f"{path} has no marks yet.")
+    else:
+        part = PartMarks(outside.title)
+    part.shares |= marks.shares
+    part.notes += note_on(f"Passed over in {path}, as they have left the course", marks.passed_over)
+    return part
