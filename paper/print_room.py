@@ -16,7 +16,7 @@ from ..course.releases.release import Release, open_release
 from ..generator.documents.pages import SheetItem
 from ..generator.documents.pdf import Document
 from ..support.errors import InputError, unknown
-from ..support.files import safe_name, staging_folder, write_text
+from ..support.files import move, safe_name, save, staging_folder
 from ..support.workers import Progress, each_result
 
 PRINTED = Path("private/print")
@@ -152,9 +152,8 @@ def _write_separately(pdfs: Iterator[bytes], students: list[Student], out: Path)
             with pypdfium2.PdfDocument(pdf) as document:
                 pages += len(document)
         if not out.exists():
-            out.mkdir(parents=True)
-            write_text(out / ".gitignore", "*\n")
-        return Printed([(staging / name).replace(out / name) for name in names], len(names), pages)
+            save(out / ".gitignore", [b"*\n"])
+        return Printed(move({staging / name: out / name for name in names}), len(names), pages)
 
 
 def _write_merged(pdfs: Iterator[bytes], count: int, out: Path) -> Printed:
@@ -172,5 +171,4 @@ def _write_merged(pdfs: Iterator[bytes], count: int, out: Path) -> Printed:
                         merged.import_pages(document)
                 pages += len(merged)
                 merged.save(staging / name)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        return Printed([(staging / name).replace(out.with_name(name)) for name in names], count, pages)
+        return Printed(move({staging / name: out.with_name(name) for name in names}), count, pages)

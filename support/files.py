@@ -3,15 +3,18 @@
 import hashlib
 import os
 import re
+import secrets
 import shutil
-import tempfile
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from .disk import sync, tree
 from .errors import InputError
 
+IS_WINDOWS = sys.platform == "win32"
 LONGEST_FOLDER_NAME = 120
 _UNSAFE = re.compile(r"[^\w@+.\-]|^[.\-]|\.$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).")
 
@@ -37,10 +40,12 @@ def path_from(folder: Path, path: Path) -> str:
 
 
 @contextmanager
-def staging_folder(target: Path) -> Iterator[Path]:
+def staging_folder(target: Path, *, private: bool = False) -> Iterator[Path]:
     """An empty folder on the target's disk, to build in before moving the result into place.
 
-    It is private and ignored by git, since a killed run leaves keys in it until the next run clears it.
+    It is closed to others and ignored by git, since a killed run leaves keys in it until the next run clears
+    it. But on Windows a file keeps for good the access of the folder that it was made in. There only
+    `private` staging is closed, and elsewhere keys need a folder of their own, made with mode 700.
     """
     from filelock import FileLock
 
@@ -48,7 +53,8 @@ def staging_folder(target: Path) -> Iterator[Path]:
         raise InputError("is a file, and a folder is needed", target)
     home = next(folder for folder in (target, *target.absolute().parents) if folder.exists())
     _clear_abandoned(home)
-    holder = Path(tempfile.mkdtemp(prefix=".stepmark-", dir=home))
+    holder = home.absolute() / f".stepmark-{secrets.token_hex(4)}"
+    holder.mkdir(0o777 if IS_WINDOWS and not private else 0o700)
     try:
         with FileLock(holder / "lock"):
             write_text(holder / ".gitignore", "*\n")
@@ -77,14 +83,48 @@ def _clear_abandoned(home: Path) -> None:
                     _remove_staging(holder)
 
 
+def require_replaceable(paths: Iterable[Path]) -> None:
+    """Windows replaces no file that is read-only, or that a program such as Excel has open."""
+    for path in filter(Path.is_file, paths):
+        _replace(path, path)  # fails just as replacing it would, and changes nothing
+        if IS_WINDOWS and not os.access(path, os.W_OK):
+            raise InputError("is read-only, and so cannot be replaced", path)
+
+
+def _replace(source: Path, target: Path) -> None:
+    try:
+        source.replace(target)
+    except PermissionError:
+        if not target.is_file():
+            raise
+        raise InputError("is open in another program, or protected; close it and try again", target) from None
+
+
+def move(targets: Mapping[Path, Path]) -> list[Path]:
+    """Moves each file or folder to its target, or none if one is in use. All is then on the disk."""
+    require_replaceable(targets.values())
+    sync([path for source in targets for path in tree(source)])
+    changed = set[Path]()
+    for folder in {target.absolute().parent for target in targets.values()}:
+        changed |= {folder, *(each.parent for each in (folder, *folder.parents) if not each.exists())}
+        folder.mkdir(parents=True, exist_ok=True)
+    for source, target in targets.items():
+        _replace(source, target)
+    sync(changed | {source.absolute().parent for source in targets})
+    return list(targets.values())
+
+
 def move_missing(source: Path, target: Path) -> None:
     """Moves into the target whatever it lacks, and replaces nothing."""
+    move(dict(_missing(source, target)))
+
+
+def _missing(source: Path, target: Path) -> Iterator[tuple[Path, Path]]:
     if not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        source.rename(target)
+        yield source, target
     elif source.is_dir():
         for child in sorted(source.iterdir()):
-            move_missing(child, target / child.name)
+            yield from _missing(child, target / child.name)
 
 
 @contextmanager
@@ -92,12 +132,11 @@ def replacement_file(path: Path, *, private: bool = False) -> Iterator[Path]:
     """Where to write a file that then appears whole or not at all. Only its owner can read a private one."""
     if path.is_dir():
         raise InputError("is a folder, and a file's name is needed", path)
-    with staging_folder(path.parent) as staging:
+    with staging_folder(path.parent, private=private) as staging:
         yield staging / "file"
         if private:
             (staging / "file").chmod(0o600)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        (staging / "file").replace(path)
+        move({staging / "file": path})
 
 
 def save(path: Path, pieces: Iterable[bytes], *, private: bool = False) -> None:

@@ -10,7 +10,7 @@ from ...generator.synthetic.students import attempt, typical_student
 from ...generator.variants import personal_seed
 from ...grader.key import UNWORKABLE
 from ...support.errors import InputError
-from ...support.files import safe_name, staging_folder, write_text
+from ...support.files import move, safe_name, staging_folder, write_text
 from ...support.text_files import read_bytes
 from ...support.workers import Progress, each_result
 from ..people.roster import Student
@@ -37,8 +37,7 @@ def simulate(
             )
     with staging_folder(out) as staging:
         names = list(each_result(partial(_write_answers, opened, staging, seed), students, jobs, progress))
-        out.mkdir(parents=True, exist_ok=True)
-        return [(staging / name).replace(out / name) for name in names]
+        return move({staging / name: out / name for name in names})
 
 
 def _write_answers(release: Release, staging: Path, seed: int, student: Student) -> str:

@@ -15,7 +15,7 @@ from ...exercises.authoring.params import params_json
 from ...exercises.library import OWN_FOLDERS, Library
 from ...generator.variants import personal_seed
 from ...support.errors import InputError, unknown
-from ...support.files import move_missing, staging_folder, write_text
+from ...support.files import move, move_missing, staging_folder, write_text
 from ...support.text_files import read_text
 from ...support.workers import Progress, each_result
 from ...templates.language import language_for
@@ -116,7 +116,6 @@ def _release_id(assignment: Assignment, course: Path, secret: str) -> str:
 
 def _stage_private(release: Release, staging: Path, secret: str, students: list[Student]) -> None:
     stage_folders(release, staging)
-    (staging / "private").chmod(0o700)
     write_text(staging / "private/.gitignore", "*\n")
     write_text(staging / LOCK, "")
     for name in OWN_FOLDERS:
@@ -136,7 +135,7 @@ def _install(release: Release, staging: Path) -> None:
         return
     move_missing(staging / "private", out / "private")
     if (staging / MANIFEST).exists():
-        (staging / MANIFEST).replace(out / MANIFEST)
+        move({staging / MANIFEST: out / MANIFEST})
     install_handouts(release, staging)
 
 

@@ -1,10 +1,10 @@
 """Putting new sheets in the place of a release that nobody has worked on. The old ones are kept."""
 
-import shutil
 from itertools import count
 from pathlib import Path
 
 from ...support.errors import InputError
+from ...support.files import move, save
 from ...support.phrases import listed
 from ..people.links import Links
 from ..people.roster import Student
@@ -44,11 +44,9 @@ def retire(old: Release, staging: Path) -> str:
     """Makes room for the staged release. If this is cut short, no key stands under the wrong manifest."""
     places = (old.folder / RETIRED / f"release-{old.id}-{number}" for number in count(1))
     place = next(each for each in places if not each.exists())
-    (place / "private").mkdir(parents=True)
-    shutil.copyfile(old.folder / MANIFEST, place / MANIFEST)
+    save(place / MANIFEST, [(old.folder / MANIFEST).read_bytes()])
     private = [each for each in (old.folder / "private").iterdir() if not each.name.startswith(_STAYING)]
-    for path in (*private, old.folder / "students"):
-        if path.exists() and not staging.is_relative_to(path):
-            path.rename(place / path.relative_to(old.folder))
-    (staging / MANIFEST).replace(old.folder / MANIFEST)
+    leaving = [path for path in (*private, old.folder / "students") if not staging.is_relative_to(path)]
+    move({path: place / path.relative_to(old.folder) for path in leaving if path.exists()})
+    move({staging / MANIFEST: old.folder / MANIFEST})
     return f"The old sheets are in {place}."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...support.errors import InputError, unknown
-from ...support.files import move_missing, replacement_file, safe_name, staging_folder, write_text
+from ...support.files import move, move_missing, replacement_file, safe_name, staging_folder, write_text
 from ..assignments.assignment import MOST_POINTS
 from ..people.links import Holder, Links
 from ..people.lookup import People
@@ -94,11 +94,11 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
                 opened.folder,
             )
         revised = replace(opened, sheets=opened.sheets | {who.id: number + 1})
-        with staging_folder(opened.folder / "private") as staging:
+        with staging_folder(opened.folder) as staging:
             stage_folders(revised, staging)
             items = draw_items(revised, read_secret(opened.folder / SECRET), who)
             stage_student(revised, staging, who, items, paper_in_use(opened, who))
-            write_text(staging / MANIFEST.name, revised.manifest_text(students))
+            write_text(staging / MANIFEST, revised.manifest_text(students))
             # Whenever this is cut short, the files in place are of the sheet that the manifest names,
             # and `generate` restores the rest.
             _retire(opened, who)
@@ -107,7 +107,7 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
                     record.remove_override(who.id, each.item, each.step)
                 removed = "".join(f"; the override '{each.reason}' was removed" for each in overrides)
                 record.log([Event(now(), who.id, f"sheet {number + 1} was drawn{removed}")])
-            (staging / MANIFEST.name).replace(opened.folder / MANIFEST)
+            move({staging / MANIFEST: opened.folder / MANIFEST})
             move_missing(staging / "private", opened.folder / "private")
             install_handouts(revised, staging)
         return revised.handout_folder(who)
@@ -134,7 +134,6 @@ def unenrol(release: Path | str, student: str) -> Student:
 
 def _retire(release: Release, student: Student) -> None:
     folder = release.folder / RETIRED / f"{safe_name(student.id)}-{release.sheet_number(student.id)}"
-    folder.mkdir(parents=True, exist_ok=True)
     gather_handouts(release)
     key, solution, *_handouts = files_of(release, student)
     old = {path: path.name for path in release.handout_folder(student).glob("*")}
@@ -143,6 +142,4 @@ def _retire(release: Release, student: Student) -> None:
         pdf_files(release, student)["solution"]: "solution.pdf",
         key: "key.json",
     }
-    for path, name in old.items():
-        if path.exists():
-            path.replace(folder / name)
+    move({path: folder / name for path, name in old.items() if path.exists()})

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...generator.documents.pages import SheetItem, answer_file, sheet_page, solution_page
 from ...generator.documents.pdf import Document
 from ...generator.variants import personal_seed
-from ...support.files import move_missing, write_text
+from ...support.files import move, move_missing, write_text
 from ..assignments.assignment import Item
 from ..people.roster import Student
 from .pdfs import pdf_files, printing_for
@@ -15,6 +15,7 @@ from .release import HANDOUTS, QUIZ_SHEETS, Release
 
 
 def stage_folders(release: Release, staging: Path) -> None:
+    (staging / "private").mkdir(0o700)
     for folder in ("private/keys", "private/solutions", release.handouts.relative_to(release.folder)):
         (staging / folder).mkdir(parents=True)
 
@@ -31,10 +32,7 @@ def gather_handouts(release: Release) -> None:
     former = release.folder / (HANDOUTS if release.assignment.minutes else QUIZ_SHEETS)
     if not former.exists():
         return
-    for file in [path for path in former.rglob("*") if path.is_file()]:
-        moved = release.handouts / file.relative_to(former)
-        moved.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(moved)
+    move({file: release.handouts / file.relative_to(former) for file in former.rglob("*") if file.is_file()})
     shutil.rmtree(former)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ...support.errors import InputError
 from ...support.files import write_text
-from ...support.folders import publish, replacement_folder
+from ...support.folders import publish, replacement_folder, require_publishable
 from ...support.headers import Headers, check_headers
 from ...support.times import zone_named
 from ...support.workers import Progress, each_result
@@ -164,8 +164,9 @@ class _Run:
             staging = stack.enter_context(replacement_folder(out)) if out else None
             choices = keys.standing_choices(setting, release) | given
             graded = self._mark_class(record, merged.by_student, choices, staging, results)
-            if staging:
+            if staging and out:
                 _write_results(staging, results, graded)
+                require_publishable(staging, out)
             else:
                 for _each in graded:
                     pass
