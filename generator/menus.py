@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..engine.arithmetic import Fraction, round_half_away
+from ..engine.arithmetic import round_half_away
+from ..engine.arithmetic.exact import from_units
 from ..exercises.authoring.draws import Draw
 from ..grader.key import Key, MenuOption
 from ..grader.mistake_runs import steps_under
@@ -30,7 +31,7 @@ def draw_menu(key: Key, position: int, draw: Draw) -> list[MenuOption]:
             add(cells, mistake)
     while len(options) < LEAST_OPTIONS:
         # Changing any option, not just the right one, keeps the right one from lying in the middle.
-        cells, least = draw.choice(options).cells, Fraction(10 if precision else 2, 10**decimals)
+        cells, least = draw.choice(options).cells, from_units(10 if precision else 2, decimals)
         add([cell + max(abs(cell), least) * draw.decimals(-0.6, 0.6, step=0.01) for cell in cells], None)
     return draw.sample(options)
 

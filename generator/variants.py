@@ -6,17 +6,23 @@ import json
 from collections import Counter
 from typing import Any
 
-from ..engine.arithmetic import Fraction, decimal_places
+from ..engine.arithmetic import Fraction
+from ..engine.arithmetic.exact import fits_decimals, magnitude
 from ..exercises.authoring.draws import Draw, Settings
 from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import read_params
 from ..grader.key import Key
+from ..grader.precision import SMALL
 from ..grader.solving import plan_precision, solve_without_precision
 from ..support.errors import InputError
 
 MOST_DRAWS = 400
+# After so many draws were refused for their precision, steps may ask for more digits than usual. The
+# exercise, or the instructor's numbers, would otherwise have no variant.
+PRECISION_REFUSALS = 40
+EXTRA_DIGITS = (1, 2)
 # What can be worked by hand.
-MOST_GIVEN_DECIMALS = 4
+MOST_GIVEN_DIGITS = 4  # decimals or, of a very small value, significant digits
 LARGEST_DENOMINATOR = 100
 
 
@@ -29,18 +35,20 @@ def draw_variant(exercise: Exercise, seed: int, settings: Settings | None = None
     settings = settings or Settings()
     draw = Draw(seed, settings.difficulty)
     refusals: Counter[str] = Counter()
+    too_sensitive = 0
     for _attempt in range(MOST_DRAWS):
         params = _draw_params(exercise, draw, settings)
         try:
             key = solve_without_precision(exercise, params)
+            if not _is_workable([value for name, value in key.params.items() if name not in draw.fixed]):
+                key.objections.append("a given has too many digits to work with by hand")
+            if not key.objections:
+                is_last_resort = too_sensitive >= PRECISION_REFUSALS or params.keys() <= settings.fixed.keys()
+                key.objections = _plan(key, is_last_resort)
+                too_sensitive += bool(key.objections)
         except InputError as error:
             refusals[str(error)] += 1
             continue
-        drawn = [value for name, value in key.params.items() if name not in draw.fixed]
-        if not _is_workable(drawn):
-            key.objections.append("a given has too many digits to work with by hand")
-        if not key.objections:
-            plan_precision(key)
         if not key.objections:
             return key
         refusals[key.objections[0]] += 1
@@ -49,6 +57,14 @@ def draw_variant(exercise: Exercise, seed: int, settings: Settings | None = None
     if settings.fixed or settings.narrowed or settings.sizes:
         raise InputError(f"with these settings '{exercise.id}' has {problem}")
     raise exercise.fault(f"{problem}. Widen its draw; the seed was {seed}")
+
+
+def _plan(key: Key, is_last_resort: bool) -> list[str]:
+    """Sets the key's precision, and returns the reasons why it is not fair."""
+    objections = plan_precision(key)
+    for extra in EXTRA_DIGITS if is_last_resort else ():
+        objections = objections and plan_precision(key, extra)
+    return objections
 
 
 def _draw_params(exercise: Exercise, draw: Draw, settings: Settings) -> Params:
@@ -67,7 +83,7 @@ def _is_workable(value: Any) -> bool:
     if isinstance(value, list):
         return all(map(_is_workable, value))
     if type(value) is Fraction:
-        return (
-            value.denominator <= LARGEST_DENOMINATOR or decimal_places(value, MOST_GIVEN_DECIMALS) is not None
-        )
+        if value.denominator <= LARGEST_DENOMINATOR or fits_decimals(value, MOST_GIVEN_DIGITS):
+            return True
+        return abs(value) < SMALL and fits_decimals(value, MOST_GIVEN_DIGITS - 1 - magnitude(value))
     return value is None or isinstance(value, (int, str))

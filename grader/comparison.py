@@ -24,6 +24,9 @@ def is_within(typed: float, value: float, decimals: int, units: float) -> bool:
     if not math.isfinite(scaled + units):
         return False
     centre, reach = round(scaled), round(units * 100 + 2 * math.ulp(scaled))
+    if scale < 1:
+        step = 10 ** -(decimals + 2)
+        return (centre - reach) * step <= typed <= (centre + reach) * step
     return (centre - reach) / scale <= typed <= (centre + reach) / scale
 
 

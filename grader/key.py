@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..engine.arithmetic import Fraction
+from ..engine.arithmetic import Fraction, is_whole
 from ..exercises.authoring import kinds
 from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import params_json
@@ -14,6 +14,7 @@ from ..templates.language import Language
 from ..templates.notations.notation import Scope
 from ..templates.text import Text
 from .precision import Precision
+from .step_values import step_sizes
 
 # What arithmetic raises on values that cannot be worked on. Anything else is a fault in the exercise.
 UNWORKABLE = (ArithmeticError, ValueError, IndexError)
@@ -43,6 +44,10 @@ class Key:
     @cached_property
     def steps(self) -> list[Step]:
         return self.work.steps
+
+    @cached_property
+    def sizes(self) -> list[float]:
+        return step_sizes(self.work)
 
     @cached_property
     def decimals(self) -> list[int | None]:
@@ -84,6 +89,9 @@ class Key:
             }
             for step, precision in zip(self.steps, self.precisions)
         ]
+        for each, precision in zip(steps, self.precisions):
+            if precision and precision.significant:
+                each["significant"] = precision.significant
         for position, menu in self.menus.items():
             steps[position]["options"] = [
                 {"cells": list(map(float, each.cells)), "mistake": each.mistake, "right": each.is_right}
@@ -93,11 +101,10 @@ class Key:
 
     def restore(self, steps: list[dict[str, Any]]) -> None:
         """Takes over what a sheet stated, from `as_json`: the precision, the steps asked and their menus."""
-        self.precisions = [
-            each["decimals"]
-            and Precision(each["decimals"], round(each["tolerance"] * 10 ** each["decimals"], 1))
-            for each in steps
-        ]
+        self.precisions = list(map(_stated_precision, steps))
+        for step, precision in zip(self.steps, self.precisions):
+            if step.kind.is_numeric and all(is_whole(cell.value) for cell in step.cells):
+                step.kind = kinds.Real() if precision else kinds.Whole()
         self.asked = [position for position, each in enumerate(steps) if each["answer"] is not None]
         self.menus = {
             position: [
@@ -109,6 +116,13 @@ class Key:
             for position, each in enumerate(steps)
             if "options" in each
         }
+
+
+def _stated_precision(step: dict[str, Any]) -> Precision | None:
+    decimals = step["decimals"]
+    if decimals is None:
+        return None
+    return Precision(decimals, round(step["tolerance"] * 10**decimals, 1), step.get("significant"))
 
 
 def json_value(step: Step) -> Any:

@@ -36,10 +36,10 @@ def _run(key: Key, work: Work) -> None:
         raise key.exercise.fault(error) from error
 
 
-def gap_to(step: Step, rival: list[Any]) -> float:
+def gap_to(key: Key, position: int, rival: list[Any]) -> float:
     """The largest difference in any cell; infinite if there is none, since the rival is then right."""
-    gap = max(map(abs, map(operator.sub, step.floats, map(float, rival))))
-    return gap if gap and gap > SAME * max(1, *map(abs, step.floats)) else math.inf
+    gap = max(map(abs, map(operator.sub, key.steps[position].floats, map(float, rival))))
+    return gap if gap > SAME * (key.sizes[position] or 1) else math.inf
 
 
 class _Changed(BaseException):
@@ -61,7 +61,7 @@ def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
         if position >= first_step:
             ours = expected_step(key, position, step)
             if type(ours.kind) is kinds.Real:
-                is_changed = gap_to(ours, step.cells) < math.inf
+                is_changed = gap_to(key, position, step.cells) < math.inf
             else:
                 is_changed = not all(is_same(ours.kind, *pair) for pair in zip(step.cells, ours.cells))
             if is_changed:

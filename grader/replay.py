@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..engine.arithmetic import Term, decimal_places, exact, plain, round_half_away
+from ..engine.arithmetic.exact import magnitude
 from ..engine.arithmetic.terms import constant
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
@@ -31,8 +32,9 @@ CAREFUL = Habits()
 
 
 def places_of(typed: float) -> int:
-    places = decimal_places(exact(typed))
-    return 12 if places is None else places
+    most = 12 - min(0, magnitude(typed)) if 0 < abs(typed) < 1e-4 else 12
+    places = decimal_places(exact(typed), most)
+    return most if places is None else places
 
 
 def filled(typed: list[Any], step: Step) -> list[Any]:
@@ -132,11 +134,15 @@ class Replay:
     ) -> list[Any]:
         decimals, unit = precision.decimals, precision.unit
         drifts = [drift_of(term, self.spreads) if self.is_rounded else 0.0 for term in step.cells]
-        spreads = [drift + rounding_of(term, drift, decimals) for term, drift in zip(step.cells, drifts)]
+        # Significant digits end at a coarser place once a slip has made the value larger.
+        rounds_at = min(decimals, precision.decimals_for(step.floats[0]))
+        spreads = [drift + rounding_of(term, drift, rounds_at) for term, drift in zip(step.cells, drifts)]
         cells = list(step.cells)
         if typed:
             values = step.floats
-            tolerances = [max(precision.tolerance, 1 + drift / unit) for drift in drifts]
+            tolerances = [
+                max(precision.tolerance, 10 ** (decimals - rounds_at) + drift / unit) for drift in drifts
+            ]
             self.tolerances[position] = tolerances
             cases = zip(typed, values, tolerances)
             self._note(position, [is_within(a, b, decimals, units) for a, b, units in cases])

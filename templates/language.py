@@ -13,6 +13,9 @@ LOCALES = Path(__file__).parent / "locales"
 LANGUAGES = {"en": (".", "cp1252"), "el": (",", "cp1253"), "pl": (",", "cp1250")}
 # A value that is exact within this many decimals is shown whole.
 SHOWN_EXACTLY = 6
+# Past this many decimals, a value that starts with a run of zeros is written with an exponent.
+MOST_PLAIN_DECIMALS = 7
+LEAST_PLAIN_MAGNITUDE = -4
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +33,14 @@ class Language:
         return ";" if self.decimal_mark == "," else ","
 
     def fixed(self, value: Any, decimals: int) -> str:
-        """The value rounded, halves away from zero, with exactly that many decimals."""
+        """The value rounded to that many decimals, halves away from zero: 0.250, 2.66e-12, 3.000e12."""
         units = rounded_units(value, decimals)
+        if not 0 <= decimals <= MOST_PLAIN_DECIMALS:
+            if not units:
+                return "0"
+            places = len(str(abs(units))) - 1
+            if decimals < 0 or places - decimals < LEAST_PLAIN_MAGNITUDE:
+                return f"{self.fixed(Fraction(units, 10**places), places)}e{places - decimals}"
         digits = str(abs(units)).rjust(decimals + 1, "0")
         if decimals:
             digits = digits[:-decimals] + self.decimal_mark + digits[-decimals:]
@@ -41,6 +50,8 @@ class Language:
         """The exact value where it is short, else the value rounded."""
         if type(value) is int:
             return str(value)
+        if decimals < 0:
+            return self.fixed(value, decimals)
         places = decimal_places(value, max(decimals, SHOWN_EXACTLY))
         return self.fixed(value, decimals if places is None else places)
 

@@ -116,7 +116,7 @@ def _by_stored_key(stored: Stored) -> Key:
 def _record_stored(work: Work, step: Stored) -> None:
     name, kind, value = step["name"], step["kind"], step["value"]
     if kind in ("scalar", "vector", "matrix", "index", "indices"):
-        (work.number if step["decimals"] else work.whole)(name, name, "", value)
+        (work.whole if step["decimals"] is None else work.number)(name, name, "", value)
     elif kind == "bits":
         work.bits(name, name, "", value)
     else:
@@ -143,12 +143,16 @@ def _with_stored_values(key: Key, stored: list[Stored], release: "Release") -> K
 
 
 def changed_steps(key: Key, stored: list[dict[str, Any]]) -> list[int]:
-    return [at for at, step in enumerate(key.steps) if not _is_unchanged(step, stored[at]["value"])]
+    return [
+        at
+        for at, (step, size) in enumerate(zip(key.steps, key.sizes))
+        if not _is_unchanged(step, stored[at]["value"], 1e-12 * min(1, 1000 * size or 1))
+    ]
 
 
-def _is_unchanged(step: Step, stored: Any) -> bool:
+def _is_unchanged(step: Step, stored: Any, noise: float) -> bool:
     """A formula is stored as text, which another version may write differently."""
-    if _is_equal(json_value(step), stored):
+    if _is_equal(json_value(step), stored, noise):
         return True
     if type(step.kind) is not kinds.Symbolic or not isinstance(stored, str):
         return False
@@ -159,12 +163,12 @@ def _is_unchanged(step: Step, stored: Any) -> bool:
     return is_same(step.kind, formula, step.cells[0])
 
 
-def _is_equal(now: Any, stored: Any) -> bool:
+def _is_equal(now: Any, stored: Any, noise: float) -> bool:
     if now == stored:
         return True
     if isinstance(now, list) and isinstance(stored, list):
-        return len(now) == len(stored) and all(map(_is_equal, now, stored))
+        return len(now) == len(stored) and all(_is_equal(*pair, noise) for pair in zip(now, stored))
     # The last digits of exp() differ between systems.
     if isinstance(now, (int, float)) and isinstance(stored, (int, float)):
-        return math.isclose(now, stored, rel_tol=1e-10, abs_tol=1e-12)
+        return math.isclose(now, stored, rel_tol=1e-10, abs_tol=noise)
     return False

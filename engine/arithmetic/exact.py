@@ -178,12 +178,29 @@ def _places_for(denominator: int, most: int) -> int | None:
     return next((places for places in range(most + 1) if 10**places % denominator == 0), None)
 
 
+def fits_decimals(value: Any, decimals: int) -> bool:
+    """Whether so many decimals write the value exactly. With -2, it is a multiple of a hundred."""
+    if decimals >= 0:
+        return decimal_places(value, decimals) is not None
+    return is_whole(value) and value % 10**-decimals == 0
+
+
+def magnitude(value: Any) -> int:
+    """The power of ten of the first significant digit."""
+    return int(f"{float(value):.14e}".partition("e")[2])
+
+
 def rounded_units(value: Any, decimals: int) -> int:
     """The value in units of its last decimal, with halves rounded away from zero."""
     top, bottom = (value if type(value) in RATIONAL else float(value)).as_integer_ratio()
-    units = (2 * abs(top) * 10**decimals + bottom) // (2 * bottom)
+    top, bottom = (top * 10**decimals, bottom) if decimals >= 0 else (top, bottom * 10**-decimals)
+    units = (2 * abs(top) + bottom) // (2 * bottom)
     return units if top >= 0 else -units
 
 
 def round_half_away(value: Any, decimals: int = 0) -> Fraction:
-    return Fraction(rounded_units(exact(value), decimals), 10**decimals)
+    return from_units(rounded_units(exact(value), decimals), decimals)
+
+
+def from_units(units: int, decimals: int) -> Fraction:
+    return Fraction(units, 10**decimals) if decimals >= 0 else Fraction(units * 10**-decimals)

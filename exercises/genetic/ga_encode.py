@@ -11,7 +11,7 @@ from ._gene_coding import CODINGS, draw_coding, require_ranges, resolution_step,
 def draw(draw: Draw) -> Params:
     count = draw.size("variables", easy=1, normal=2, hard=3)
     shares = draw.decimals(0.1, 0.95, count, step=0.01)
-    widths = draw.integers(2, 14, count)
+    widths = draw.integers(draw.level(2, 3, 4), 14, count)
     # Ranges are laid around fixed values, and values are placed within fixed ranges.
     inside = draw.setting("values", draw.decimals(-6, 9, count, step=0.01))
     lows = floor(inside - shares * (widths - 1))
@@ -19,7 +19,7 @@ def draw(draw: Draw) -> Params:
     return {
         "values": low + shares * (high - low),
         "ranges": np.column_stack([low, high]),
-        "bits": draw.integers(*draw.level((4, 5), (4, 7), (5, 8)), count),
+        "bits": draw.integers(*draw.level((4, 5), (4, 6), (5, 6)), count),
         "coding": draw_coding(draw),
     }
 

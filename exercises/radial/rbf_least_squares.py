@@ -1,3 +1,6 @@
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from ...engine import rbf
@@ -10,19 +13,18 @@ from ._curves import floats, show_fit
 from ._gaussian import GAUSSIAN, WIDTH_RULE, gaussian_units, shown, state_width_rule, width_step
 
 TOO_FEW = "there must be more patterns than centres"
-SEARCHES = 20
-# Past this condition number of GᵀG, six decimals are hardly ever enough to settle the weights.
-MOST_CONDITION = 400
+SEARCHES = 40
+# Four decimals settle the weights only below this condition number of GᵀG, and only if neither the weights
+# nor the prediction are much smaller than the targets.
+MOST_CONDITION = 22
+LEAST_RESULT = 0.6
 
 
-def _is_promising(inputs: Array, start: Array, by_centres: bool, factor: int) -> bool:
-    """A rehearsal on floats, which spares most of the exact solving of variants that would be refused."""
-    if any(len(set(row)) < len(row) for row in rbf.squared_distances(inputs, start)):
-        return False
+def _rehearsal(inputs: Array, start: Array, by_centres: bool, factor: int) -> Callable[[Array], Array]:
+    """Gives the rows of G on floats, which spares the exact solving of variants that would be refused."""
     centres = kmeans(inputs, start, most_rounds=1)
     sigma = float(rbf.shared_width(rbf.largest_distance(centres), len(centres if by_centres else inputs)))
-    design = with_bias_column(rbf.design_matrix(inputs, centres, sigma, factor))
-    return np.linalg.cond(design) ** 2 <= MOST_CONDITION
+    return lambda points: with_bias_column(rbf.design_matrix(points, centres, sigma, factor))
 
 
 def draw(draw: Draw) -> Params:
@@ -33,19 +35,34 @@ def draw(draw: Draw) -> Params:
         raise ValueError(TOO_FEW)
     by_centres = draw.setting("width_rule", "patterns") == "centres"
     factor = 1 if draw.setting("gaussian", "sigma-squared") == "sigma-squared" else 2
-    inputs, start = [], []
+    params: Params = {}
+    least, design = math.inf, None
     for _try in range(SEARCHES):
         columns = [draw.sample(range(max(13, count)), count) for _column in range(n)]
         inputs = draw.setting("inputs", [[step / 2 for step in row] for row in zip(*columns)])
         start = draw.setting("start", draw.sample(inputs, units))
-        if units < 2 or _is_promising(floats(inputs), floats(start), by_centres, factor):
+        params = params or {"inputs": inputs, "start": start}
+        points, seeds = floats(inputs), floats(start)
+        if units > 1 and all(len(set(row)) == len(row) for row in rbf.squared_distances(points, seeds)):
+            rows = _rehearsal(points, seeds, by_centres, factor)
+            if (condition := np.linalg.cond(rows(points)) ** 2) < least:
+                params, least, design = {"inputs": inputs, "start": start}, condition, rows
+        if least <= MOST_CONDITION:
             break
-    return {
-        "inputs": inputs,
-        "targets": draw.decimals(-1.5, 1.5, count, nonzero=True),
-        "start": start,
-        "query": exact_array(draw.choice(inputs)) + draw.decimals(-0.4, 0.4, n, nonzero=True),
-    }
+    for _try in range(SEARCHES):
+        targets = params["targets"] = draw.decimals(-1.5, 1.5, count, nonzero=True)
+        query = exact_array(draw.choice(params["inputs"])) + draw.decimals(-0.4, 0.4, n, nonzero=True)
+        params["query"] = query
+        if design is None:
+            break
+        weights = np.linalg.lstsq(design(floats(params["inputs"])), floats(targets), rcond=None)[0]
+        prediction = design(floats(query)[None])[0] @ weights
+        if (
+            abs(prediction) >= LEAST_RESULT * max(1, abs(weights).max())
+            and abs(weights).max() >= LEAST_RESULT
+        ):
+            break
+    return params
 
 
 @exercise("rbf-least-squares", _("Training an RBF network in three stages"), topic="radial", draw=draw)

@@ -7,7 +7,7 @@ from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import nested
 from ...templates.notations.notation import Notation
 from ...templates.text import Code, Text, _
-from .pages import Question
+from .pages import Question, tolerance_text
 
 # In millimetres, for handwriting.
 WIDEST_ROW = 140
@@ -46,7 +46,7 @@ def answer_boxes(question: Question) -> Boxes:
             return Boxes(1, 1, FORMULA, hint, 12)
         case kinds.Real():
             decimals = question.precision.decimals if question.precision else 3
-            width, hint = NUMBER + 2 * (decimals - 3), None
+            width, hint = NUMBER + 2 * (max(0, decimals - 3) if 0 <= decimals < 7 else 4), None
         case kinds.Whole() if count > 1:
             width, hint = WHOLE_NUMBER, _("whole numbers")
         case _:
@@ -84,4 +84,4 @@ def key_entry(question: Question, write: Notation) -> KeyEntry:
         answer = [write.maths(cell) for cell in cells]
     if not precision:
         return KeyEntry(answer, "")
-    return KeyEntry(answer, "±" + language.number(precision.margin, precision.decimals + 1))
+    return KeyEntry(answer, "±" + tolerance_text(precision, language))

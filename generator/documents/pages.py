@@ -7,7 +7,8 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
-from ...engine.arithmetic import Fraction
+from ...engine.arithmetic import Fraction, exact
+from ...engine.arithmetic.exact import from_units
 from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import Step
 from ...exercises.own import load_fault
@@ -18,7 +19,7 @@ from ...grader.marking import Marked, Rules
 from ...grader.precision import Precision
 from ...support.errors import InputError
 from ...templates.environment import render
-from ...templates.language import Language
+from ...templates.language import MOST_PLAIN_DECIMALS, Language
 from ...templates.text import Text, _
 from .working import remarks, worked
 
@@ -69,8 +70,25 @@ class Question:
 
 @cache
 def rounding_instruction(precision: Precision, language: Language) -> Text:
-    tolerance = language.number(precision.margin, precision.decimals + 1)
-    return _("**Round to @n decimals** (±@tolerance)", n=precision.decimals, tolerance=tolerance)
+    if precision.significant:  # a tolerance in figures would give the answer's power of ten away
+        return _(
+            "**Round to @n significant digits** (±@units in the last digit)",
+            n=precision.significant,
+            units=language.number(exact(precision.tolerance)),
+        )
+    decimals, tolerance = precision.decimals, tolerance_text(precision, language)
+    if decimals == 0:
+        return _("**Round to a whole number** (±@tolerance)", tolerance=tolerance)
+    if decimals == 1:
+        return _("**Round to one decimal** (±@tolerance)", tolerance=tolerance)
+    if 0 < decimals <= MOST_PLAIN_DECIMALS:
+        return _("**Round to @n decimals** (±@tolerance)", n=decimals, tolerance=tolerance)
+    unit = language.fixed(from_units(1, decimals), decimals)
+    return _("**Round to the nearest multiple of @unit** (±@tolerance)", unit=unit, tolerance=tolerance)
+
+
+def tolerance_text(precision: Precision, language: Language) -> str:
+    return language.number(precision.margin, precision.decimals + 1)
 
 
 @dataclass(frozen=True)

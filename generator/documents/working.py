@@ -3,15 +3,18 @@
 from string import ascii_uppercase
 from typing import Any
 
-from ...engine.arithmetic import Surd, Term, decimal_places
+from ...engine.arithmetic import Surd, Term
+from ...engine.arithmetic.exact import fits_decimals
 from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import Aside, Step, nested
 from ...templates.figures import Figure
-from ...templates.notations.notation import Notation, Scope
+from ...templates.notations.notation import Notation, Scope, shown_decimals
 from ...templates.notations.substitution import Substitution, is_single_number
 from ...templates.text import Code, _, as_text
 
 ASIDE_DECIMALS = 5
+# For a whole step that a student's earlier values made fractional.
+UNSTATED_DECIMALS = 6
 # A matrix row with more numbers than this is too wide for a page, and is worked cell by cell.
 WIDEST_ROW = 14
 LONGEST_CLOSED_FORM = 7
@@ -39,9 +42,8 @@ def remarks(blocks: list[Any], write: Notation, scope: Scope) -> list[Line]:
     lines = []
     for block in blocks:
         if isinstance(block, Aside):
-            lines += _equation(
-                block.formula, block.shape, block.cells, ASIDE_DECIMALS, write, scope, pad=False
-            )
+            decimals = shown_decimals(max(block.cells, key=lambda cell: abs(float(cell))), ASIDE_DECIMALS)
+            lines += _equation(block.formula, block.shape, block.cells, decimals, write, scope, pad=False)
         elif isinstance(block, Figure):
             lines.append([write.figure(block, scope)])
         else:
@@ -96,13 +98,14 @@ def _equation(
             ]
         ]
 
-    is_exact = [decimal_places(cell.value, decimals or 6) is not None for cell in cells]
+    decimals = UNSTATED_DECIMALS if decimals is None else decimals
+    is_exact = [fits_decimals(cell.value, decimals) for cell in cells]
     is_padded = pad and not all(is_exact)
     results = [
         write.signed(
-            write.language.number(cell.value)
+            write.language.number(cell.value, decimals)
             if exact and not is_padded
-            else write.language.fixed(cell.value, decimals or 6)
+            else write.language.fixed(cell.value, decimals)
         )
         for cell, exact in zip(cells, is_exact)
     ]

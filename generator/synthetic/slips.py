@@ -24,9 +24,9 @@ def _in_one_cell(change: Callable[[Any, kinds.Kind, int, Draw], Any]) -> Slip:
 
 
 def _with_digits(cell: Any, decimals: int, change: Callable[[str], str]) -> Any:
-    units = int(change(str(abs(int(cell.value * 10**decimals)))))
+    units = int(change(str(abs(int(cell.value * Fraction(10) ** decimals)))))
     # A slip to zero is left out: it cannot be told from giving up, and is marked as that.
-    return constant(Fraction(-units if cell.value < 0 else units, 10**decimals)) if units else None
+    return constant((-units if cell.value < 0 else units) / Fraction(10) ** decimals) if units else None
 
 
 def _another_digit(digits: str, alphabet: str, draw: Draw) -> str:

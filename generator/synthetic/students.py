@@ -42,11 +42,13 @@ def attempt(key: Key, student: Student, draw: Draw) -> Script:
     def hand_back(step: Step) -> list[Any]:
         position = len(work.steps) - 1
         kind, decimals = key.steps[position].kind, key.decimals[position]
-        if decimals and student.writes_decimals:
+        if (precision := key.precisions[position]) and precision.significant:
+            decimals = precision.decimals_for(step.floats[0])
+        if decimals is not None and student.writes_decimals:
             decimals = min(decimals, student.writes_decimals)
-        written = [_rounded(cell, decimals) for cell in step.cells] if decimals else step.cells
+        written = [_rounded(cell, decimals) for cell in step.cells] if decimals is not None else step.cells
         carried = [_carried(cell, rounded, student, draw) for cell, rounded in zip(step.cells, written)]
-        if decimals and student.carries_decimals:
+        if decimals is not None and student.carries_decimals:
             carried = [_rounded(cell, student.carries_decimals) for cell in written]
         slips_here = student.slip is not None and student.slip[0] == position
         if student.slip and slips_here:

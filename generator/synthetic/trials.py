@@ -64,7 +64,7 @@ def far_trials(key: Key, draw: Draw) -> Iterator[Trial]:
         position = draw.choice(positions)
         step, decimals = key.steps[position], key.decimals[position] or 0
         cells, at = list(step.cells), draw.integers(0, len(step.cells) - 1)
-        cells[at] = cells[at] + Fraction(draw.choice([5, -5]), 10**decimals)
+        cells[at] = cells[at] + draw.choice([5, -5]) / Fraction(10) ** decimals
         moved = step.kind.typed(cells, step.shape, decimals + 4, language_for())
         yield Trial("far", key.answers(language_for()) | {step.name: moved}, position=position)
 

@@ -16,7 +16,6 @@ from ...grader.key import UNWORKABLE, Key
 from ...grader.precision import (
     LEAST_DECIMALS,
     LEAST_SIZE,
-    MOST_DECIMALS,
     MOST_DRIFT,
     Precision,
     drift_of,
@@ -33,6 +32,9 @@ Point = dict[str, Fraction]
 # The grader also puts a key's limits on a grid two decimals finer than was asked.
 EXTRA_PLACES = 2
 MOST_DIGITS = 14  # PHP keeps no more when Moodle stores a number
+MOODLE_SLACK = 1e-14  # which it adds to every tolerance
+FAR_UNITS = 5  # so far from the key, nothing may be right
+MOST_POINT_DECIMALS = 6
 POINTS_ASKED = 3
 POINT_DRAWS = 10
 # How finely a range is divided. The roundest points may all be zeros of the formula.
@@ -42,8 +44,10 @@ LEAST_SLICES = (5, 50)
 def number_gaps(
     step: Step, cells: Sequence[Any], precision: Precision | None, rivals: Sequence[Rival]
 ) -> list[Number]:
-    places = precision.decimals + EXTRA_PLACES if precision else 0
-    reach = round(precision.tolerance * 10**EXTRA_PLACES) if precision else 0
+    places = max(precision.decimals + EXTRA_PLACES, 1) if precision else 0  # none would mean exact
+    reach = round(precision.margin * 10**places) if precision else 0
+    if precision and float(precision.margin) + MOODLE_SLACK >= FAR_UNITS * precision.unit:
+        raise Unmarkable(step, f"an LMS may not tell numbers apart that differ by {MOODLE_SLACK:g} or less")
     scale, gaps = 10**places, []
     for at, cell in enumerate(cells):
         scaled = float(cell) * scale
@@ -90,7 +94,7 @@ def formula_at_points(
         for _cell in each.cells
     ]
     for decimals, slices, _attempt in product(
-        range(LEAST_DECIMALS, MOST_DECIMALS + 1), LEAST_SLICES, range(POINT_DRAWS)
+        range(LEAST_DECIMALS, MOST_POINT_DECIMALS + 1), LEAST_SLICES, range(POINT_DRAWS)
     ):
         points = _draw_points(kind, slices, draw)
         values = [_value_at(formula, point) for point in points]

@@ -17,7 +17,7 @@ LEFT_OUT = "not asked, since Canvas cannot keep two questions on the same number
 ASKED_ALONE = "asked for all the exercise's points"
 ASKED_APART = "each is a question by itself, on different numbers"
 ONE_CELL = "only one entry is asked, since a Canvas question holds one number"
-RESCALED = f"asked times 100 or 1000 where a variant needs more than Canvas's {KEPT_DECIMALS} decimals"
+RESCALED = f"asked times a power of ten where a variant needs more than Canvas's {KEPT_DECIMALS} decimals"
 
 
 def is_quiz(variant: Variant) -> bool:
@@ -80,7 +80,7 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
         variant.notes.append((part.step.name, RESCALED))
         hints[-1] = _(
             "**Multiply your result by @factor**, and give that to @n decimals (±@tolerance).",
-            factor=10 ** (gap.places - places),
+            factor=_power_of_ten(variant, gap.places - places),
             n=RESCALED_DECIMALS,
             tolerance=variant.language.number(Fraction(gap.reach, 10**places)),
         )
@@ -89,6 +89,10 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
     low, high = -((gap.reach - gap.value) * scale // 1), (gap.value + gap.reach) * scale // 1
     single = replace(part, rows=[[gap]], hints=hints, captions=part.captions[at : at + 1])
     return single, Fraction(low, 10**KEPT_DECIMALS), Fraction(high, 10**KEPT_DECIMALS)
+
+
+def _power_of_ten(variant: Variant, exponent: int) -> str:
+    return variant.language.fixed(10**exponent, -exponent if exponent > 3 else 0)
 
 
 def _entry_asked(shape: kinds.Shape, at: int) -> Text:

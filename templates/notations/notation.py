@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ...engine.arithmetic import Fraction, Term, decimal_places
-from ...engine.arithmetic.exact import MOST_REMEMBERED
+from ...engine.arithmetic.exact import MOST_REMEMBERED, magnitude
 from ...engine.arithmetic.formulas import Formula
 from ..language import Language
 from ..text import Code, Text
@@ -28,6 +28,11 @@ _PLACEHOLDER = re.compile(r"@([A-Za-z]\w*)(?::(column|list|working))?")
 _FIRST_MARKER = 0xE000
 MARKER = re.compile("([\ue000-\ue0ff])")
 USUAL_DECIMALS = 4
+# A given with more digits than this is written as a fraction.
+GIVEN_DIGITS = 12
+RUN_OF_ZEROS = 6
+# A sum that is this much smaller than its parts is what floats leave of a zero.
+CANCELLED = 1e-12
 
 
 class Slot(NamedTuple):
@@ -47,6 +52,17 @@ class Scope(NamedTuple):
 
 
 NO_SCOPE = Scope()
+
+
+def shown_decimals(term: Term, usual: int) -> int:
+    """More than usual for a value so small that the usual decimals would show next to nothing of it."""
+    size = abs(float(term))
+    if not 0 < size < 10.0 ** (1 - usual):
+        return usual
+    term = term.args[0] if term.op == "aside" else term
+    if term.op in ("+", "-") and size < CANCELLED * abs(float(term.args[0])):
+        return usual
+    return USUAL_DECIMALS - 1 - magnitude(size)
 
 
 class Notation(ABC):
@@ -179,26 +195,37 @@ class Notation(ABC):
         decimals = None
         if type(value) is Term:
             if value.op == "cell" and scope.cell_decimals:
-                decimals = scope.cell_decimals[value.source] or USUAL_DECIMALS
-            elif value.op not in ("given", "constant"):
-                decimals = USUAL_DECIMALS
+                decimals = scope.cell_decimals[value.source]
+            if decimals is None and value.op not in ("given", "constant"):
+                decimals = shown_decimals(value, USUAL_DECIMALS)
             value = value.value
         return self._numeral(value.as_integer_ratio() if type(value) is Fraction else value, decimals)
 
     def _new_numeral(self, value: Any, decimals: int | None) -> Piece:
         """A fraction comes as its two integers, and a given without decimals."""
         value = Fraction(*value) if type(value) is tuple else value
+        if decimals is None and type(value) is Fraction and value and value % 10**RUN_OF_ZEROS == 0:
+            decimals = len(str(value).rstrip("0")) - len(str(value))
         if decimals is None and type(value) is Fraction:
-            decimals = decimal_places(value)
+            decimals = decimal_places(value, GIVEN_DIGITS - min(0, magnitude(value) + USUAL_DECIMALS))
             if decimals is None:
                 top, bottom = self.digits(str(abs(value.numerator))), self.digits(str(value.denominator))
                 ratio = self.fraction(top, bottom)
                 return (self.negative(ratio), NEGATIVE) if value < 0 else (ratio, PRODUCT)
-        text = self.language.number(value, USUAL_DECIMALS if decimals is None else decimals)
-        return self.signed(text), NEGATIVE if value < 0 else ATOM
+        if decimals is None:
+            decimals = shown_decimals(Term(value, "constant"), USUAL_DECIMALS)
+        text = self.language.number(value, decimals)
+        return self.signed(text), NEGATIVE if value < 0 else PRODUCT if "e" in text else ATOM
 
     def signed(self, text: str) -> str:
-        return self.negative(self.digits(text[1:])) if text[0] == "-" else self.digits(text)
+        """A number as `Language` writes it."""
+        if text[0] == "-":
+            return self.negative(self.signed(text[1:]))
+        if "e" not in text:
+            return self.digits(text)
+        digits, _e, exponent = text.partition("e")
+        power = self.power(self.digits("10"), self.signed(str(int(exponent))))
+        return self.group(self.digits(digits), self.operators["·"], power)
 
     def _fill(self, parts: Compiled, values: Mapping[str, Any], scope: Scope) -> str:
         written = parts.copy()

@@ -107,7 +107,8 @@ def test_every_field_of_the_json_is_described(release, run):
 # Named like limits, but they refuse nothing: they tune a method or a cache, or shorten a message.
 NOT_LIMITS = re.compile(
     "MOST_(NAMED|CELLS_NAMED|PROBLEMS_SHOWN|TEXT_KEPT|THREADS|SHARING|LEVELS|NAME_PARTS|HINTS|DRAWS|DRIFT"
-    "|DECIMALS|GIVEN_DECIMALS|IN_ROW|WEIGHT|REMEMBERED|CHOICES_LISTED)|MAX_(COMMA_READINGS|WRAPPINGS)"
+    "|DECIMALS|GIVEN_DIGITS|IN_ROW|WEIGHT|REMEMBERED|CHOICES_LISTED)|MAX_(COMMA_READINGS|WRAPPINGS)"
+    "|MOST_(SIGNIFICANT|EXTRA_DIGITS|POINT_DECIMALS)"
     "|LONGEST_(NAME|FOLDER_NAME|MESSAGE|SHOWN|COOKIE|COMB|DROP_DOWN|CLOSED_FORM)"
 )
 LIMITING = """cli web integrations paper practice course generator grader support
