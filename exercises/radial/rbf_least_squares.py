@@ -4,7 +4,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...engine import rbf
-from ...engine.arithmetic import exact_array
+from ...engine.arithmetic import Fraction, exact_array
 from ...engine.kmeans import cluster_means, kmeans, nearest_centres
 from ...engine.learning import normal_equations, with_bias_column
 from ...engine.linear import solve
@@ -13,18 +13,43 @@ from ._curves import floats, show_fit
 from ._gaussian import GAUSSIAN, WIDTH_RULE, gaussian_units, shown, state_width_rule, width_step
 
 TOO_FEW = "there must be more patterns than centres"
-SEARCHES = 40
-# Four decimals settle the weights only below this condition number of GᵀG, and only if neither the weights
-# nor the prediction are much smaller than the targets.
+SEARCHES = 60
+# Four decimals in G settle two in the weights only below this condition number of GᵀG.
 MOST_CONDITION = 22
-LEAST_RESULT = 0.6
+TENTH = Fraction(1, 10)
+
+Rows = Callable[[Array], Array]  # of G, for some points
 
 
-def _rehearsal(inputs: Array, start: Array, by_centres: bool, factor: int) -> Callable[[Array], Array]:
-    """Gives the rows of G on floats, which spares the exact solving of variants that would be refused."""
-    centres = kmeans(inputs, start, most_rounds=1)
-    sigma = float(rbf.shared_width(rbf.largest_distance(centres), len(centres if by_centres else inputs)))
-    return lambda points: with_bias_column(rbf.design_matrix(points, centres, sigma, factor))
+def _draw_layout(draw: Draw, count: int, units: int, n: int) -> tuple[Params, Rows | None]:
+    """The best-conditioned inputs of several, rehearsed on floats to spare their exact solving."""
+    by_centres = draw.setting("width_rule", "patterns") == "centres"
+    factor = 1 if draw.setting("gaussian", "sigma-squared") == "sigma-squared" else 2
+
+    def rehearsal(inputs: Array, start: Array) -> Rows:
+        centres = kmeans(inputs, start, most_rounds=1)
+        sigma = float(rbf.shared_width(rbf.largest_distance(centres), units if by_centres else count))
+        return lambda points: with_bias_column(rbf.design_matrix(points, centres, sigma, factor))
+
+    tried: list[tuple[float, Params, Rows | None]] = []
+    while len(tried) < SEARCHES and not (tried and tried[-1][0] <= MOST_CONDITION):
+        columns = [draw.sample(range(max(13, count)), count) for _column in range(n)]
+        inputs = draw.setting("inputs", [[step / 2 for step in row] for row in zip(*columns)])
+        start = draw.setting("start", draw.sample(inputs, units))
+        layout, inputs, start = {"inputs": inputs, "start": start}, floats(inputs), floats(start)
+        if units > 1 and all(len(set(row)) == len(row) for row in rbf.squared_distances(inputs, start)):
+            rows = rehearsal(inputs, start)
+            # Rounded, so that the last digits of a machine's floats do not choose between equals.
+            tried.append((round(np.linalg.cond(rows(inputs)) ** 2, 3), layout, rows))
+        else:
+            tried.append((math.inf, layout, None))
+    return min(tried, key=lambda each: each[0])[1:]
+
+
+def _is_promising(weights: Array, row: Array) -> bool:
+    """Whether the query wakes a unit, and two decimals of the weights will give two of the prediction."""
+    gain, size = row.sum(), abs(weights).max()
+    return gain >= 1.2 and gain * (1 + 1.1 * size) <= 3 and min(size, abs(row @ weights)) >= 0.4
 
 
 def draw(draw: Draw) -> Params:
@@ -33,36 +58,18 @@ def draw(draw: Draw) -> Params:
     n = draw.size("dimensions", easy=1, normal=1, hard=2)
     if units >= count:
         raise ValueError(TOO_FEW)
-    by_centres = draw.setting("width_rule", "patterns") == "centres"
-    factor = 1 if draw.setting("gaussian", "sigma-squared") == "sigma-squared" else 2
-    params: Params = {}
-    least, design = math.inf, None
-    for _try in range(SEARCHES):
-        columns = [draw.sample(range(max(13, count)), count) for _column in range(n)]
-        inputs = draw.setting("inputs", [[step / 2 for step in row] for row in zip(*columns)])
-        start = draw.setting("start", draw.sample(inputs, units))
-        params = params or {"inputs": inputs, "start": start}
-        points, seeds = floats(inputs), floats(start)
-        if units > 1 and all(len(set(row)) == len(row) for row in rbf.squared_distances(points, seeds)):
-            rows = _rehearsal(points, seeds, by_centres, factor)
-            if (condition := np.linalg.cond(rows(points)) ** 2) < least:
-                params, least, design = {"inputs": inputs, "start": start}, condition, rows
-        if least <= MOST_CONDITION:
-            break
-    for _try in range(SEARCHES):
-        targets = params["targets"] = draw.decimals(-1.5, 1.5, count, nonzero=True)
-        query = exact_array(draw.choice(params["inputs"])) + draw.decimals(-0.4, 0.4, n, nonzero=True)
-        params["query"] = query
-        if design is None:
-            break
-        weights = np.linalg.lstsq(design(floats(params["inputs"])), floats(targets), rcond=None)[0]
-        prediction = design(floats(query)[None])[0] @ weights
-        if (
-            abs(prediction) >= LEAST_RESULT * max(1, abs(weights).max())
-            and abs(weights).max() >= LEAST_RESULT
-        ):
-            break
-    return params
+    layout, rows = _draw_layout(draw, count, units, n)
+    inputs = floats(layout["inputs"])
+    fit = np.linalg.pinv(rows(inputs)) if rows else np.empty(0)
+    tries = 0
+    while True:  # in tenths, since whole numbers are quicker to try
+        tries += 1
+        targets, near = draw.integers(-12, 12, count, nonzero=True), draw.integers(0, count - 1)
+        offset = draw.integers(-7, 7, n, nonzero=True)
+        query = inputs[near] + floats(offset) / 10
+        if tries == SEARCHES or not rows or _is_promising(fit @ floats(targets) / 10, rows(query[None])[0]):
+            query = exact_array(layout["inputs"][near]) + offset * TENTH
+            return layout | {"targets": targets * TENTH, "query": query}
 
 
 @exercise("rbf-least-squares", _("Training an RBF network in three stages"), topic="radial", draw=draw)

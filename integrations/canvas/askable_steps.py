@@ -92,7 +92,7 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
 
 
 def _power_of_ten(variant: Variant, exponent: int) -> str:
-    return variant.language.fixed(10**exponent, -exponent if exponent > 3 else 0)
+    return variant.language.fixed(10**exponent, -exponent if exponent > 6 else 0)
 
 
 def _entry_asked(shape: kinds.Shape, at: int) -> Text:

@@ -167,15 +167,15 @@ def test_wrong_decisions_cancel_right_ones_in_qti_and_moodle_says_that_they_do_n
 def test_canvas_rescales_what_four_decimals_cannot_hold(tmp_path):
     export = own_export(tmp_path, "canvas", 'work.number("a", "A", "a", x / 70000)', settings="params.x = 3")
     [question] = export.questions
-    assert "Multiply your result by 1000" in readable(question.page)
-    assert [question.score([typed]) for typed in ("0.043", "0.0429", "0.048", "0.000043", "0")] == [
+    assert "Multiply your result by 10000," in readable(question.page)
+    assert [question.score([typed]) for typed in ("0.429", "0.4286", "0.434", "0.0000429", "0")] == [
         1,
         1,
         0,
         0,
         0,
     ]
-    assert "own (a): asked times 100 or 1000" in export.notes
+    assert "own (a): asked times a power of ten" in export.notes
 
 
 def test_canvas_asks_for_an_entry_that_takes_work_and_names_the_steps_before_it(tmp_path):
