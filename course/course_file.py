@@ -1,11 +1,12 @@
 """The course file: a term's roster, staff and releases, and how they make the final grade."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field, PrivateAttr, ValidationError, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, ValidationError, model_validator
 
 from ..support.errors import InputError, unknown
 from ..support.settings import Location, SettingsTable, cause_of, first_problem, place_of
@@ -18,6 +19,8 @@ MOST_STAFF = 1_000
 Missing: TypeAlias = Literal["zero", "excused"]
 Positive: TypeAlias = Annotated[float, Field(gt=0, le=1_000_000, strict=False)]
 Title: TypeAlias = Annotated[str, Field(min_length=1, max_length=200)]
+# Some editors write an accent as a character of its own.
+Name: TypeAlias = Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", name))]
 Problem: TypeAlias = tuple[Location, str]
 
 
@@ -37,7 +40,7 @@ class Category(SettingsTable):
 class Part(SettingsTable):
     """What a release and a table of outside marks have in common."""
 
-    category: str | None = None
+    category: Name | None = None
     weight: Positive = 1.0
     missing: Missing | None = None  # in place of the course's
     excused: list[str] = []  # students for whom it does not count
@@ -69,7 +72,7 @@ class CourseFile(SettingsTable):
     roster: str | None = None
     missing: Missing | None = None
     out_of: Positive = 100.0
-    category: dict[str, Category] = {}
+    category: dict[Name, Category] = {}
     scale: Scale | None = None
     release: Annotated[list[Listed], Field(max_length=MOST_RELEASES)] = []
     outside: Annotated[list[Outside], Field(max_length=MOST_RELEASES)] = []

@@ -50,7 +50,8 @@ def course_gradebook(
             details += ["; ".join(titles[at] for at in final.dropped)] if course.category else []
             details += [_percentage(final.share)]
             details += [{True: "yes", False: "no", None: ""}[final.is_pass]] if course.scale else []
-            details += ["; ".join(remarks)]
+            absent = [title for title, part in zip(titles, marks.parts) if student.id in part.absent]
+            details += ["; ".join([*remarks, *(f"Missing: {title}" for title in absent)])]
         total = None if final.withheld or final.share is None else out_of * final.share
         grade = final.grade if course.scale else total
         score, letter = (None, grade) if isinstance(grade, str) else (grade, None)
@@ -95,9 +96,8 @@ def _percentage(share: Share | None) -> Fraction | str | None:
     """49.99999 is shown as 49.9999, since 50 beside a fail would look like a mistake."""
     if not isinstance(share, Fraction):
         return share and _CELLS[share]
-    exact, last_place = 100 * share, Fraction(1, 10**DECIMALS)
-    near = round(exact, 2)
-    return near - last_place if near - last_place < exact < near else exact
+    units, rest = divmod(share.numerator * 100 * 10**DECIMALS, share.denominator)
+    return Fraction(units, 10**DECIMALS) if rest and units % 100 == 99 else 100 * share
 
 
 def _remarks(course: CourseFile, final: FinalGrade) -> list[str]:

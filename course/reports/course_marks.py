@@ -23,6 +23,7 @@ class PartMarks:
     title: str
     shares: dict[str, Share] = field(default_factory=dict)  # by student
     notes: list[str] = field(default_factory=list)
+    absent: set[str] = field(default_factory=set)  # those whose share only stands for missing work
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def course_marks(
     for (location, part), marks in zip(course.parts(), parts):
         marks.shares |= dict.fromkeys(_excused(course, location, part, people), NoMark.EXCUSED)
         absent = [each.id for each in students if each.id not in marks.shares]
+        marks.absent = set(absent)
         is_zero = (part.missing or course.missing) == "zero"
         marks.shares |= dict.fromkeys(absent, Fraction(0) if is_zero else NoMark.ABSENT)
         marks.notes += note_on(f"Missing from {marks.title}, and {'zero' if is_zero else 'excused'}", absent)

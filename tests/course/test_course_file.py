@@ -77,6 +77,12 @@ def test_a_fault_is_refused_with_its_line_and_cause(tmp_path, old, new, message)
     assert f"course.toml, {message}" in str(raised.value)
 
 
+def test_a_category_is_found_however_its_accent_was_typed(tmp_path):
+    text = COURSE.replace(".homework", '."\u0107wiczenia"').replace("homework", "c\u0301wiczenia")
+    course = read(tmp_path, text)
+    assert course.category[course.release[0].category].weight == 40
+
+
 def test_a_running_total_may_list_a_release_inside_another(tmp_path):
     assert len(read(tmp_path, '[[release]]\npath = "."\n[[release]]\npath = "resit"').release) == 2
 

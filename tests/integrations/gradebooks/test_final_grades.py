@@ -98,6 +98,7 @@ def test_a_spreadsheet_shows_how_each_grade_was_made(export, run):
     ]
     assert "round_up_to_pass = true: 00418." in told and "below its minimum of 40%: 00419." in told
     assert "Missing from week2, and zero: 00419." in told
+    assert columns["note"][2] == "Failed, as exam is below its minimum of 40%; Missing: week2"
     run("gradebook", "course.toml", "--to", "xlsx", "--out", "out.xlsx", "--jobs", 1)
     assert [row[3] for row in openpyxl.load_workbook("out.xlsx").active.values] == ["grade", 8, 4.5, 3]
 
