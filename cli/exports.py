@@ -1,6 +1,7 @@
 """Handing an assignment or a release over to another system."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,10 +15,21 @@ TARGETS = click.Choice(["moodle", "canvas", "qti21", "gradescope"], case_sensiti
 @click.option("--to", "target", type=TARGETS, required=True)
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="For Moodle an .xml file, else a .zip.")
 @click.option("--variants", type=click.IntRange(1), help="How many of each exercise. Default: 30.")
+@click.option(
+    "--key",
+    type=click.Choice(["old", "new", "better"]),
+    help="For Gradescope: which key marks an exercise whose code has changed.",
+)
 @secret_option
 @jobs_option
 def export(
-    source: Path, target: str, out: Path, variants: int | None, secret_file: Path | None, jobs: int | None
+    source: Path,
+    target: str,
+    out: Path,
+    variants: int | None,
+    key: Any,
+    secret_file: Path | None,
+    jobs: int | None,
 ) -> None:
     """Make an LMS question bank from an assignment, or a Gradescope autograder from a release."""
     if target == "gradescope":
@@ -25,11 +37,13 @@ def export(
 
         if variants or secret_file:
             raise click.UsageError("a release has its numbers already: drop --variants and --secret-file")
-        exported = export_gradescope(source, out)
+        exported = export_gradescope(source, out, key=key)
         made = f"an autograder for {counted(exported.students, 'student')}"
     else:
         from ..integrations.banks import export
 
+        if key:
+            raise click.UsageError("a question bank is drawn afresh: drop --key")
         with progress_bar("Exporting") as progress:
             exported = export.export(
                 source,

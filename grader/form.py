@@ -1,6 +1,8 @@
 """The answer form: what reading a student's text needs, and nothing that their sheet does not print."""
 
+import html
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +16,7 @@ from ..templates.text import Code, Text
 from .reading import Conventions
 
 FORMAT_VERSION = 1
+_IN_SHEET = re.compile(r'<data id="answer-form" value="([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,11 @@ _KINDS = {
     "set": lambda count, wordings: kinds.Members(count, _options(wordings)),
     "formula": lambda names: kinds.Symbolic(dict.fromkeys(names, (0.0, 1.0))),
 }
+
+
+def form_in_sheet(page: str) -> Form | None:
+    found = _IN_SHEET.search(page)
+    return read_form(html.unescape(found[1])) if found else None
 
 
 def read_form(text: str) -> Form:

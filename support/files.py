@@ -114,6 +114,13 @@ def move(targets: Mapping[Path, Path]) -> list[Path]:
     return list(targets.values())
 
 
+def files_under(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.rglob("*")):
+        parts = path.relative_to(folder).parts
+        if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):
+            yield "/".join((prefix, *parts)), path.read_bytes()
+
+
 def move_missing(source: Path, target: Path) -> None:
     """Moves into the target whatever it lacks, and replaces nothing."""
     move(dict(_missing(source, target)))

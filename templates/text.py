@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from xml.etree.ElementTree import Element
 
 
 @dataclass(slots=True)  # not frozen, which would triple the cost of making one
@@ -29,6 +30,13 @@ class Code:
     """Characters to show exactly as they are typed, such as bits or an answer."""
 
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Typeset:
+    """Text that is at hand only as HTML: what an element of one of our own stored pages holds."""
+
+    element: Element
 
 
 @dataclass(slots=True)

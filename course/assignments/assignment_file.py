@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,12 @@ from .item_settings import check_params, check_sizes, check_steps
 
 RESERVED_NAMES = ("student_id", "name", "score", "max_score", "status", "late_penalty")  # in grades.csv
 
+# What the types alone cannot tell, each check with the key to blame.
+Checks = Iterator[tuple[Location, Callable[[], object]]]
 
-def read_assignment(path: Path) -> Assignment:
+
+def read_assignment(path: Path, released: Assignment | None = None) -> Assignment:
+    """Items that are `released` already are not checked again, since their code may have changed since."""
     table, text = read_toml(path, code_page=_code_page)
 
     def refused(location: Location, cause: str) -> InputError:
@@ -34,7 +39,11 @@ def read_assignment(path: Path) -> Assignment:
         first = first_problem(error)
         raise refused(first["loc"], _cause(first)) from None
 
-    for location, check in _checks(assignment, path.parent):
+    are_released = released is not None and all(
+        getattr(assignment, name) == getattr(released, name) for name in ("exercise", "conventions")
+    )
+    item_checks = () if are_released else _item_checks(assignment, path.parent)
+    for location, check in chain(item_checks, _checks(assignment, path.parent)):
         try:
             check()
         except InputError as error:
@@ -48,8 +57,7 @@ def _code_page(data: bytes) -> str:
     return language_for(code if code in LANGUAGES else "en").code_page
 
 
-def _checks(assignment: Assignment, course: Path) -> Iterator[tuple[Location, Callable[[], object]]]:
-    """What the types alone cannot tell, each check with the key to blame."""
+def _item_checks(assignment: Assignment, course: Path) -> Checks:
     library, taken, declared = Library(course), set(), set()
     for position, item in enumerate(assignment.exercise):
         at = ("exercise", position)
@@ -76,6 +84,9 @@ def _checks(assignment: Assignment, course: Path) -> Iterator[tuple[Location, Ca
             ("conventions",),
             partial(_require_none, None if name in known else unknown("convention", name, known)),
         )
+
+
+def _checks(assignment: Assignment, course: Path) -> Checks:
     for pool, count in assignment.pools.items():
         size = sum(item.pool == pool for item in assignment.exercise)
         problem = f"the pool '{pool}' has {size} items, so {count} cannot be picked" if size < count else None

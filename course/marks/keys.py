@@ -6,21 +6,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from ...engine.arithmetic import Fraction
+from ...exercises.authoring import kinds
 from ...generator.documents.pages import SheetItem
 from ...grader.key import json_value
 from ...grader.marking import Answers, Marked, mark
 from ...grader.solving import solve
 from ...support.errors import InputError, StepmarkError, unknown
+from ...support.phrases import listed
 from ...templates.text import _
 from ..people.roster import Student
-from ..releases.issued_items import IssuedItem, Source, issued_item, new_key
+from ..releases.issued_items import IssuedItem, issued_item, new_item
 from ..releases.release import Release
 
 KeyChoice = Literal["old", "new", "better"]
 Stored = dict[str, Any]
 
 SETTING = "keys"
+_COMPARED_ONLY = _("This was only compared with the key. If it follows from your work, tell your instructor.")
 
 
 class KeyChanged(InputError):
@@ -32,49 +34,56 @@ class MarkedItem:
     item: SheetItem
     marked: Marked
     key_used: str | None = None  # "old" or "new", where they differ
+    caveat: str | None = None  # for the instructor, where the mark may be lower than the work deserves
 
 
 def mark_item(
     release: Release, student: Student, stored: Stored, answers: Answers, choice: KeyChoice | None
 ) -> MarkedItem:
+    """Raises KeyChanged if today's code gives another key than the issued one, and `choice` is None."""
     issued = issued_item(release, student, stored)
     if not issued.change:
         return MarkedItem(issued.item, mark(issued.item.key, answers, issued.item.rules))
-    if choice is None:
-        raise KeyChanged(
-            f"{issued.change}. Choose --key old, --key new or --key better; --dry-run shows the effect",
-            release.key_file(student),
-        )
-    candidates = []
-    if choice != "old":
-        item = _with_new_key(release, stored)
-        candidates.append(MarkedItem(item, mark(item.key, answers, item.rules), "new"))
+    new = None if choice == "old" else new_item(release, student, stored)
+    if choice is None or (choice == "new" and not new):
+        error = InputError if choice else KeyChanged
+        raise error(_how_to_choose(issued, has_new_key=bool(new)), release.key_file(student))
+    candidates = [MarkedItem(new, mark(new.key, answers, new.rules), "new")] if new else []
     if choice != "new":
-        candidates.append(MarkedItem(issued.item, _by_old_key(release, stored, issued, answers), "old"))
+        candidates.append(_by_old_key(issued, answers))
     return max(candidates, key=lambda each: each.marked.score)
 
 
-def _with_new_key(release: Release, stored: Stored) -> SheetItem:
-    if key := new_key(release, stored):
-        return SheetItem(stored["item"], key, release.rules(stored["item"]))
-    raise InputError(
-        f"the exercise '{stored['exercise']}' no longer has the givens and steps that the sheets show."
-        f" Choose --key old, or: stepmark drop RELEASE {stored['item']}",
-        release.folder,
-    )
+def _how_to_choose(issued: IssuedItem, has_new_key: bool) -> str:
+    name = issued.item.name
+    sentences = [
+        issued.change,
+        "Choose --key old, --key new or --key better; --dry-run shows the effect"
+        if has_new_key
+        else f"There is no new key for what the sheets ask. Choose --key old (for this item alone, --key"
+        f" {name}=old), or: stepmark drop RELEASE {name}",
+        issued.held_steps
+        and f"By the old key there is no follow-through at {listed(issued.held_steps)}: an answer is only"
+        " compared with the stored value",
+    ]
+    return ". ".join(filter(None, sentences))
 
 
-def _by_old_key(release: Release, stored: Stored, issued: IssuedItem, answers: Answers) -> Marked:
-    marked = mark(issued.item.key, answers, issued.item.rules)
-    if issued.source is not Source.STORED_VALUES:
-        return marked
-    # Follow-through can only run the new code, which would carry the new key's own values.
-    new = _with_new_key(release, stored)
-    for step, by_new in zip(marked.steps, mark(new.key, answers, new.rules).steps):
-        if step.verdict == "carried" and by_new.verdict == "correct":
-            step.verdict, step.score, step.followed = "wrong", Fraction(0), None
-            step.notes = [_("This differs from the key that came with your sheet.")]
-    return marked
+def _by_old_key(issued: IssuedItem, answers: Answers) -> MarkedItem:
+    item = issued.item
+    marked = mark(item.key, answers, item.rules)
+    doubtful, has_slipped = [], False
+    for step in marked.steps:
+        if step.verdict not in ("wrong", "partial"):
+            continue
+        # Only the exercise's code knows which other answers work, and where two formulas must agree.
+        has_other_forms = isinstance(item.key.steps[step.position].kind, (kinds.Open, kinds.Symbolic))
+        if step.name in issued.held_steps and (has_slipped or has_other_forms):
+            doubtful.append(step.name)
+            step.notes = [*step.notes, _COMPARED_ONLY]
+        has_slipped = True
+    caveat = f"check {listed(doubtful)} of {item.name} by hand: only the stored key was left to mark by"
+    return MarkedItem(item, marked, "old", caveat if doubtful else None)
 
 
 def read_choices(given: str | Mapping[str, str] | None, release: Release) -> dict[str, KeyChoice]:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from ...exercises.library import QUIZ
-from ...support.errors import InputError
+from ...support.errors import InputError, StepmarkError
 from ..assignments.assignment import Assignment
-from .release import COURSE_COPY, Release
+from .kept_code import COURSE_COPY
+from .release import Release
 
 # Keys of an assignment that may change after the release.
 MARKING_KEYS = ("due", "timezone", "late", "carried", "opens", "attempts", "minutes", "show")
@@ -40,9 +41,13 @@ def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
     notes = [f"The assignment's '{name}' has changed. Marks follow at the next regrade." for name in changes]
     if any(name in changes for name in PRINTED_KEYS):
         notes.append(f"The sheets made earlier do not show this, so tell the class. {TO_REPLACE}.")
+    try:
+        files = _own_files(release)
+    except StepmarkError as error:
+        return [*notes, f"{error}\nAny new sheet is drawn with the code that the release has kept."]
     notes += [
         f"{file} has been edited, and the sheets made earlier still show its old version. {TO_REPLACE}."
-        for file in _own_files(release)
+        for file in files
         if (copy := release.folder / COURSE_COPY / file.relative_to(release.course)).exists()
         and copy.read_bytes() != file.read_bytes()
     ]
@@ -52,9 +57,9 @@ def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
 def _own_files(release: Release) -> list[Path]:
     """Those in the course folder that the release's items may come from."""
     library, ids = release.library, {item.id for item in release.assignment.exercise}
-    files = []
+    found, files = [library.find(id) for id in sorted(ids)], []
     if folder := library.own_folder("exercises"):
-        sources = {Path(library.find(id).function.__code__.co_filename) for id in ids}
+        sources = {Path(each.function.__code__.co_filename) for each in found}
         files = [file for file in folder.rglob("*.py") if file.resolve() in sources]
         files += folder.rglob("_*.py") if files else []
     if QUIZ in ids and (folder := library.own_folder("questions")):

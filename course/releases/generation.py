@@ -24,7 +24,8 @@ from ..assignments.assignment_file import read_assignment
 from ..people.enrolment import enrol
 from ..people.roster import Student, read_roster
 from .edits import change_notes, marking_changes
-from .release import COURSE_COPY, HANDOUTS, LOCK, MANIFEST, SECRET, Release, held_release
+from .kept_code import COURSE_COPY
+from .release import HANDOUTS, LOCK, MANIFEST, SECRET, Release, held_release, open_release
 from .sheets import draw_items, files_of, install_handouts, stage_folders, stage_student
 
 FORMATS = ("html", "pdf")
@@ -57,7 +58,8 @@ def generate(
     for name in formats:
         if name not in FORMATS:
             raise InputError(unknown("format", name, FORMATS), place="--format")
-    wanted = read_assignment(Path(assignment))
+    is_continued = (out / MANIFEST).exists() and not replace
+    wanted = read_assignment(Path(assignment), open_release(out)[0].assignment if is_continued else None)
     listed = read_roster(Path(roster), _code_page(encoding) or language_for(wanted.language).code_page)
     secret = read_secret(Path(secret_file)) if secret_file else None
 
@@ -75,7 +77,7 @@ def generate(
         students, added, roster_notes = enrol(enrolled, listed.students, Path(roster))
         pdf_paper = paper if "pdf" in formats else None
         with staging_folder(out) as staging:
-            _stage_private(release, staging, secret, students)
+            _stage_private(release, staging, secret, students, is_continued)
             _stage_students(release, staging, secret, enrolled, added, pdf_paper, jobs, progress)
             if existing and replace:
                 from .replacement import check_replaceable, retire
@@ -114,11 +116,14 @@ def _release_id(assignment: Assignment, course: Path, secret: str) -> str:
     return f"{personal_seed(secret, 'release', assignment.title, drawing):064x}"[:6]
 
 
-def _stage_private(release: Release, staging: Path, secret: str, students: list[Student]) -> None:
+def _stage_private(
+    release: Release, staging: Path, secret: str, students: list[Student], is_continued: bool
+) -> None:
     stage_folders(release, staging)
     write_text(staging / "private/.gitignore", "*\n")
     write_text(staging / LOCK, "")
-    for name in OWN_FOLDERS:
+    # A later exercise file could stop the copy from loading. Later questions can be on a newcomer's sheet.
+    for name in ("questions",) if is_continued else OWN_FOLDERS:
         if own := release.library.own_folder(name):
             shutil.copytree(
                 own, staging / COURSE_COPY / name, ignore=shutil.ignore_patterns(".*", "__pycache__")

@@ -1,174 +1,122 @@
-"""An item of a sheet as it was issued, whatever has become of its exercise's code since."""
+"""An item of a sheet as it was issued, whatever has become of its exercise's code since.
 
-import copy
-import math
-from dataclasses import dataclass, replace
-from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+The key comes from the first of these that can give it: today's code; the code that the release kept; today's
+code, made to hold the stored values; the stored values alone. The words come from the student's own pages
+wherever the code's differ.
+"""
 
-from ...engine.arithmetic import exact
-from ...engine.arithmetic.terms import constant
-from ...exercises.authoring import kinds
-from ...exercises.authoring.exercise import Exercise
-from ...exercises.authoring.steps import Step, flattened
-from ...exercises.authoring.work import Work
-from ...exercises.library import Library
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ...exercises.library import QUIZ, Library
 from ...generator.documents.pages import SheetItem
-from ...grader.comparison import is_same
 from ...grader.key import Key, json_value
-from ...grader.reading import Conventions, Unreadable, read
-from ...grader.solving import solve, solve_without_precision
+from ...grader.reading import Unreadable
+from ...grader.solving import solve_without_precision
 from ...support.errors import InputError, StepmarkError
-from ...templates.language import language_for
 from ..people.roster import Student
+from .issued_pages import PrintedItem, asked_kinds, in_solution, on_sheet
+from .issued_wording import Wording, reword, take_working, wording_of
+from .kept_code import kept_libraries
+from .stored_keys import Stored, bare_key, fitted_key, is_unchanged, restore
 
 if TYPE_CHECKING:
     from .release import Release
-
-Stored = dict[str, Any]
-
-
-class Source(Enum):
-    """What an issued item is rebuilt from, best first."""
-
-    CODE = auto()  # today's, or the release's copy of it
-    STORED_VALUES = auto()  # in today's code, which asks the same steps
-    STORED_KEY = auto()  # alone, so that each step is right or wrong by itself
 
 
 @dataclass(frozen=True)
 class IssuedItem:
     item: SheetItem
-    source: Source
     change: str | None  # how today's code differs from the issued key
+    held_steps: list[str]  # those that can only be compared with their stored value
 
 
 def issued_item(release: "Release", student: Student, stored: Stored) -> IssuedItem:
-    key, difference = _by_code(release.library, stored)
-    source = Source.CODE
-    key = key or _by_code(release.copied_library, stored)[0]
-    if not key and (new := new_key(release, stored)):
-        key, source = _with_stored_values(new, stored["steps"], release), Source.STORED_VALUES
-    if not key:
-        key, source = _by_stored_key(stored), Source.STORED_KEY
-    item = SheetItem(stored["item"], key, release.rules(stored["item"]))
-    return IssuedItem(item, source, _change(stored, difference))
+    name, change, held = stored["item"], None, []
+    try:
+        key, wording = _by_code(release, release.library, stored)
+    except StepmarkError as error:
+        change = _change(stored, error)
+        key, wording, held = _without_todays_key(release, student, stored)
+    printed = _printed(release, student, name)
+    is_reworded = printed is not None and not wording.agrees_with(printed)
+    if printed and is_reworded:
+        reword(key, wording, printed)
+    if (held or is_reworded) and (solution := in_solution(release, student, name)):
+        take_working(key, solution)
+    item = SheetItem(name, key, release.rules(name))
+    # No answer of a concept quiz follows from another, so its stored key marks as well as its code.
+    return IssuedItem(item, change, [] if stored["exercise"] == QUIZ else held)
 
 
 def key_change(release: "Release", stored: Stored) -> str | None:
     """The sentence that says how today's code differs from the issued key, if it does."""
-    return _change(stored, _by_code(release.library, stored)[1])
-
-
-def _change(stored: Stored, difference: str | None) -> str | None:
-    cause = f"the exercise '{stored['exercise']}' now gives another key than when this release was generated"
-    return difference and f"{cause} ({difference})"
-
-
-def _by_code(library: Library, stored: Stored) -> tuple[Key | None, str | None]:
-    """The issued key, or how the library's differs."""
     try:
-        key = solve_without_precision(library.find(stored["exercise"]), stored["params"])
+        _by_code(release, release.library, stored)
     except StepmarkError as error:
-        return None, str(error)
+        return _change(stored, error)
+    return None
+
+
+def new_item(release: "Release", student: Student, stored: Stored) -> SheetItem | None:
+    """The sheet's item with the key of today's code. None unless that code answers what the sheet asks."""
+    name = stored["item"]
+    if not (fitted := _fitted(release, stored, keeps_values=False)):
+        return None
+    key, wording, _held = fitted
+    if (printed := _printed(release, student, name)) and not wording.agrees_with(printed):
+        if not wording.keeps_letters(printed):
+            return None
+        reword(key, wording, printed)
+    return SheetItem(name, key, release.rules(name))
+
+
+class _OtherKey(InputError):
+    pass
+
+
+def _change(stored: Stored, error: StepmarkError) -> str:
+    exercise = f"the exercise '{stored['exercise']}'"
+    if isinstance(error, _OtherKey):
+        return f"{exercise} now gives another key than when this release was generated ({error})"
+    return f"{exercise} no longer gives the key of this release ({str(error).rstrip('.')})"
+
+
+def _by_code(release: "Release", library: Library, stored: Stored) -> tuple[Key, Wording]:
+    """Raises unless the library gives the issued key."""
+    key = solve_without_precision(library.find(stored["exercise"]), stored["params"])
     if [step.name for step in key.steps] != [each["name"] for each in stored["steps"]]:
-        return None, "it has other steps"
-    for at in changed_steps(key, stored["steps"]):
-        step = stored["steps"][at]
-        return None, f"{step['name']} was {step['value']!s:.60} and is now {json_value(key.steps[at])!s:.60}"
-    key.restore(stored["steps"])
-    return key, None
+        raise _OtherKey("it has other steps")
+    for step, before in zip(key.steps, stored["steps"]):
+        if not is_unchanged(step, before):
+            raise _OtherKey(f"{step.name} was {before['value']!s:.60} and is now {json_value(step)!s:.60}")
+    restore(key, stored["steps"])
+    return key, wording_of(key, release.language)
 
 
-def new_key(release: "Release", stored: Stored) -> Key | None:
-    """By today's code, at the precision that the sheet stated. None unless it asks what the sheet asks."""
+def _without_todays_key(
+    release: "Release", student: Student, stored: Stored
+) -> tuple[Key, Wording, list[str]]:
+    for library in kept_libraries(release.folder):
+        with suppress(StepmarkError):
+            return *_by_code(release, library, stored), []
+    if fitted := _fitted(release, stored, keeps_values=True):
+        return fitted
     try:
-        key = solve(release.library.find(stored["exercise"]), stored["params"])
-    except StepmarkError:
-        return None
-    if len(key.steps) != len(stored["steps"]) or not all(map(_asks_alike, key.steps, stored["steps"])):
-        return None
-    needed = key.precisions
-    key.restore(stored["steps"])
-    key.precisions = [stated or fresh for stated, fresh in zip(key.precisions, needed)]
-    return key
-
-
-def _asks_alike(step: Step, stored: Stored) -> bool:
-    if (step.name, step.kind.json_name(step.shape)) != (stored["name"], stored["kind"]):
-        return False
-    return not step.shape or flattened(stored["value"])[0] == step.shape
-
-
-def _by_stored_key(stored: Stored) -> Key:
-    def record(work: Work) -> None:
-        for step in stored["steps"]:
-            _record_stored(work, step)
-
-    exercise = Exercise(
-        stored["exercise"], "", stored["item"], lambda draw: {}, record, {}, None, None, False
-    )
-    key = solve_without_precision(exercise, {})
-    key.restore(stored["steps"])
-    return key
-
-
-def _record_stored(work: Work, step: Stored) -> None:
-    name, kind, value = step["name"], step["kind"], step["value"]
-    if kind in ("scalar", "vector", "matrix", "index", "indices"):
-        (work.whole if step["decimals"] is None else work.number)(name, name, "", value)
-    elif kind == "bits":
-        work.bits(name, name, "", value)
-    else:
-        raise InputError(f"the step '{name}' needs the code that made the release")
-
-
-def _with_stored_values(key: Key, stored: list[Stored], release: "Release") -> Key:
-    work = copy.copy(key.work)
-    work.steps, work.remarks = list(work.steps), []
-    for at in changed_steps(key, stored):
-        step, value = work.steps[at], stored[at]["value"]
-        if isinstance(step.kind, (kinds.Real, kinds.Whole, kinds.State)):
-            cells = [constant(exact(cell)) for cell in flattened(value)[1]]
-        elif isinstance(step.kind, (kinds.Index, kinds.Digits)):
-            cells = flattened(value)[1]
-        elif stored[at]["answer"] is None or isinstance(step.kind, kinds.Open):
-            continue
-        else:
-            cells = read(
-                stored[at]["answer"], step.kind, step.shape, Conventions(release.language, False)
-            ).cells
-        work.steps[at] = replace(step, cells=cells, formula=step.symbol, preamble=[])
-    return replace(key, work=work)
-
-
-def changed_steps(key: Key, stored: list[dict[str, Any]]) -> list[int]:
-    return [
-        at
-        for at, (step, size) in enumerate(zip(key.steps, key.sizes))
-        if not _is_unchanged(step, stored[at]["value"], 1e-12 * min(1, 1000 * size or 1))
-    ]
-
-
-def _is_unchanged(step: Step, stored: Any, noise: float) -> bool:
-    """A formula is stored as text, which another version may write differently."""
-    if _is_equal(json_value(step), stored, noise):
-        return True
-    if type(step.kind) is not kinds.Symbolic or not isinstance(stored, str):
-        return False
-    try:
-        formula = read(stored, step.kind, step.shape, Conventions(language_for("en"), False)).cells[0]
+        key = bare_key(stored, asked_kinds(release, student, stored["item"]))
     except Unreadable:
-        return False
-    return is_same(step.kind, formula, step.cells[0])
+        raise InputError("is damaged; restore it from a backup", release.key_file(student)) from None
+    return key, wording_of(key, release.language), [step.name for step in key.steps]
 
 
-def _is_equal(now: Any, stored: Any, noise: float) -> bool:
-    if now == stored:
-        return True
-    if isinstance(now, list) and isinstance(stored, list):
-        return len(now) == len(stored) and all(_is_equal(*pair, noise) for pair in zip(now, stored))
-    # The last digits of exp() differ between systems.
-    if isinstance(now, (int, float)) and isinstance(stored, (int, float)):
-        return math.isclose(now, stored, rel_tol=1e-10, abs_tol=noise)
-    return False
+def _fitted(release: "Release", stored: Stored, keeps_values: bool) -> tuple[Key, Wording, list[str]] | None:
+    with suppress(StepmarkError, Unreadable):
+        if fitted := fitted_key(release.library.find(stored["exercise"]), stored, keeps_values):
+            key, held = fitted
+            return key, wording_of(key, release.language), held
+    return None
+
+
+def _printed(release: "Release", student: Student, name: str) -> PrintedItem | None:
+    return on_sheet(release, student, name) or in_solution(release, student, name)

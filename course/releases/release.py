@@ -24,10 +24,10 @@ from ..assignments.assignment import Assignment
 from ..people.lookup import People
 from ..people.roster import Student
 from .issued_items import issued_item
+from .kept_code import COURSE_COPY
 
 FORMAT_VERSION = 1
 MANIFEST = Path("private/release.json")
-COURSE_COPY = Path("private/course")
 HANDOUTS = Path("students")
 QUIZ_SHEETS = Path("private/sheets")
 SECRET = Path("private/secret")
@@ -117,6 +117,10 @@ class Release:
     def handout_folder(self, student: Student) -> Path:
         return self.handouts / safe_name(student.id)
 
+    def sheet_places(self, student: Student) -> list[Path]:
+        """Where the student's sheet may be. Version 0.1.0 kept a timed quiz's among the handouts."""
+        return [self.folder / each / safe_name(student.id) / "sheet.html" for each in (HANDOUTS, QUIZ_SHEETS)]
+
     def key_file(self, student: Student) -> Path:
         return self.folder / "private" / "keys" / f"{safe_name(student.id)}.json"
 
@@ -172,11 +176,6 @@ class Release:
     def item(self, student: Student, stored: dict[str, Any]) -> SheetItem:
         """As it was issued, whatever has become of its code since."""
         return issued_item(self, student, stored).item
-
-    @property
-    def copied_library(self) -> Library:
-        """With the instructor's own exercises and questions as they were when the release was made."""
-        return Library(self.folder / COURSE_COPY)
 
 
 def asked_steps(stored: dict[str, Any]) -> list[dict[str, Any]]:

@@ -1,23 +1,31 @@
 """Drawing one student's sheet, and writing its files where they wait to be moved into the release."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from ...exercises.library import Library
 from ...generator.documents.pages import SheetItem, answer_file, sheet_page, solution_page
 from ...generator.documents.pdf import Document
 from ...generator.variants import personal_seed
+from ...grader.key import Key
+from ...support.errors import StepmarkError
 from ...support.files import move, move_missing, write_text
 from ..assignments.assignment import Item
 from ..people.roster import Student
+from .kept_code import keep_code, kept_libraries
 from .pdfs import pdf_files, printing_for
 from .release import HANDOUTS, QUIZ_SHEETS, Release
 
 
 def stage_folders(release: Release, staging: Path) -> None:
+    """For sheets that are about to be drawn, with a copy of the code that draws them."""
     (staging / "private").mkdir(0o700)
     for folder in ("private/keys", "private/solutions", release.handouts.relative_to(release.folder)):
         (staging / folder).mkdir(parents=True)
+    keep_code(release.library, {item.id for item in release.assignment.exercise}, staging)
 
 
 def install_handouts(release: Release, staging: Path) -> None:
@@ -56,9 +64,30 @@ def draw_items(release: Release, secret: str, student: Student) -> list[SheetIte
 
     chosen = assignment.chosen(lambda item: seed(item, "pool"))
     return [
-        SheetItem(item.name, assignment.draw_key(item, release.library, seed(item)), release.rules(item.name))
+        SheetItem(item.name, _drawn_key(release, item, seed(item)), release.rules(item.name))
         for item in chosen
     ]
+
+
+def _drawn_key(release: Release, item: Item, seed: int) -> Key:
+    """By today's code, or by the kept code if today's can no longer draw the item at all."""
+    draw = partial(release.assignment.draw_key, item)
+    try:
+        return draw(release.library, seed)
+    except StepmarkError:
+        if not _can_draw(draw, release.library):
+            for library in kept_libraries(release.folder):
+                if _can_draw(draw, library):
+                    return draw(library, seed)
+        raise
+
+
+def _can_draw(draw: Callable[[Library, int], Key], library: Library) -> bool:
+    try:
+        draw(library, 0)
+    except StepmarkError:
+        return False
+    return True
 
 
 def stage_student(

@@ -1,5 +1,6 @@
 """A step worked out: its formula, the numbers substituted, and the result."""
 
+from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
@@ -10,7 +11,7 @@ from ...exercises.authoring.steps import Aside, Step, nested
 from ...templates.figures import Figure
 from ...templates.notations.notation import Notation, Scope, shown_decimals
 from ...templates.notations.substitution import Substitution, is_single_number
-from ...templates.text import Code, _, as_text
+from ...templates.text import Code, Text, _, as_text
 
 ASIDE_DECIMALS = 5
 # For a whole step that a student's earlier values made fractional.
@@ -22,11 +23,20 @@ LONGEST_CLOSED_FORM = 7
 Line = list[str]  # pieces of typeset text, between which a line may break
 
 
+@dataclass(frozen=True)
+class Finished:
+    """A step's whole working, from a stored page. It stands in the step's preamble, alone."""
+
+    lines: list[list[Text]]
+
+
 def worked(
     step: Step, decimals: int | None, write: Notation, scope: Scope, as_mistake: bool = False
 ) -> list[Line]:
     """A mistaken step is shown without the formula and the remarks, which describe the right way."""
     lines = [] if as_mistake else remarks(step.preamble, write, scope)
+    if lines and type(step.preamble[0]) is Finished:
+        return lines
     kind = step.kind
     if isinstance(kind, kinds.Open):
         example = Code(kind.typed(step.cells, step.shape, None, write.language))
@@ -44,6 +54,8 @@ def remarks(blocks: list[Any], write: Notation, scope: Scope) -> list[Line]:
         if isinstance(block, Aside):
             decimals = shown_decimals(max(block.cells, key=lambda cell: abs(float(cell))), ASIDE_DECIMALS)
             lines += _equation(block.formula, block.shape, block.cells, decimals, write, scope, pad=False)
+        elif isinstance(block, Finished):
+            lines += [[write.text(piece) for piece in line] for line in block.lines]
         elif isinstance(block, Figure):
             lines.append([write.figure(block, scope)])
         else:
@@ -86,7 +98,7 @@ def _equation(
     def arranged(texts: list[str]) -> str:
         return write.matrix(nested(texts, (shape[0], len(texts) // shape[0]))) if len(texts) > 1 else texts[0]
 
-    line = [write.recurring(write.formula_piece(write.formula(formula, scope)))]
+    line = [write.recurring(write.formula_piece(write.formula(formula, scope)))] if formula else []
     if type(cells[0]) is frozenset:
         return [[*line, then("=", write.fenced(write.value(sorted(cells[0]), scope, "list"), "{}"))]]
     if type(cells[0]) is not Term:

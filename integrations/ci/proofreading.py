@@ -1,14 +1,12 @@
 """Checking that an answer file can be read, from the handed-out files alone. It says nothing about marks."""
 
-import html
-import re
 from pathlib import Path
 
 from ...course.submissions.previews import preview_of_answer
 from ...course.submissions.sources import MOST_SUBMISSION_BYTES
 from ...course.submissions.texts import answer_text
 from ...grader.answer_file import read_answers, read_header
-from ...grader.form import Form, read_form
+from ...grader.form import Form, form_in_sheet
 from ...support.errors import InputError
 from ...support.text_files import read_bytes, read_text
 from ...templates.notations.plain import plain_text
@@ -22,7 +20,6 @@ _STATES: dict[str, State] = {
     "misshapen": "failed",
     "unreadable": "failed",
 }
-_FORM = re.compile(r'<data id="answer-form" value="([^"]*)"')
 
 
 def proofread(answers: Path | str, sheet: Path | str | None = None) -> Outcome:
@@ -62,13 +59,13 @@ def _outcome(form: Form, file: str | None, checks: list[Check]) -> Outcome:
 
 
 def _form(sheet: Path) -> Form:
-    found = _FORM.search(read_text(sheet))
-    if not found:
-        raise InputError("is not a Stepmark sheet as it was handed out", sheet)
     try:
-        return read_form(html.unescape(found[1]))
+        form = form_in_sheet(read_text(sheet))
     except InputError as error:
         raise error.within(sheet) from None
+    if not form:
+        raise InputError("is not a Stepmark sheet as it was handed out", sheet)
+    return form
 
 
 def _say(form: Form, text: Text) -> str:

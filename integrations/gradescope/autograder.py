@@ -8,18 +8,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from ...course.marks.keys import KeyChoice, mark_item, read_choices
 from ...course.people.roster import Student
 from ...course.releases.issued_items import key_change
-from ...course.releases.release import COURSE_COPY, MANIFEST, Release, open_release
+from ...course.releases.kept_code import COURSE_COPY, KEPT_CODE
+from ...course.releases.release import MANIFEST, Release, open_release
 from ...exercises.library import OWN_FOLDERS
 from ...support.errors import InputError
-from ...support.files import replacement_file
+from ...support.files import files_under, replacement_file
 from ...support.phrases import listed
 from ...support.text_files import read_text
 from ...templates.language import language_for
 from . import results
-from .bundle import files_under, library_files, requirements
-from .upload import RELEASE
+from .bundle import library_files, requirements
+from .upload import KEY_CHOICES, RELEASE
 
 SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder.sh"}
 
@@ -32,19 +34,21 @@ class Autograder:
     steps: list[str]  # how to set it up
 
 
-def export_gradescope(release: Path | str, out: Path | str) -> Autograder:
-    """The zip holds the keys, but neither the secret nor the record."""
+def export_gradescope(release: Path | str, out: Path | str, *, key: KeyChoice | None = None) -> Autograder:
+    """The zip holds the keys, but neither the secret nor the record.
+
+    `key` says which key marks an item whose code has changed since the release.
+    """
     out = Path(out)
     opened, enrolled = open_release(Path(release))
     opened.keep_out_of_handouts(out)
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise InputError("must be a file whose name ends in .zip", out)
     students = _by_email(enrolled, opened.folder)
-    for stored in opened.stored_key(students[0]):
-        if change := key_change(opened, stored):
-            raise InputError(change, opened.key_file(students[0]))
+    opened = opened.for_one_run()
+    choices = _choices(opened, students, key)
     with replacement_file(out, private=True) as new, ZipFile(new, "w") as archive:
-        for name, data in _contents(opened, students):
+        for name, data in _contents(opened, students, choices):
             entry = ZipInfo(name)
             entry.create_system = 3  # Unix, so that the scripts stay executable
             entry.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
@@ -76,6 +80,18 @@ def _by_email(enrolled: list[Student], folder: Path) -> list[Student]:
     return list(found.values())
 
 
+def _choices(release: Release, students: list[Student], key: KeyChoice | None) -> dict[str, KeyChoice]:
+    """For the items whose key has changed. Raises where the autograder could not mark by `key`."""
+    given, needed = read_choices(key, release), {}
+    for student in students:
+        for stored in release.stored_key(student):
+            if key_change(release, stored):
+                name = stored["item"]
+                mark_item(release, student, stored, {}, given.get(name))
+                needed[name] = given[name]
+    return needed
+
+
 def _notes(release: Release, enrolled: list[Student]) -> list[str]:
     notes = [
         "Gradescope keeps the dates and the marks: late penalties, extensions and overrides are set there."
@@ -87,7 +103,9 @@ def _notes(release: Release, enrolled: list[Student]) -> list[str]:
     return [*notes, "Export again after adding students, redrawing a sheet or reweighting."]
 
 
-def _contents(release: Release, students: list[Student]) -> Iterator[tuple[str, bytes]]:
+def _contents(
+    release: Release, students: list[Student], choices: dict[str, KeyChoice]
+) -> Iterator[tuple[str, bytes]]:
     for name, script in SCRIPTS.items():
         # A checkout on Windows may have changed the line ends.
         yield name, (Path(__file__).parent / script).read_bytes().replace(b"\r\n", b"\n")
@@ -106,3 +124,15 @@ def _contents(release: Release, students: list[Student]) -> Iterator[tuple[str, 
             yield from files_under(folder, (packed.course / name).as_posix())
     for student in students:
         yield packed.key_file(student).as_posix(), release.key_file(student).read_bytes()
+    yield KEY_CHOICES, json.dumps(choices).encode()
+    if choices:
+        yield from _as_issued(release, students)
+
+
+def _as_issued(release: Release, students: list[Student]) -> Iterator[tuple[str, bytes]]:
+    """What an item is rebuilt from, once today's code no longer gives its key."""
+    yield from files_under(release.folder / KEPT_CODE, (RELEASE / KEPT_CODE).as_posix())
+    yield from files_under(release.folder / COURSE_COPY, (RELEASE / KEPT_CODE / "first").as_posix())
+    for student in students:
+        for page in filter(Path.exists, (*release.sheet_places(student), release.solution_file(student))):
+            yield (RELEASE / page.relative_to(release.folder)).as_posix(), page.read_bytes()

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ...exercises.library import ENTRY_POINTS
+from ...support.files import files_under
 
 PACKAGES = (
     "support",
@@ -21,13 +22,6 @@ PACKAGES = (
     "api",
 )
 _NAME = re.compile(r"[\w.\-]+")
-
-
-def files_under(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):
-            yield "/".join((prefix, *parts)), path.read_bytes()
 
 
 def _module_files(name: str) -> Iterator[tuple[str, bytes]]:

@@ -24,6 +24,7 @@ from ..ci.proofreading import proofread_steps
 from . import results
 
 RELEASE = "release"
+KEY_CHOICES = "key-choices.json"
 ANSWERS = "answers.txt"
 _UNUSABLE = _("Your answer file could not be used.")
 _SEND_AGAIN = _("Upload your own `answers.txt`, saved as plain text, and nothing else.")
@@ -37,9 +38,10 @@ class _NotMarked(Exception):
 
 def check_keys(source: Path) -> None:
     release, students = open_release(source / RELEASE)
+    choices = read_json(source / KEY_CHOICES)
     for student in students:
         for stored in release.stored_key(student):
-            if change := key_change(release, stored):
+            if stored["item"] not in choices and (change := key_change(release, stored)):
                 raise InputError(change, release.key_file(student))
             item = release.item(student, stored)
             marked = mark(item.key, item.key.answers(release.language), item.rules)
@@ -74,7 +76,8 @@ def _graded(root: Path, release: Release, students: list[Student]) -> dict[str, 
 
     receipt, sheet = hashlib.sha256(data).hexdigest()[:12], release.sheet_number(student.id)
     submission = Submission(receipt, student.id, "folder", ANSWERS, None, pack(text), digest_of(text), sheet)
-    assessed = assess(release, Case(student, [submission], None, []), {}, with_page=False)
+    choices = read_json(root / "source" / KEY_CHOICES)
+    assessed = assess(release, Case(student, [submission], None, []), choices, with_page=False)
     if not assessed.outcome:
         told = as_text(assessed.told)
         advice = _SEND_AGAIN if told == _UNUSABLE else results.OUR_FAULT[-1]

@@ -10,6 +10,7 @@ from ..figures import Figure
 from ..language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
 from .notation import MARKER, Notation, Scope
+from .typeset import markup, svg_markup
 
 _OPERATORS = {
     "·": '<mo lspace=".1em" rspace=".1em">·</mo>',
@@ -45,6 +46,12 @@ class Html(Notation):
 
     def figure(self, figure: Figure, scope: Scope) -> str:
         return f'<span class="picture">{figure.svg(self.language, scope)}</span>'
+
+    def mathml(self, tree: Element) -> str:
+        return "".join(map(markup, tree))
+
+    def picture(self, svg: Element) -> str:
+        return f'<span class="picture">{svg_markup(svg)}</span>'
 
     def digits(self, text: str) -> str:
         return f"<mn>{text}</mn>"

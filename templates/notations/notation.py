@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -15,9 +16,10 @@ from ...engine.arithmetic import Fraction, Term, decimal_places
 from ...engine.arithmetic.exact import MOST_REMEMBERED, magnitude
 from ...engine.arithmetic.formulas import Formula
 from ..language import Language
-from ..text import Code, Text
+from ..text import Code, Text, Typeset
 from .mathml import spaced_parts
 from .substitution import ATOM, NEGATIVE, PRODUCT, Piece, Substitution
+from .typeset import rewritten
 
 if TYPE_CHECKING:
     from ..figures import Figure
@@ -128,6 +130,14 @@ class Notation(ABC):
     def figure(self, figure: "Figure", scope: Scope) -> str:
         """The picture, or its text where the format has none."""
 
+    def mathml(self, tree: Element) -> str:
+        """Mathematics from a stored page."""
+        return self.code("".join(tree.itertext()), in_maths=True)
+
+    def picture(self, svg: Element) -> str:
+        """A figure from a stored page."""
+        return self.prose(f"[{svg.findtext('title')}]")
+
     def formula_piece(self, inner: str) -> str:
         """Full-size mathematics that stays on the line."""
         return self.maths(inner)
@@ -162,6 +172,8 @@ class Notation(ABC):
             return self.text(value, scope)
         if type(value) is Code:
             return self.code(value.text, in_maths=False)
+        if type(value) is Typeset:
+            return rewritten(value.element, self)
         if isinstance(value, (str, int)):
             return self._words(value)
         if isinstance(value, list) and value and all(isinstance(each, (str, Text, Code)) for each in value):

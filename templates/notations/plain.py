@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from ..language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
 from .notation import Notation, Scope
+from .typeset import with_brackets
 
 if TYPE_CHECKING:
     from ..figures import Figure
@@ -32,9 +33,13 @@ class Plain(Notation):
         return text
 
     def latex(self, source: str) -> str:
-        return re.sub(
-            r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", self._linear(mathml_tree(source)).replace("  ", " ")
-        ).strip()
+        return self._tidied(mathml_tree(source))
+
+    def mathml(self, tree: Element) -> str:
+        return self._tidied(with_brackets(tree))
+
+    def _tidied(self, tree: Element) -> str:
+        return re.sub(r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", self._linear(tree).replace("  ", " ")).strip()
 
     def maths(self, inner: str) -> str:
         return inner

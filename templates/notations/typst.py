@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache, reduce
 from itertools import repeat
+from xml.etree.ElementTree import Element
 
 from ...engine.arithmetic.exact import MOST_REMEMBERED
 from ..figures import Figure
@@ -11,6 +12,7 @@ from ..figures.shapes import Label
 from ..language import Language
 from .mathml import mathml_tree
 from .notation import MARKER, Notation, Scope, Slot
+from .typeset import svg_markup, with_brackets
 from .typst_maths import beside, escaped, literal, numeral, typst_maths
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -83,6 +85,13 @@ class Typst(Notation):
         shapes = literal(canvas.svg("", with_labels=False))
         labels = "".join(map(_label, canvas.labels))
         return f"#picture({shapes}, {canvas.width:g}, {canvas.height:g}, ({labels}));"
+
+    def mathml(self, tree: Element) -> str:
+        return typst_maths(with_brackets(tree))
+
+    def picture(self, svg: Element) -> str:
+        width, height = (float(svg.attrib[side]) for side in ("width", "height"))
+        return f"#picture({literal(svg_markup(svg))}, {width:g}, {height:g}, ());"
 
     def digits(self, text: str) -> str:
         return numeral(text)

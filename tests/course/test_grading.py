@@ -103,7 +103,7 @@ def test_a_stored_formula_is_compared_by_its_value_and_not_its_spelling(course, 
     if is_same:
         assert graded()[0]["00417"]["score"] == "1"
     else:
-        with pytest.raises(api.InputError, match="another key"):
+        with pytest.raises(api.InputError, match="is damaged" if form.endswith("+") else "another key"):
             graded()
 
 

@@ -4,15 +4,9 @@ from pathlib import Path
 
 import pytest
 from classroom import feedback, full, grade, moves, partial, put, regrade, scores, table
-from common import ENGLISH, grades, snapshot
+from common import grades, snapshot
 
 from stepmark import api
-from stepmark.course.releases import issued_items
-from stepmark.course.releases.release import open_release
-from stepmark.exercises.library import Library
-from stepmark.generator.documents.pages import SheetItem, feedback_page
-from stepmark.generator.variants import draw_variant
-from stepmark.grader.marking import Rules, mark
 
 OWN = """from stepmark.exercises import exercise, numbers
 
@@ -153,34 +147,7 @@ def test_the_old_key_serves_without_the_old_code(release):
     assert old[0] == new[1] == 6 > old[1] == new[0] and better == [6, 6]
 
 
-def test_an_item_whose_steps_have_changed_can_only_be_dropped(release):
-    put("in", {"a": full("00417")})
-    path = release / "private/keys/00417.json"
-    path.write_text(path.read_text().replace('"inner"', '"dot"'))
-    with pytest.raises(api.InputError, match="stepmark drop"):
-        grade(key="better")
-    api.drop("release", "vectors")
-    assert scores(grade())[0] == 4
-
-
 def test_an_override_of_a_dropped_item_gives_no_zero(release):
     api.override("release", "00417", 1, "Paper", item="vectors")
     api.drop("release", "vectors")
     assert scores(regrade())[0] == "missing"
-
-
-def test_stored_values_of_every_kind_can_stand_as_the_key(release, monkeypatch):
-    monkeypatch.setattr(issued_items, "changed_steps", lambda key, _stored: range(len(key.steps)))
-    opened, students = open_release(release)
-    seen = set()
-    for exercise in Library().everything().values():
-        key = draw_variant(exercise, 1)
-        found = {(type(step.kind), len(step.shape)) for step in key.steps}
-        if not found <= seen:
-            seen |= found
-            stored = json.loads(json.dumps(key.as_json(ENGLISH)))
-            old = issued_items._with_stored_values(key, stored["steps"], opened)
-            marked = mark(old, key.answers(ENGLISH))
-            assert marked.score == 1, exercise.id
-            assert feedback_page(opened.heading(students[0]), [SheetItem("x", old, Rules())], [marked], [])
-    assert len(seen) > 10
