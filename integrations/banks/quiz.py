@@ -12,6 +12,7 @@ from ...grader.key import Key
 from ...grader.marking import EVERYTHING
 from ...templates.language import Language
 from ...templates.lms import QUESTION, LmsNotation, render
+from ...templates.text import Text
 from .gaps import Number, Part
 
 NO_FOLLOW_THROUGH = (
@@ -32,9 +33,10 @@ class Variant:
     is_pooled: bool
     notes: list[tuple[str, str]]  # a step's name and what became of it, to which a target adds
 
-    def whole_question(self, boxes: list[list[list[str]]], write: LmsNotation) -> str:
+    def whole_question(self, boxes: list[list[list[str]]], write: LmsNotation, typing: Text) -> str:
+        """`typing` tells the student how to type a number."""
         has_numbers = any(type(part.rows[0][0]) is Number for part in self.parts)
-        return render(QUESTION, "whole", write, self.key, self.parts, boxes, has_numbers)
+        return render(QUESTION, "whole", write, self.key, self.parts, boxes, typing if has_numbers else None)
 
     def solution(self, write: LmsNotation, positions: Iterable[int] | None = None) -> str:
         """Of the steps at these positions, or of all with the closing remarks."""

@@ -18,6 +18,14 @@ ASKED_ALONE = "asked for all the exercise's points"
 ASKED_APART = "each is a question by itself, on different numbers"
 ONE_CELL = "only one entry is asked, since a Canvas question holds one number"
 RESCALED = f"asked times a power of ten where a variant needs more than Canvas's {KEPT_DECIMALS} decimals"
+# Canvas takes a point or a comma before just three digits for a mark of thousands, if the student's language
+# writes thousands so. Text that does not fit that language is read as English.
+TYPING_DECIMALS = _(
+    "**Type it with a decimal point and exactly four decimals**, as in @example. Add zeros at the end if"
+    " needed. Canvas may misread any other form.",
+    example="0.1250",
+)
+TYPING_WHOLE = _("Type it without points, commas or spaces.")
 
 
 def is_quiz(variant: Variant) -> bool:
@@ -84,6 +92,7 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
             n=RESCALED_DECIMALS,
             tolerance=variant.language.number(Fraction(gap.reach, 10**places)),
         )
+    hints.append(TYPING_DECIMALS if places else TYPING_WHOLE)
     # Rounding the limits inwards accepts the same numbers of four decimals as the limits themselves.
     scale = Fraction(10**KEPT_DECIMALS, 10**places)
     low, high = -((gap.reach - gap.value) * scale // 1), (gap.value + gap.reach) * scale // 1

@@ -16,6 +16,11 @@ from ..banks.quiz import NO_FOLLOW_THROUGH, Entry, Packaged, Quiz, Variant, poin
 TEMPLATE = Path(__file__).with_name("questions.xml.jinja")
 MOST_WEIGHT = 10_000  # Moodle stores a question's mark, the sum of its weights, in five digits
 LONGEST_NAME = 255
+# No one mark will do. In English Moodle reads 0,123 as 123, and in Greek it calls 0.123 incomplete.
+TYPING = _(
+    "**The decimal mark follows the language of Moodle's menus:** a point in English, a comma in Greek or"
+    " Polish. Type no other marks between digits, and no fractions or calculations."
+)
 SEVERAL_MISTAKES = _("It fits more than one common mistake, so one of these applies.")
 GUESSES_PAY = "each drop-down list is marked by itself, so a wrong choice does not cancel a right one"
 REVIEW_SETTINGS = (
@@ -42,7 +47,7 @@ def entries(variant: Variant) -> list[Entry]:
         if type(part.rows[0][0]) is Select and len(part.gaps) > 1:
             variant.notes.append((part.step.name, GUESSES_PAY))
     question, solution = (
-        _with_files(variant.whole_question(boxes, write)),
+        _with_files(variant.whole_question(boxes, write, TYPING)),
         _with_files(variant.solution(write)),
     )
     return [

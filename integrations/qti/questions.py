@@ -7,11 +7,13 @@ from ...engine.arithmetic import Fraction
 from ...templates.lms import LOOKS, LmsNotation, mathml_xhtml, render, with_figure_files, xml_bytes
 from ...templates.notations.notation import Scope
 from ...templates.notations.plain import plain_text
+from ...templates.text import _
 from ..banks.gaps import Gap, Number, Options, Part, Select, Typed, decimal_text
 from ..banks.quiz import NO_FOLLOW_THROUGH, Entry, Packaged, Quiz, Variant, points_text, write_zip
 
 TEMPLATE = Path(__file__).with_name("questions.xml.jinja")
 POINT_DECIMALS = 10
+TYPING = _("Type each number with a decimal point, not as a fraction or a calculation.")
 NOTES = [NO_FOLLOW_THROUGH, "Named mistakes get no feedback of their own; each item has its worked solution."]
 STEPS = [
     "Import the zip as a QTI 2.1 test. If your system imports only the items, draw one of each exercise.",
@@ -50,7 +52,7 @@ def entries(variant: Variant) -> list[Entry]:
         language=variant.language.code,
         points=_points(sum((part.points for part in variant.parts), Fraction(0))),
         steps=steps,
-        body=variant.whole_question(boxes, write),
+        body=variant.whole_question(boxes, write, TYPING),
         solution=variant.solution(write),
     )
     xml, figures = with_figure_files(xml, "images")
