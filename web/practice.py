@@ -22,7 +22,7 @@ from ..templates.text import _
 from .access import audience
 from .pages import Refused, language, page
 from .site import site
-from .variants import new_ticket, offered, variant_of
+from .variants import is_kept_back, new_ticket, offered, variant_of
 
 COOKIE = "stepmark-progress"
 LONGEST_COOKIE = 3800  # browsers drop one of 4,096 bytes
@@ -94,6 +94,10 @@ def _ticketed(exercise: Exercise) -> tuple[Key, Difficulty]:
     found = variant_of(exercise, request.args.get("ticket", ""))
     if not found:
         raise Refused(410, _("These numbers are no longer available. Start the exercise again."))
+    if is_kept_back(found[0]):  # the ticket may be older than the assignment
+        raise Refused(
+            409, _("These questions are now on an assignment. Start the exercise again for others.")
+        )
     return found
 
 

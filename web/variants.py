@@ -2,17 +2,20 @@
 
 import secrets
 from functools import lru_cache
+from typing import Any
 
 from itsdangerous import BadData, URLSafeSerializer
 
 from ..course.releases.release import SECRET
-from ..exercises.authoring.draws import Difficulty, Settings
+from ..exercises.authoring.draws import Difficulty, Draw, Settings
 from ..exercises.authoring.exercise import Exercise
-from ..exercises.library import Library
+from ..exercises.concepts._bank import builtin_questions
+from ..exercises.concepts.concept_quiz import draw_questions
+from ..exercises.library import QUIZ, Library
 from ..generator.variants import draw_variant, personal_seed
 from ..grader.key import Key
 from ..practice.open_questions import Guard
-from ..support.errors import StepmarkError
+from ..support.errors import InputError, StepmarkError
 from ..support.text_files import read_text
 from .derived import derived
 from .site import Served, log, site
@@ -48,18 +51,33 @@ def offered() -> dict[str, Exercise]:
 
 
 @lru_cache(VARIANTS_KEPT)
-def _drawn(exercise: Exercise, difficulty: Difficulty, secret: str, nonce: str) -> Key:
-    return draw_variant(exercise, personal_seed(secret, "variant", nonce), Settings(difficulty))
+def _drawn(exercise: Exercise, secret: str, difficulty: Difficulty, nonce: str, *questions: str) -> Key:
+    """A concept quiz's ticket names its questions, since those that are free change with time."""
+    settings = Settings(difficulty, {"questions": list(questions)} if questions else {})
+    return draw_variant(exercise, personal_seed(secret, "variant", nonce), settings)
+
+
+def is_kept_back(key: Key) -> bool:
+    return any(derived(served, Guard).keeps_back(key, site().now()) for served in _served())
+
+
+def _free_questions(difficulty: Difficulty) -> list[str]:
+    bank = {question.id: question for question in builtin_questions()}
+    for served in _served():
+        for id in derived(served, Guard).open_questions(bank, site().now()):
+            del bank[id]
+    return draw_questions(Draw(secrets.randbits(128), difficulty), bank.values()) if bank else []
 
 
 def new_ticket(exercise: Exercise, difficulty: Difficulty) -> str | None:
     """None if every variant that came up is being marked."""
-    secret, guards, time = _secret(), [derived(served, Guard) for served in _served()], site().now()
+    secret, questions = _secret(), _free_questions(difficulty) if exercise.id == QUIZ else []
+    if exercise.id == QUIZ and not questions:
+        return None
     for _draw in range(MOST_DRAWS):
-        nonce = secrets.token_urlsafe(12)
-        key = _drawn(exercise, difficulty, secret, nonce)
-        if not any(guard.keeps_back(key, time) for guard in guards):
-            return URLSafeSerializer(secret, exercise.id).dumps([difficulty, nonce])
+        ticket: list[Any] = [difficulty, secrets.token_urlsafe(12), *questions]
+        if not is_kept_back(_drawn(exercise, secret, *ticket)):
+            return URLSafeSerializer(secret, exercise.id).dumps(ticket)
     return None
 
 
@@ -67,7 +85,7 @@ def variant_of(exercise: Exercise, ticket: str) -> tuple[Key, Difficulty] | None
     """None unless this server issued the ticket for this exercise."""
     secret = _secret()
     try:
-        difficulty, nonce = URLSafeSerializer(secret, exercise.id).loads(ticket)
-    except BadData:
+        difficulty, *drawing = URLSafeSerializer(secret, exercise.id).loads(ticket)
+        return _drawn(exercise, secret, difficulty, *drawing), difficulty
+    except (BadData, InputError):  # the latter if an upgrade has removed one of its questions
         return None
-    return _drawn(exercise, difficulty, secret, nonce), difficulty

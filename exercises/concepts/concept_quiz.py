@@ -25,7 +25,7 @@ def quiz_with(questions: Sequence[Question]) -> Exercise:
         bank()  # a clash of ids is reported now; the built-in bank alone is read only when it is needed
 
     def draw(draw: Draw) -> Params:
-        ids = draw.setting("questions", None) or _draw_questions(draw, bank().values())
+        ids = draw.setting("questions", None) or draw_questions(draw, bank().values())
         asked = [bank()[id] for id in ids]
         # Within one sheet True keeps its letter, or students would lose marks for a habit.
         true_false = draw.sample([1, 2])
@@ -90,7 +90,7 @@ def _by_id(questions: Iterable[Question]) -> dict[str, Question]:
     return found
 
 
-def _draw_questions(draw: Draw, bank: Collection[Question]) -> list[str]:
+def draw_questions(draw: Draw, bank: Collection[Question]) -> list[str]:
     """The topics take turns, so that each is covered as evenly as its questions allow."""
     topics = sorted(set(draw.setting("topics", [question.topic for question in bank])))
     piles = [
