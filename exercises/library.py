@@ -1,11 +1,13 @@
 """Every exercise at an instructor's hand: those that ship, those in the course folder, and installed ones."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 
+from .. import engine, templates
 from ..support.errors import InputError, nearest, unknown
+from ..support.files import digest_of_files, files_under
 from .authoring.exercise import Exercise
 from .catalogue import exercise_ids, find_exercise
 from .own import exercises_in, exercises_of, load_fault
@@ -48,6 +50,20 @@ class Library:
             raise InputError(unknown("exercise", id, known) + hint)
         return own[id]
 
+    def version(self, id: str) -> str | None:
+        """Changes whenever the exercise's wording could. None where an installed package could decide it."""
+        return _shipped_version() if id != QUIZ and id in exercise_ids() else self._own_version
+
+    @cached_property
+    def _own_version(self) -> str | None:
+        return (
+            None if _installed() else digest_of_files([(_shipped_version(), b""), *self.own_files().items()])
+        )
+
+    def own_files(self) -> dict[str, bytes]:
+        folders = {name: own for name in OWN_FOLDERS if (own := self.own_folder(name))}
+        return {path: data for name, own in folders.items() for path, data in files_under(own, name)}
+
     def everything(self) -> dict[str, Exercise]:
         return {id: self.find(id) for id in exercise_ids()} | self._own()
 
@@ -76,6 +92,12 @@ class Library:
         return (
             _quiz_over(tuple((file, file.read_bytes()) for file in files)) if files else find_exercise(QUIZ)
         )
+
+
+@cache
+def _shipped_version() -> str:
+    folders = Path(__file__).parent, Path(engine.__file__).parent, Path(templates.__file__).parent / "locales"
+    return digest_of_files(file for folder in folders for file in files_under(folder, folder.name))
 
 
 @cache

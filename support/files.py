@@ -121,6 +121,13 @@ def files_under(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield "/".join((prefix, *parts)), path.read_bytes()
 
 
+def digest_of_files(files: Iterable[tuple[str, bytes]]) -> str:
+    digest = hashlib.sha256()
+    for name, data in files:
+        digest.update(f"{name}\0{len(data)}\0".encode() + data)
+    return digest.hexdigest()[:12]
+
+
 def move_missing(source: Path, target: Path) -> None:
     """Moves into the target whatever it lacks, and replaces nothing."""
     move(dict(_missing(source, target)))

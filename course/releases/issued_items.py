@@ -24,6 +24,9 @@ from .stored_keys import Stored, bare_key, fitted_key, is_unchanged, restore
 if TYPE_CHECKING:
     from .release import Release
 
+# In a stored item, the version of its code. While that is today's, no page need be read to compare the words.
+DRAWN_BY = "code"
+
 
 @dataclass(frozen=True)
 class IssuedItem:
@@ -33,9 +36,12 @@ class IssuedItem:
 
 
 def issued_item(release: "Release", student: Student, stored: Stored) -> IssuedItem:
-    name, change, held = stored["item"], None, []
+    name, library, change, held = stored["item"], release.library, None, []
     try:
-        key, wording = _by_code(release, release.library, stored)
+        key = _solved(library, stored)
+        if stored.get(DRAWN_BY) and stored[DRAWN_BY] == library.version(stored["exercise"]):
+            return IssuedItem(SheetItem(name, key, release.rules(name)), None, [])
+        wording = wording_of(key, release.language)
     except StepmarkError as error:
         change = _change(stored, error)
         key, wording, held = _without_todays_key(release, student, stored)
@@ -84,6 +90,11 @@ def _change(stored: Stored, error: StepmarkError) -> str:
 
 
 def _by_code(release: "Release", library: Library, stored: Stored) -> tuple[Key, Wording]:
+    key = _solved(library, stored)
+    return key, wording_of(key, release.language)
+
+
+def _solved(library: Library, stored: Stored) -> Key:
     """Raises unless the library gives the issued key."""
     key = solve_without_precision(library.find(stored["exercise"]), stored["params"])
     if [step.name for step in key.steps] != [each["name"] for each in stored["steps"]]:
@@ -92,7 +103,7 @@ def _by_code(release: "Release", library: Library, stored: Stored) -> tuple[Key,
         if not is_unchanged(step, before):
             raise _OtherKey(f"{step.name} was {before['value']!s:.60} and is now {json_value(step)!s:.60}")
     restore(key, stored["steps"])
-    return key, wording_of(key, release.language)
+    return key
 
 
 def _without_todays_key(

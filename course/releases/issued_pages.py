@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ...exercises.authoring.kinds import Kind
-from ...grader.form import form_in_sheet
+from ...grader.form import Form, form_in_sheet
 from ...support.errors import InputError
 from ..people.roster import Student
 
@@ -53,15 +53,25 @@ def in_solution(release: "Release", student: Student, name: str) -> PrintedItem 
 
 def asked_kinds(release: "Release", student: Student, name: str) -> dict[str, Kind]:
     """By step, as far as the sheet is there to tell."""
-    try:
-        form = form_in_sheet(_sheet(release, student))
-    except InputError:
-        return {}
+    form = _form(_sheet(release, student))
     return {step.name: step.kind for step in form.items.get(name, ())} if form else {}
 
 
 def _sheet(release: "Release", student: Student) -> str:
-    return next(filter(None, map(_page, release.sheet_places(student))), "")
+    """Never one from before or after a redraw, which has other numbers."""
+    for path in (release.handout_folder(student) / "sheet.html", *release.sheet_places(student)):
+        form = _form(page := _page(path))
+        if form and (form.student, form.release) == (student.id, release.code(student.id)):
+            return page
+    return ""
+
+
+@lru_cache(maxsize=8)
+def _form(page: str) -> Form | None:
+    try:
+        return form_in_sheet(page)
+    except InputError:
+        return None
 
 
 def _page(path: Path) -> str:

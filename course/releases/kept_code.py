@@ -20,9 +20,9 @@ from zipfile import ZipFile, ZipInfo
 from ... import engine, exercises
 from ...exercises.authoring.exercise import Exercise
 from ...exercises.catalogue import TOPICS
-from ...exercises.library import OWN_FOLDERS, QUIZ, Library
+from ...exercises.library import QUIZ, Library
 from ...exercises.own import exercises_of, load_fault
-from ...support.files import files_under
+from ...support.files import digest_of_files
 
 KEPT_CODE = Path("private/code")
 COURSE_COPY = Path("private/course")  # of the first version; all that a release from 0.1.0 has
@@ -46,17 +46,12 @@ def kept_libraries(folder: Path) -> Iterator[Library]:
 
 def keep_code(library: Library, ids: Collection[str], folder: Path) -> None:
     """Writes the present version into a release's folder, under a name that follows from its content."""
-    files = own_files(library) | {BUILT_IN: _built_in_zip(frozenset(ids))}
-    digest = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:12]
+    files = library.own_files() | {BUILT_IN: _built_in_zip(frozenset(ids))}
+    digest = digest_of_files(files.items())
     for name, data in files.items():
         path = folder / KEPT_CODE / digest / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-
-
-def own_files(library: Library) -> dict[str, bytes]:
-    folders = {name: own for name in OWN_FOLDERS if (own := library.own_folder(name))}
-    return {path: data for name, own in folders.items() for path, data in files_under(own, name)}
 
 
 def _built_in_zip(ids: frozenset[str]) -> bytes:

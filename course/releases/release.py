@@ -23,7 +23,7 @@ from ...templates.text import Text, _
 from ..assignments.assignment import Assignment
 from ..people.lookup import People
 from ..people.roster import Student
-from .issued_items import issued_item
+from .issued_items import DRAWN_BY, issued_item
 from .kept_code import COURSE_COPY
 
 FORMAT_VERSION = 1
@@ -157,6 +157,8 @@ class Release:
 
     def key_text(self, student: Student, items: list[SheetItem]) -> str:
         stored = [{"item": item.name} | item.key.as_json(self.language) for item in items]
+        for each in stored:
+            each[DRAWN_BY] = self.library.version(each["exercise"])
         return json.dumps({"version": FORMAT_VERSION, "student": student.id, "items": stored}) + "\n"
 
     def stored_key(self, student: Student) -> list[dict[str, Any]]:
@@ -240,7 +242,10 @@ def held_release(folder: Path) -> Iterator[tuple[Release, list[Student]]]:
 def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:
     """A student's key: per item, what `solve` gives and the item's name."""
     opened, student = find_student(Path(release), student_id)
-    return [item | {"steps": asked_steps(item)} for item in opened.stored_key(student)]
+    return [
+        {name: value for name, value in item.items() if name != DRAWN_BY} | {"steps": asked_steps(item)}
+        for item in opened.stored_key(student)
+    ]
 
 
 def find_student(folder: Path, student_id: str) -> tuple[Release, Student]:

@@ -7,6 +7,8 @@ import pytest
 
 from stepmark.course.marks.keys import mark_item
 from stepmark.course.releases import stored_keys
+from stepmark.course.releases.issued_pages import in_solution, on_sheet
+from stepmark.course.releases.issued_wording import wording_of
 from stepmark.course.releases.release import find_student
 from stepmark.exercises.library import Library
 from stepmark.generator.documents.pages import feedback_page, sheet_page
@@ -69,3 +71,18 @@ def test_from_todays_code_with_every_value_held():
         patch.setattr("stepmark.course.releases.issued_items.is_unchanged", lambda *_: False)
         patch.setattr(stored_keys, "is_unchanged", lambda *_: False)
         marked_by_old_key(release, student)
+
+
+def test_a_new_sheet_is_read_as_saying_what_its_code_says(run):
+    """Fails if the pages' layout changes so that `issued_pages` no longer finds their parts."""
+    run("redraw", "everything", "00420", "--set-aside-work")
+    release, student = find_student(Path("everything"), "00420")
+    for item in release.items(student):
+        wording = wording_of(item.key, release.language)
+        sheet, solution = (read(release, student, item.name) for read in (on_sheet, in_solution))
+        assert wording.agrees_with(sheet) and wording.agrees_with(solution), item.name
+        assert list(sheet.steps) == [question.step.name for question in item.questions]
+        assert [len(step.options) for step in sheet.steps.values()] == [
+            len(q.options) for q in item.questions
+        ]
+        assert all(solution.steps[step.name].lines for step in item.key.steps)

@@ -93,6 +93,7 @@ def upgrade(course, monkeypatch):
     find, ids = library.find_exercise, library.exercise_ids()
 
     def upgrade(*edit):
+        monkeypatch.setattr(library, "_shipped_version", lambda: "upgraded")
         if not edit:
             monkeypatch.setattr(library, "exercise_ids", lambda: [id for id in ids if id != "vectors"])
             return
@@ -178,6 +179,12 @@ def test_an_upgraded_exercise_is_marked_by_the_code_that_was_kept(upgrade, run, 
     assert "Compare the column vectors" in assert_it_all_works(run)
     assert scores(grade(put("in", {"2.txt": ONE_SLIP}), key="old")) == [4, 3]
     assert_new_sheets_are_drawn(run)
+
+
+def test_a_statement_that_an_upgrade_rewords(upgrade, run):
+    generate(VECTORS)
+    upgrade("Compare the column", "Study the column")
+    assert "Compare the column vectors" in assert_it_all_works(run, key=None)
 
 
 def test_the_mathematics_that_an_exercise_calls_is_kept_too(course, monkeypatch):
@@ -288,6 +295,7 @@ def test_a_newcomers_sheet_outlasts_the_version_that_drew_it(course, run):
 
 def test_markup_in_a_stored_page_is_not_passed_on(upgrade):
     generate(VECTORS)
+    upgrade("Compare", "Study")
     sheet = Path("release/students/1/sheet.html")
     planted = 'Compare<script>planted()</script><math><mi onclick="planted()">z</mi><script/></math>'
     sheet.write_text(edited(sheet.read_text(encoding="utf-8"), "Compare", planted), encoding="utf-8")
