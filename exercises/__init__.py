@@ -6,8 +6,9 @@ from ..templates.figures import Canvas, Plot
 from ..templates.text import Code, Text, _
 from .authoring.draws import Draw
 from .authoring.exercise import Exercise, Params, exercise
-from .authoring.kinds import Option
+from .authoring.kinds import Kind, Option
 from .authoring.params import bitstring, expression, numbers, option, several, wholes
+from .authoring.reading.base import Unreadable
 from .authoring.showing import numbered, results_only
 from .authoring.work import Work
 
@@ -19,10 +20,12 @@ __all__ = [
     "Exercise",
     "Formula",
     "Fraction",
+    "Kind",
     "Option",
     "Params",
     "Plot",
     "Text",
+    "Unreadable",
     "Value",
     "Work",
     "_",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from ..engine.arithmetic.spellings import visible
 from ..support.errors import nearest
 from ..templates.text import Code, Text, _
 from .reading import Unreadable
@@ -13,6 +14,8 @@ MOST_PROBLEMS = 50
 NAME_LOOKUPS = 200  # of a similar name, which is slow
 HEADER = ("student", "release")
 
+# Within what MATLAB, NumPy and PyTorch print, these may start a line.
+_PRINTED_NAMES = ("ans", "dtype", "device", "grad_fn", "requires_grad", "shape", "parameter_containing")
 _BULLET = r"(?:(?:\(?\w{1,2}\)|\d{1,2}\.|[-*•])\s+)?"
 _ASSIGNMENT = re.compile(rf"{_BULLET}([^\W\d][\w \-]{{0,60}}?)\s*+(?::=|[=:＝≈])(.*)")
 _PROSE = re.compile(r"[-=_*~ ]{3,}$|(?!sqrt|exp|tanh|array)[^\W\d]{3}[^\d]*$")
@@ -45,7 +48,7 @@ def _folded(name: str) -> str:
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
-    stripped = (line.replace("\xa0", " ").strip() for line in text.splitlines())
+    stripped = (line.replace("\xa0", " ").strip() for line in visible(text).splitlines())
     return [
         (number, _COMMENT.sub("", line) if "#" in line else line)
         for number, line in enumerate(stripped, start=1)
@@ -57,7 +60,7 @@ def read_header(text: str) -> dict[str, list[str]]:
     """The different values that the file gives for `student` and for `release`."""
     header: dict[str, dict[str, None]] = {name: {} for name in HEADER}
     for name, value in re.findall(
-        r"(?im)^[^\S\n]*(student|release)[^\S\n]*[=:](.*)$", text.replace("\r", "\n")
+        r"(?im)^[^\S\n]*(student|release)[^\S\n]*[=:](.*)$", visible(text).replace("\r", "\n")
     ):
         if value.strip():
             header[name.casefold()][value.strip()] = None
@@ -124,7 +127,7 @@ class _Reader:
         if item is None and name in HEADER:
             self.value = None
             return True
-        if not owners and self._is_cell_of_answer(name):
+        if not owners and (self._is_cell_of_answer(name) or (self.value and name in _PRINTED_NAMES)):
             return False
         self.value = [match[2]]
         if item is not None:

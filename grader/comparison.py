@@ -1,17 +1,13 @@
 """Whether a typed cell equals a computed one."""
 
 import math
-import random
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..engine.arithmetic.formulas import Formula
 from ..exercises.authoring import kinds
-
-SAMPLE_POINTS = 24
-FORMULA_AGREEMENT = 1e-7
+from ..exercises.authoring.kinds.symbolic import samples_agree as samples_agree
 
 
 def is_within(typed: float, value: float, decimals: int, units: float) -> bool:
@@ -35,37 +31,10 @@ def each_within(typed: list[float], values: list[float], decimals: int, units: f
     return [abs(a - b) < surely or is_within(a, b, decimals, units) for a, b in zip(typed, values)]
 
 
-@lru_cache(maxsize=256)
-def _sample_points(domains: tuple[tuple[str, tuple[float, float]], ...]) -> dict[str, np.ndarray]:
-    draw = random.Random(0).random
-    # One point in each slice of every range, so that no part of a range goes unchecked.
-    return {
-        name: np.array(
-            [
-                low + (high - low) * (part + draw()) / SAMPLE_POINTS
-                for part in sorted(range(SAMPLE_POINTS), key=lambda _: draw())
-            ]
-        )
-        for name, (low, high) in domains
-    }
-
-
 def sampled(formula: Formula, kind: kinds.Symbolic) -> np.ndarray:
-    return formula(**_sample_points(tuple(kind.domains.items()))) + np.zeros(SAMPLE_POINTS)
-
-
-def samples_agree(typed: np.ndarray, expected: np.ndarray) -> bool:
-    defined = np.isfinite(expected)
-    if not defined.any():
-        return False
-    typed, expected = typed[defined], expected[defined]
-    size = np.abs(expected)
-    with np.errstate(all="ignore"):
-        return bool((np.abs(typed - expected) <= FORMULA_AGREEMENT * (size + size.min()) + 1e-12).all())
+    return kind.sampled(formula)
 
 
 def is_same(kind: kinds.Kind, typed: Any, cell: Any) -> bool:
     """For the kinds that have no tolerance."""
-    if type(kind) is kinds.Symbolic:
-        return samples_agree(sampled(typed, kind), sampled(cell, kind))
-    return bool(cell == typed or (type(typed) is float and typed == float(cell)))
+    return kind.is_same(typed, cell)

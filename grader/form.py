@@ -11,11 +11,9 @@ from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..support.errors import InputError
 from ..templates.language import Language, language_for
-from ..templates.notations.plain import plain_text
-from ..templates.text import Code, Text
 from .reading import Conventions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _IN_SHEET = re.compile(r'<data id="answer-form" value="([^"]*)"')
 
 
@@ -37,52 +35,30 @@ def answer_form(heading: Any, items: Sequence[Any]) -> str:
             "language": heading.language.code,
             "evaluated": items[0].rules.evaluated,
             "items": {
-                item.name: [
-                    [each.step.name, each.step.shape, *_kind_json(each.step.kind.as_typed, heading.language)]
-                    for each in item.questions
-                ]
+                item.name: [_step_json(each.step, heading.language) for each in item.questions]
                 for item in items
             },
+            # For the sheet's script, in the order of the steps.
+            "inputs": {item.name: [_inputs_json(each.inputs) for each in item.questions] for item in items},
         },
         ensure_ascii=False,
         separators=(",", ":"),
     )
 
 
-def _kind_json(kind: kinds.Kind, language: Language) -> list[Any]:
-    match kind:
-        case kinds.Choice():
-            return ["choice", _wordings(kind.options, language)]
-        case kinds.Members():
-            return ["set", kind.count, _wordings(kind.options, language)]
-        case kinds.Index() | kinds.State():
-            return ["index" if type(kind) is kinds.Index else "state", list(map(int, kind.allowed))]
-        case kinds.Digits():
-            return ["digits", int(kind.base), kind.length and int(kind.length)]
-        case kinds.Symbolic():
-            return ["formula", list(kind.domains)]
-    return ["real" if type(kind) is kinds.Real else "whole"]
+def _step_json(step: Step, language: Language) -> list[Any]:
+    kind = step.kind.as_typed
+    return [step.name, step.shape, kind.tag, *kind.form_details(language)]
 
 
-def _wordings(options: Sequence[kinds.Option], language: Language) -> list[str]:
-    """Without the explanations, which would tell the right option."""
-    return [plain_text(language).text(option.text) for option in options]
+def _inputs_json(inputs: kinds.Inputs) -> list[Any]:
+    return [inputs.control, inputs.picks, inputs.width, inputs.least_width, int(inputs.is_listed)]
 
 
-def _options(wordings: list[str]) -> tuple[kinds.Option, ...]:
-    return tuple(kinds.Option(Text("@wording", {"wording": Code(str(each))})) for each in wordings)
-
-
-_KINDS = {
-    "real": kinds.Real,
-    "whole": kinds.Whole,
-    "index": lambda allowed: kinds.Index(tuple(allowed)),
-    "state": lambda allowed: kinds.State(tuple(allowed)),
-    "digits": kinds.Digits,
-    "choice": lambda wordings: kinds.Choice(_options(wordings)),
-    "set": lambda count, wordings: kinds.Members(count, _options(wordings)),
-    "formula": lambda names: kinds.Symbolic(dict.fromkeys(names, (0.0, 1.0))),
-}
+def _kind(tag: str, details: list[Any]) -> kinds.Kind:
+    if tag not in kinds.KINDS:
+        raise InputError("asks for a kind of answer that this Stepmark does not know")
+    return kinds.KINDS[tag].from_form(*details)
 
 
 def form_in_sheet(page: str) -> Form | None:
@@ -97,8 +73,8 @@ def read_form(text: str) -> Form:
             raise InputError("comes from a newer Stepmark; upgrade to use it")
         items = {
             item: [
-                Step(name, "", "", _KINDS[kind](*details), tuple(shape), [], 0, None, [])
-                for name, shape, kind, *details in steps
+                Step(name, "", "", _kind(tag, details), tuple(shape), [], 0, None, [])
+                for name, shape, tag, *details in steps
             ]
             for item, steps in stored["items"].items()
         }

@@ -104,7 +104,7 @@ class Key:
         self.precisions = list(map(_stated_precision, steps))
         for step, precision in zip(self.steps, self.precisions):
             if step.kind.is_numeric and all(is_whole(cell.value) for cell in step.cells):
-                step.kind = kinds.Real() if precision else kinds.Whole()
+                step.kind = step.kind.with_rounding(bool(precision))
         self.asked = [position for position, each in enumerate(steps) if each["answer"] is not None]
         self.menus = {
             position: [

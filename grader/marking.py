@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from ..engine.arithmetic import Fraction
+from ..engine.arithmetic.spellings import visible
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..templates.language import Language, language_for
@@ -158,7 +159,7 @@ def _read(
     try:
         if isinstance(answer, Unreadable):
             raise answer
-        text = answer.strip()
+        text = visible(answer).strip()
         if not text:
             step_mark.notes = [_("No answer was given.")]
             return None
@@ -205,27 +206,7 @@ def _score(step_mark: StepMark, step: Step, finding: Finding, reading: Reading, 
 
 
 def _partial_share(step: Step, finding: Finding, cells: list[Any], earned: Fraction) -> Fraction:
-    """The share of a step that its right cells earn, less what a blind answer would get."""
-    kind, count, wrong = step.kind, len(finding.fits), finding.fits.count(False)
-    if isinstance(kind, kinds.Members) and finding.attempt:
-        right, typed = finding.attempt.expected.cells[0], finding.typed[0]
-        if right != step.cells[0] or not 0 < len(right) < kind.count:
-            return NOTHING
-        return Fraction(len(typed & right), len(right)) - Fraction(
-            len(typed - right), kind.count - len(right)
-        )
-    if isinstance(kind, (kinds.Index, kinds.State, kinds.Choice)):
-        return (earned - Fraction(wrong, max(len(kind.allowed) - 1, 1))) / count
-    if not wrong or not finding.attempt:
-        return earned / count
-    old = finding.attempt.expected.old or [None] * count
-    took_work = any(
-        fits and typed not in (0, None) and not _is_unchanged(typed, before)
-        for fits, typed, before in zip(finding.fits, cells, old)
+    expected = finding.attempt.expected if finding.attempt else step
+    return step.kind.partial_share(
+        kinds.PartlyRight(cells, finding.fits, earned, step.cells, expected.cells, expected.old)
     )
-    is_blind = not took_work or len(set(cells) - {None}) == 1
-    return NOTHING if is_blind and (wrong > 1 or not any(cells)) else earned / count
-
-
-def _is_unchanged(typed: Any, before: Any) -> bool:
-    return before is not None and typed == (before if isinstance(before, str) else float(before))

@@ -4,7 +4,6 @@ import math
 import operator
 from typing import Any
 
-from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..exercises.authoring.work import Work
 from ..support.errors import InputError
@@ -60,7 +59,7 @@ def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
         position = len(work.steps) - 1
         if position >= first_step:
             ours = expected_step(key, position, step)
-            if type(ours.kind) is kinds.Real:
+            if ours.kind.is_rounded:
                 is_changed = gap_to(key, position, step.cells) < math.inf
             else:
                 is_changed = not all(is_same(ours.kind, *pair) for pair in zip(step.cells, ours.cells))

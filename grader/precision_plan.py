@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 
 from ..engine.arithmetic.exact import magnitude
-from ..exercises.authoring.kinds import Real
 from ..exercises.authoring.steps import Step
 from .precision import (
     LARGE,
@@ -55,7 +54,7 @@ class PrecisionPlan:
         self.objections: dict[int, str] = {}
         position = 0
         while position < len(steps):
-            needy = self._settle(position) if type(steps[position].kind) is Real else None
+            needy = self._settle(position) if steps[position].kind.is_rounded else None
             if needy is None:
                 position += 1
             else:

@@ -4,15 +4,14 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from ..exercises.authoring import kinds
 from ..exercises.authoring.exercise import Exercise
+from ..exercises.authoring.reading.numbers import MAX_MAGNITUDE
 from ..exercises.authoring.work import Work
 from ..support.errors import InputError
 from .key import Key
 from .mistake_runs import first_change, gap_to
 from .precision import is_close_call
 from .precision_plan import PrecisionPlan
-from .reading.numbers import MAX_MAGNITUDE
 from .step_values import whole_steps
 
 MOST_EXTRA_DIGITS = 4
@@ -39,7 +38,7 @@ def plan_precision(key: Key, extra_digits: int = 0) -> list[str]:
 
 def _plan(key: Key, extra_digits: int) -> PrecisionPlan:
     for position in whole_steps(key.work):
-        key.steps[position].kind = kinds.Whole()
+        key.steps[position].kind = key.steps[position].kind.with_rounding(False)
     try:
         return PrecisionPlan(key.steps, key.sizes, _gaps(key), extra_digits)
     except ArithmeticError as error:
@@ -66,7 +65,7 @@ def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Ke
     try:
         work = exercise.run(arguments, Work())
         for step in work.steps:
-            if type(step.kind) is kinds.Real and not all(math.isfinite(cell.value) for cell in step.cells):
+            if step.kind.is_rounded and not all(math.isfinite(cell.value) for cell in step.cells):
                 raise OverflowError(f"the step '{step.name}' has no finite value")
     except InputError:
         raise
@@ -82,7 +81,7 @@ def solve_without_precision(exercise: Exercise, values: Mapping[str, Any]) -> Ke
 
 def _gaps(key: Key) -> dict[int, float]:
     """Per real step, how near its old value and the mistakes come. Its size rules out zero and the sign."""
-    real = {at: step for at, step in enumerate(key.steps) if type(step.kind) is kinds.Real}
+    real = {at: step for at, step in enumerate(key.steps) if step.kind.is_rounded}
     gaps = {at: gap_to(key, at, step.old) if step.old else math.inf for at, step in real.items()}
     last_real = max(real, default=-1)
     for mistake in key.work.mistakes.values():

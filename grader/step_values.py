@@ -4,7 +4,6 @@ import sys
 
 from ..engine.arithmetic import Term, is_whole
 from ..engine.arithmetic.terms import PARTIALS
-from ..exercises.authoring import kinds
 from ..exercises.authoring.work import Work
 from .precision import SMALL
 
@@ -33,7 +32,7 @@ def step_sizes(work: Work) -> list[float]:
 
     sizes = [0.0] * len(work.steps)
     for position, step in enumerate(work.steps):
-        if type(step.kind) is kinds.Real:
+        if step.kind.is_rounded:
             size = max(map(abs, step.floats))
             if size < SMALL**2:
                 values = zip(map(abs, step.floats), step.cells)
@@ -67,7 +66,7 @@ def whole_steps(work: Work) -> list[int]:
 
     positions = []
     for position, step in enumerate(work.steps):
-        if type(step.kind) is kinds.Real:
+        if step.kind.is_rounded:
             if not (
                 all(map(is_bound, step.cells))
                 and any(cell.args for cell in step.cells)

@@ -1,7 +1,6 @@
 """Hints for a step, the weakest first. They come from the solving run, so no author writes any."""
 
 from ..engine.arithmetic import Term
-from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..generator.documents.working import Line, worked
 from ..grader.key import Key
@@ -50,19 +49,6 @@ def _substituted(key: Key, position: int, write: Notation) -> Line | None:
 
 def _part_of_answer(step: Step, decimals: int | None, write: Notation) -> Text | None:
     kind, first = step.kind, step.cells[0]
-
-    def typed(cell: object) -> Code:
-        return Code(kind.typed_cell(cell, decimals, write.language))
-
-    if isinstance(kind, (kinds.Open, kinds.Symbolic)):
-        return None
-    if len(step.cells) > 1:
-        return _("The first value is @value.", value=typed(first))
-    if isinstance(kind, kinds.Members):
-        return _("How many to choose: @n.", n=len(first)) if 0 < len(first) < kind.count else None
-    if isinstance(kind, kinds.Digits) and len(first) > 1:
-        return _("It begins with @digits.", digits=Code(first[: len(first) // 2]))
-    if isinstance(kind, (kinds.Choice, kinds.Index, kinds.State)) and len(kind.allowed) > 2:
-        wrong = next(each for each in map(typed, kind.allowed) if each != typed(first))
-        return _("It is not @value.", value=wrong)
-    return None
+    if len(step.cells) > 1 and not kind.is_open:
+        return _("The first value is @value.", value=Code(kind.typed_cell(first, decimals, write.language)))
+    return kind.hint(first, write.language)

@@ -152,7 +152,7 @@ class _Dialogue:
     def pose(self, attempt: Attempt, number: int, question: Question) -> None:
         step, scope = question.step, attempt.key.scope
         self.tell(f"\n{number}/{len(attempt.names)}  {self.text(step.label, scope)}", "heading")
-        listed = [*enumerate(getattr(step.kind, "prompts", ()), start=1)]
+        listed = [*enumerate(step.kind.prompts, start=1)]
         listed += [(letter, option.text) for letter, option in question.options]
         self.say_lines([[f"{label}.", self.text(text, scope)] for label, text in listed])
         wanted = filter(None, [question.expectation, question.precision_text(self.language)])

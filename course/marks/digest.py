@@ -2,13 +2,11 @@
 
 import json
 import math
-import re
 from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from ...exercises.authoring import kinds
 from ...exercises.library import QUIZ
 from ...generator.documents.pages import SheetItem
 from ...grader.feedback import describe
@@ -16,12 +14,10 @@ from ...grader.key import Key
 from ...grader.marking import Marked, StepMark
 from ...templates.language import language_for
 from ...templates.notations.html import html_text
-from .patterns import numbers_in, patterns
+from .patterns import patterns
 
 LONGEST_SHOWN = 120
 NO_PRINT = 0
-
-_NUMERIC = (kinds.Real, kinds.Whole, kinds.Index, kinds.State)
 
 
 class Miss(NamedTuple):
@@ -95,23 +91,19 @@ def _miss(at: int, key: Key, step: StepMark) -> Miss:
     return Miss(at, step.verdict, share, step.mistake, is_explained, _print(key, step, text), typed, found)
 
 
-def _fingerprint(numbers: list[float]) -> int:
+def _fingerprint(signature: Sequence[float] | str | None) -> int:
     """The same for values that agree to two decimals, and for a value and its rounding to three."""
-    return crc32(array("d", [(number * 100 + 0.55) // 1 for number in numbers]))
+    if not signature:
+        return NO_PRINT
+    if isinstance(signature, str):
+        return crc32(signature.encode())
+    return crc32(array("d", [(number * 100 + 0.55) // 1 for number in signature]))
 
 
 def _key_print(key: Key, position: int) -> int:
-    step = key.steps[position]
-    if position in key.menus:
-        return NO_PRINT
-    if type(step.kind) in _NUMERIC:
-        return _fingerprint(list(map(float, step.cells)))
-    return crc32(" ".join(step.cells).encode()) if type(step.kind) is kinds.Digits else NO_PRINT
+    step = key.as_asked(position)
+    return _fingerprint(step.kind.key_signature(step.cells))
 
 
 def _print(key: Key, step: StepMark, text: str) -> int:
-    """Also of text that has the wrong shape, as another's answer may have."""
-    kind = type(key.as_asked(step.position).kind)
-    if kind in _NUMERIC and (numbers := numbers_in(text)):
-        return _fingerprint(numbers)
-    return crc32(" ".join(re.findall(r"\w+", text)).encode()) if kind is kinds.Digits else NO_PRINT
+    return _fingerprint(key.as_asked(step.position).kind.signature(text))

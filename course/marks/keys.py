@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from ...exercises.authoring import kinds
 from ...generator.documents.pages import SheetItem
 from ...grader.key import json_value
 from ...grader.marking import Answers, Marked, mark
@@ -77,7 +76,7 @@ def _by_old_key(issued: IssuedItem, answers: Answers) -> MarkedItem:
         if step.verdict not in ("wrong", "partial"):
             continue
         # Only the exercise's code knows which other answers work, and where two formulas must agree.
-        has_other_forms = isinstance(item.key.steps[step.position].kind, (kinds.Open, kinds.Symbolic))
+        has_other_forms = item.key.steps[step.position].kind.has_many_forms
         if step.name in issued.held_steps and (has_slipped or has_other_forms):
             doubtful.append(step.name)
             step.notes = [*step.notes, _COMPARED_ONLY]

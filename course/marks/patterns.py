@@ -1,21 +1,14 @@
 """Describing a wrong answer without its numbers, so that students with different variants can share it."""
 
-import re
-from string import ascii_uppercase
-
 from ...exercises.authoring import kinds
 from ...exercises.authoring.steps import Step
 from ...grader.key import Key
 from ...grader.marking import StepMark
+from ...grader.reading import Conventions, read
 from ...templates.language import language_for
 from ...templates.notations.plain import plain_text
 
 LONGEST = 160
-_NUMBER = re.compile(r"-?\d{1,40}(?:[.,]\d{1,40})?(?:e[-+]?\d{1,2})?")
-
-
-def numbers_in(text: str) -> list[float]:
-    return [float(each.replace(",", ".")) for each in _NUMBER.findall(text)]
 
 
 def patterns(key: Key, mark: StepMark) -> list[str]:
@@ -24,12 +17,12 @@ def patterns(key: Key, mark: StepMark) -> list[str]:
     kind = key.steps[mark.position].kind
     if mark.position in key.menus:
         return []
-    if isinstance(kind, (kinds.Choice, kinds.Members)) and kind.options:
-        return _options(kind, step, text)
+    if kind.options:
+        return _options(kind, step, text) if text else []
     literal = [text[:LONGEST]]
     if not kind.is_numeric:
         return [] if kind.is_decision else literal
-    typed = numbers_in(text)
+    typed = [float(each) for each in kind.signature(text) or ()]
     if not any(typed):
         return ["zero"]
     if len(typed) != len(step.cells):
@@ -38,14 +31,10 @@ def patterns(key: Key, mark: StepMark) -> list[str]:
     return _relations(key, step, typed, 2 * precision.unit if precision else 1e-9) + literal
 
 
-def _options(kind: kinds.Choice | kinds.Members, step: Step, text: str) -> list[str]:
+def _options(kind: kinds.Kind, step: Step, text: str) -> list[str]:
     """By their wording, since letters are shuffled."""
     write = plain_text(language_for("en"))
-    chosen = [ascii_uppercase.find(letter) for letter in re.findall("[A-Z?]", text)]
-    if isinstance(kind, kinds.Members):
-        wrong = [at for at in chosen if at + 1 not in step.cells[0]]
-    else:
-        wrong = [at for at, right in zip(chosen, step.cells) if at not in (right, -1)]
+    wrong = kind.wrongly_picked(read(text, kind, step.shape, Conventions(write.language)).cells, step.cells)
     return [f"the option “{write.text(kind.options[at].text)[:LONGEST]}”" for at in dict.fromkeys(wrong)]
 
 

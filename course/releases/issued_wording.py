@@ -144,9 +144,7 @@ def reword(key: Key, wording: Wording, printed: PrintedItem) -> None:
 def _with_options(kind: kinds.Kind, printed: PrintedStep) -> kinds.Kind:
     """Without their explanations, which were written for other words."""
     options = tuple(kinds.Option(_text(each)) for each in printed.options)
-    if isinstance(kind, kinds.Choice):
-        return kinds.Choice(options, tuple(map(_text, printed.prompts)))
-    return kinds.Members(len(options), options) if isinstance(kind, kinds.Members) else kind
+    return kind.reworded(options, tuple(map(_text, printed.prompts)))
 
 
 def _statement(element: Element) -> tuple[list[Any], list[Any]]:

@@ -8,15 +8,12 @@ from string import ascii_uppercase
 from typing import Any
 from unicodedata import normalize
 
-from ...engine.arithmetic import exact
-from ...engine.arithmetic.terms import constant
 from ...exercises.authoring import kinds
 from ...exercises.authoring.exercise import Exercise
 from ...exercises.authoring.steps import Step, flattened
 from ...exercises.authoring.work import Work
-from ...grader.comparison import is_same
 from ...grader.key import Key, json_value
-from ...grader.reading import Conventions, Unreadable, read
+from ...grader.reading import Conventions, Unreadable
 from ...grader.solving import solve, solve_without_precision
 from ...templates.language import language_for
 from ...templates.text import _
@@ -32,8 +29,8 @@ _AS_STORED = Conventions(language_for("en"), False)
 def restore(key: Key, steps: list[Stored]) -> None:
     """Takes over what the sheet stated."""
     for step, stored in zip(key.steps, steps):
-        if type(step.kind) is kinds.Whole and stored["tolerance"] is not None:
-            step.kind = kinds.Real()
+        if stored["tolerance"] is not None:
+            step.kind = step.kind.with_rounding(True)
     key.restore(steps)
     key.menus = {
         position: [
@@ -50,10 +47,10 @@ def is_unchanged(step: Step, stored: Stored) -> bool:
     noise = min(NOISE, (stored["tolerance"] or 1) / 1e6)  # less, for a step that is itself tiny
     if _is_equal(json_value(step), stored["value"], noise):
         return True
-    if type(step.kind) is not kinds.Symbolic:
+    if not step.kind.has_many_forms or step.kind.is_open or step.shape:
         return False
     try:
-        return is_same(step.kind, _stored_cells(stored, step.kind)[0], step.cells[0])
+        return step.kind.is_same(_stored_cells(stored, step.kind)[0], step.cells[0])
     except Unreadable:
         return False
 
@@ -74,17 +71,8 @@ def _shape(stored: Stored) -> kinds.Shape:
 
 
 def _stored_cells(stored: Stored, kind: kinds.Kind) -> list[Any]:
-    value, kind = stored["value"], kind.as_typed
-    if isinstance(kind, kinds.Members):
-        return [frozenset(ascii_uppercase.index(each) + 1 if kind.options else each for each in value)]
-    if isinstance(kind, kinds.Symbolic):
-        return read(value, kind, (), _AS_STORED).cells
-    cells = flattened(value)[1]
-    if isinstance(kind, kinds.Choice):
-        return list(map(ascii_uppercase.index, cells))
-    return (
-        cells if isinstance(kind, (kinds.Index, kinds.Digits)) else [constant(exact(each)) for each in cells]
-    )
+    cells = flattened(stored["value"])[1] if _shape(stored) else [stored["value"]]
+    return list(map(kind.cell_from_json, cells))
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +135,7 @@ def fitted_key(exercise: Exercise, stored: Stored, keeps_values: bool) -> tuple[
     needed, fresh = key.precisions, key.as_json(_AS_STORED.language)["steps"]
     restore(key, [counterparts.get(at) or each | {"answer": None} for at, each in enumerate(fresh)])
     key.precisions = [
-        stated or (today if type(step.kind) is kinds.Real else None)
+        stated or (today if step.kind.is_rounded else None)
         for step, stated, today in zip(key.steps, key.precisions, needed)
     ]
     return key, [held.name for held in fixed.values() if held]
@@ -156,27 +144,19 @@ def fitted_key(exercise: Exercise, stored: Stored, keeps_values: bool) -> tuple[
 def _holding(step: Step, stored: Stored) -> Step:
     """The step with its stored value, and without the formula and explanations that lead to another."""
     kind = step.kind
-    if isinstance(kind, kinds.Open):
-        kind = _only_example(kind.inner, stored)
+    if kind.is_open:
+        kind = _only_example(kind.as_typed, stored)
     elif kind.is_numeric:
-        kind = kinds.Whole() if stored["tolerance"] is None else kinds.Real()
-    elif isinstance(kind, (kinds.Choice, kinds.Members)):
-        kind = replace(kind, options=tuple(kinds.Option(each.text) for each in kind.options))
+        kind = kind.with_rounding(stored["tolerance"] is not None)
+    elif kind.options:
+        kind = kind.reworded(tuple(kinds.Option(each.text) for each in kind.options), kind.prompts)
     cells = _stored_cells(stored, kind)
-    if not _can_hold(kind, cells):
+    if not all(map(kind.can_hold, cells)):
         kind = _guessed_kind(stored)
     return replace(step, kind=kind, cells=cells, formula=step.symbol)
 
 
-def _can_hold(kind: kinds.Kind, cells: list[Any]) -> bool:
-    if isinstance(kind, (kinds.Index, kinds.State, kinds.Choice)):
-        return all(getattr(cell, "value", cell) in kind.allowed for cell in cells)
-    if isinstance(kind, kinds.Members):
-        return all(member <= kind.count for member in cells[0])
-    return not isinstance(kind, kinds.Digits) or kind.length in (None, len(cells[0]))
-
-
-def _only_example(inner: kinds.Real | kinds.Digits, stored: Stored) -> kinds.Open:
+def _only_example(inner: kinds.Kind, stored: Stored) -> kinds.Open:
     """What else would work is known only to the code."""
     example = flattened(stored["value"])[1]
 
@@ -212,7 +192,7 @@ def bare_key(stored: Stored, asked_kinds: Mapping[str, kinds.Kind]) -> Key:
 def _kind(stored: Stored, on_sheet: kinds.Kind | None) -> kinds.Kind:
     if on_sheet is None or "options" in stored:
         return _guessed_kind(stored)
-    if type(on_sheet) is kinds.Real and stored["tolerance"] is None:
+    if on_sheet.is_rounded and stored["tolerance"] is None:
         return _only_example(on_sheet, stored)
     return on_sheet
 

@@ -5,6 +5,8 @@ product = signed {("*" | "/") signed | raised}      two factors side by side mul
 signed  = {"+" | "-"} raised
 raised  = atom ["^" signed] ["%"]
 atom    = number | name | function argument | "(" sum ")" | "|" sum "|" | "frac" atom atom
+
+Where people differ on what a text means, as in 10/3x or sin 2x, it is refused with both readings.
 """
 
 import math
@@ -12,9 +14,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from .exact import Fraction
+from .exact import Fraction, is_whole
 from .formulas import variable
 from .functions import FUNCTIONS, exp, ln
 from .terms import PI, Term, constant
@@ -32,6 +34,7 @@ TYPED_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
     **{name: FUNCTIONS[name] for name in ("sqrt", "exp", "ln", "sin", "cos", "tan", "tanh")},
     "abs": abs,
     "tgh": FUNCTIONS["tanh"],
+    "tg": FUNCTIONS["tan"],
     "log": ln,
     "cosh": lambda x: (exp(x) + exp(-x)) / 2,
     "sinh": lambda x: (exp(x) - exp(-x)) / 2,
@@ -39,28 +42,16 @@ TYPED_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
 }
 CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|"}
 
-_SIGNS = str.maketrans(
-    dict.fromkeys("−–—‐‑‒﹣", "-")
-    | dict.fromkeys("·⋅×∙•∗", "*")
-    | dict.fromkeys("÷∕", "/")
-    | dict.fromkeys("’′´", "'")
-    | dict.fromkeys("\u200b\u200e\u200f\ufeff$")
-    | {"√": "sqrt", "≈": "=", "≃": "=", "≅": "=", "~": "=", "ᵀ": "^T", "⊤": "T"}
-)
-_SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_LOWERED = re.compile("[₀-₉]+")
-_VULGAR = re.compile(r"(?:(\d{1,15}) ?)?([¼-¾⅐-⅞])")
-_LATEX = re.compile(r"\\\\|\\(?:left|right|mathrm|operatorname|displaystyle|[,;:! ()\[\]{}%]|[a-z]+)|\{,\}")
-_LATEX_MEANS = (
-    dict.fromkeys(["left", "right", "mathrm", "operatorname", "displaystyle", "!", "(", ")", "[", "]"], "")
-    | dict.fromkeys([",", ";", ":", " "], " ")
-    | {"cdot": "*", "times": "*", "div": "/", "approx": "=", "dfrac": "frac", "tfrac": "frac", "top": "T"}
-    | {"\\": "\\\\", "{": "{", "}": "}", "%": "%", ",}": ",", "begin": "\\begin", "end": "\\end"}
-)
-_SUBSCRIPT = re.compile(r"(?<=[^\W\d])_(?:\{(\w+)\})?")
-_TOKEN = re.compile(r"((?:\d+(?:[.,]\d+|\.)?|[.,]\d+)(?:[eE][+-]?\d+)?)|([^\W\d]\w*)|(\*\*|\S)", re.ASCII)
+_LIBRARY = re.compile(r"\b(?:np|numpy|math|Math|torch|sp|sympy|jnp)\.(?=[A-Za-z])|(?<=[^\d.])\.(?=[*/^])")
+_MIXED = re.compile(r"(?<![\w.,^/])(\d{1,15}) ?frac\{(\d{1,15})\}\{(\d{1,15})\}")
+# A base is a subscript, or digits that an argument follows: log2 alone is the logarithm of two.
+_LOG_BASE = re.compile(r"(log)(?: ?_ ?(\d+|[a-z])|(\d+)(?= ?[(\[{]| [\w.]))", re.IGNORECASE)
+_SUBSCRIPT = re.compile(r"(?<=[^\W\d])(?<![lL][oO][gG])_(?:\{(\w+)\})?")
+_TOKEN = re.compile(r"(\d+(?:[.,]\d+|\.)?|[.,]\d+)([eE][+-]?\d+)?|([A-Za-z]\w*)|(\*\*|\S)", re.ASCII)
+_SAME_SIGN = {"**": "^", "·": "*"}
 _WORD = re.compile(r"[^\W\d]\w*")
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
+_NUMBER_OR_BASE = re.compile(r"\(([1-9]\d*),(2|10)\)")
 
 
 class SyntaxProblem(ValueError):
@@ -72,23 +63,27 @@ class SyntaxProblem(ValueError):
         self.detail = detail
 
 
-def normalise(text: str) -> str:
-    """Unicode signs and LaTeX commands as the plain characters that the grammar knows."""
-    if not text.isascii() or "$" in text or "~" in text:
-        text = _SUPERSCRIPT.sub(lambda raised: f"^({raised[0]})", text.translate(_SIGNS))
-        text = _LOWERED.sub(r"_\g<0>", text)
-        text = _VULGAR.sub(lambda mixed: f"({mixed[1]}+{mixed[2]})" if mixed[1] else f"({mixed[2]})", text)
-        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/")
-    if "\\" in text or "{,}" in text:
-        text = _LATEX.sub(lambda command: _LATEX_MEANS.get(command[0][1:], command[0][1:]), text)
-    return text
+class TwoReadings(SyntaxProblem):
+    def __init__(self, one: str, other: str) -> None:
+        super().__init__("two-readings", f"{one} or {other}")
+        self.readings = one, other
 
 
-def parse(text: str, variables: Iterable[str] = ()) -> Term:
-    """Reads normalised text. Raises SyntaxProblem, also where the arithmetic has no finite result."""
+class _Token(NamedTuple):
+    meaning: Any  # a Term for a number or a name, a string for the rest
+    start: int
+    end: int
+
+
+def parse(text: str, variables: Iterable[str] = (), by_precedence: bool = False) -> Term:
+    """Reads normalised text. Raises SyntaxProblem, also where the arithmetic has no finite result.
+
+    With `by_precedence`, the grammar alone settles a text like 10/3x: for a writer who sees how it was read.
+    """
     if len(text) > MAX_LENGTH:
         raise SyntaxProblem("too-long")
-    parser = _Parser(_tokens(text, tuple(variables)))
+    text = _respelt(text)
+    parser = _Parser(text, _tokens(text, tuple(variables)), by_precedence)
     try:
         term = parser.sum()
     except SyntaxProblem:
@@ -97,80 +92,132 @@ def parse(text: str, variables: Iterable[str] = ()) -> Term:
         raise SyntaxProblem("too-large") from None
     except (ArithmeticError, ValueError):
         raise SyntaxProblem("undefined") from None
-    if parser.tokens:
+    if parser.next is not None:
         raise parser.surprise()
     return term
+
+
+def _respelt(text: str) -> str:
+    if not text.isascii():
+        for word in _WORD.findall(text):  # a Greek word is named as typed, not letter by letter
+            if not word.translate(_GREEK_NAMES).isascii():
+                raise SyntaxProblem("unknown-name", word)
+        text = text.translate(_GREEK_NAMES)
+    if "frac" in text:
+        text = _MIXED.sub(lambda m: f"({m[1]}+{m[2]}/{m[3]})" if int(m[2]) < int(m[3]) else m[0], text)
+    text = _LOG_BASE.sub(lambda log: f"log_{{{log[2] or log[3]}}}", _LIBRARY.sub("", text))
+    return _SUBSCRIPT.sub(r"\1", text) if "_" in text else text
 
 
 @lru_cache(maxsize=256)
 def _vocabulary(variables: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Any]]:
     known: dict[str, Any] = {name: name for name in (*TYPED_FUNCTIONS, "frac")} | SYMBOLS
+    if "t" in variables and "g" in variables:
+        del known["tg"]
+    known |= {name.upper(): meaning for name, meaning in known.items() if len(name) > 1}  # as in spreadsheets
     known |= {name.replace("_", ""): variable(name) for name in variables}
-    known |= {name.upper(): name for name in TYPED_FUNCTIONS}  # as spreadsheets write them
     if not any(name in known for name in ("E", "I")):  # phones capitalise the first letter
         known = {name.capitalize(): meaning for name, meaning in known.items()} | known
     # Longest first, so that "eta" is never split into e, t and a.
     return re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True)))), known
 
 
-def _tokens(text: str, variables: tuple[str, ...]) -> list[Any]:
-    """The tokens from last to first: Terms for numbers and names, strings for the rest."""
+def _tokens(text: str, variables: tuple[str, ...]) -> list[_Token]:
     names, known = _vocabulary(variables)
-    tokens: list[Any] = []
-    for word in _WORD.findall(text):  # a Greek word is named as typed, not letter by letter
-        if not word.translate(_GREEK_NAMES).isascii():
-            raise SyntaxProblem("unknown-name", word)
-    text = _SUBSCRIPT.sub(r"\1", text.translate(_GREEK_NAMES))
-    position = 0
-    while match := _TOKEN.search(text, position):
-        number, word, sign = match.groups()
-        position = match.end()
-        if number:
-            tokens.append(_number(number))
+    tokens: list[_Token] = []
+    end = 0
+    while match := _TOKEN.search(text, end):
+        digits, exponent, word, sign = match.groups("")
+        start, end = match.span()
+        if exponent and exponent[0] in variables:  # 2E-1, where E is a variable
+            exponent, end = "", match.end(1)
+        if digits:
+            meaning = _number(digits, exponent)
         elif word:
             name = names.match(word)
-            position = match.start() + (name.end() if name else 0)
-            is_indexed = name and type(known[name[0]]) is Term and text[position : position + 1].isdigit()
+            end = start + (name.end() if name else 0)
+            is_indexed = name and type(known[name[0]]) is Term and text[end : end + 1].isdigit()
             if not name or is_indexed:
-                raise SyntaxProblem("unknown-name", _whole_word(text, match.start()))
-            tokens.append(known[name[0]])
+                raise SyntaxProblem("unknown-name", _whole_word(text, start))
+            meaning = known[name[0]]
         else:
-            tokens.append("^" if sign == "**" else sign)
-    return tokens[::-1]
+            meaning = _SAME_SIGN.get(sign, sign)
+        tokens.append(_Token(meaning, start, end))
+    return tokens
 
 
 def _whole_word(text: str, position: int) -> str:
     return next(word[0] for word in _WORD.finditer(text) if word.end() > position)
 
 
-def _number(text: str) -> Term:
-    digits, _, exponent = text.lower().partition("e")
-    if len(digits) > MAX_DIGITS or len(exponent) > 4 or abs(int(exponent or 0)) > MAX_DIGITS:
+def _number(digits: str, exponent: str) -> Term:
+    if len(digits) > MAX_DIGITS or len(exponent) > 5 or abs(int(exponent[1:] or 0)) > MAX_DIGITS:
         raise SyntaxProblem("too-large")
+    text = digits + exponent
     return constant(int(text) if text.isdigit() else Fraction(text.replace(",", ".")))
 
 
+def _is(token: Any, op: str) -> bool:
+    return type(token) is Term and token.op == op
+
+
+def _logarithm(x: Term, base: Term) -> Term:
+    """Exact for a whole power of the base, where a quotient of floats may miss by a hair."""
+    result = ln(x) / ln(base)
+    if type(result.value) is float and math.isfinite(result.value) and abs(result.value) < 200:
+        power = round(result.value)
+        if is_whole(base.value) and Fraction(int(base.value)) ** power == x.value:
+            return constant(power)
+    return result
+
+
 class _Parser:
-    def __init__(self, tokens: list[Any]) -> None:
-        self.tokens = tokens
+    def __init__(self, text: str, tokens: list[_Token], by_precedence: bool) -> None:
+        self.text = text
+        self.tokens = [*tokens, _Token(None, len(text), len(text))]
+        self.is_wary = not by_precedence
+        self.at = 0
+        self.next: Any = self.tokens[0].meaning
+        self.last: Any = None
         self.awaited: list[str] = []  # closing brackets, innermost last
         self.depth = 0
-        self.last: Any = None
 
     def next_is(self, *signs: str) -> bool:
-        return bool(self.tokens) and type(self.tokens[-1]) is str and self.tokens[-1] in signs
+        return type(self.next) is str and self.next in signs
 
     def take(self) -> Any:
-        if not self.tokens:
+        if self.next is None:
             raise self.surprise()
-        self.last = self.tokens.pop()
+        self.at += 1
+        self.last, self.next = self.next, self.tokens[self.at].meaning
         return self.last
 
     def surprise(self) -> SyntaxProblem:
-        if not self.tokens:
+        if self.next is None:
             return SyntaxProblem("unfinished")
-        token = self.tokens[-1]
-        return SyntaxProblem("unexpected", token) if type(token) is str else SyntaxProblem("two-numbers")
+        return (
+            SyntaxProblem("unexpected", self.next) if type(self.next) is str else SyntaxProblem("two-numbers")
+        )
+
+    def written(self, first: int, beyond: int | None = None) -> str:
+        """The text of these tokens; by default, up to the last one taken."""
+        return self.text[self.tokens[first].start : self.tokens[(beyond or self.at) - 1].end]
+
+    def space_follows(self) -> bool:
+        return self.tokens[self.at].start > self.tokens[self.at - 1].end
+
+    def two_readings(self, first: int, inner: int) -> TwoReadings:
+        """The factors that follow may belong to the operand at `inner`, or to the whole from `first`."""
+        before, operand, whole, rest = (
+            self.written(first, inner),
+            self.written(inner),
+            self.written(first),
+            self.at,
+        )
+        while self.factor_follows():
+            self.raised()
+        factors = self.written(rest)
+        return TwoReadings(f"{before}({operand}*{factors})", f"({whole})*{factors}")
 
     def sum(self) -> Term:
         total = self.product()
@@ -179,24 +226,33 @@ class _Parser:
         return total
 
     def product(self) -> Term:
+        first = self.at
         product = self.signed()
         while True:
-            if self.next_is("*", "/"):
-                product = product * self.signed() if self.take() == "*" else product / self.signed()
+            if self.next_is("*"):
+                self.take()
+                product = product * self.signed()
+            elif self.next_is("/"):
+                self.take()
+                inner, divisor = self.at, self.signed()
+                if self.is_wary and self.factor_follows() and not self.is_coefficient(inner):
+                    raise self.two_readings(first, inner)
+                product = product / divisor
             elif self.factor_follows():
                 product = product * self.raised()
             else:
                 return product
 
-    def variable_follows(self) -> bool:
-        return bool(self.tokens) and type(self.tokens[-1]) is Term and self.tokens[-1].op == "variable"
+    def is_coefficient(self, divisor: int) -> bool:
+        """A fraction of two numbers that stands apart from what it multiplies, as in 1/2 (d - y)."""
+        is_fraction = self.at == divisor + 1 and _is(self.last, "constant")
+        is_fraction &= _is(self.tokens[divisor - 2].meaning, "constant")
+        return is_fraction and self.space_follows() and (_is(self.next, "variable") or self.next_is("("))
 
     def factor_follows(self) -> bool:
-        if not self.tokens:
-            return False
-        token = self.tokens[-1]
+        token = self.next
         if type(token) is Term:  # "2 3" is two numbers, not six
-            return token.op != "constant" or (type(self.last) is Term and self.last.op == "variable")
+            return token.op != "constant" or _is(self.last, "variable")
         if token == "|":
             return self.awaited[-1:] != ["|"]
         return token in CLOSING or token in TYPED_FUNCTIONS or token == "frac"
@@ -212,39 +268,93 @@ class _Parser:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise SyntaxProblem("too-deep")
+        first = self.at
         term = self.atom()
         if self.next_is("^"):
             self.take()
-            exponent = self.signed()
-            # e^-2u is written for e^(-2u), although x^2y is not for x^(2y).
-            while term is SYMBOLS["e"] and type(self.last) is Term and self.variable_follows():
-                exponent = exponent * self.raised()
-            term = exp(exponent) if term is SYMBOLS["e"] else term**exponent
+            term = exp(self.exponent_of_e(first)) if term is SYMBOLS["e"] else term ** self.exponent(first)
         if self.next_is("%"):
             self.take()
             term = term / 100
         self.depth -= 1
         return term
 
+    def exponent(self, base: int) -> Term:
+        inner, exponent = self.at, self.signed()
+        if self.is_wary and self.next_is("/") and self.written(inner) == "1":  # nobody raises to the power 1
+            self.take()
+            self.raised()
+            raise TwoReadings(f"{self.written(base, inner)}({self.written(inner)})", self.written(base))
+        return exponent
+
+    def exponent_of_e(self, base: int) -> Term:
+        """e^-2u is written for e^(-2u), although x^2y is not for x^(2y)."""
+        inner, exponent = self.at, self.exponent(base)
+        while type(self.last) is Term and _is(self.next, "variable"):
+            if self.is_wary and self.space_follows():
+                raise self.two_readings(base, inner)
+            exponent = exponent * self.raised()
+        is_open = _is(self.last, "constant") and self.factor_follows()
+        if self.is_wary and is_open and not self.space_follows() and self.next is not SYMBOLS["e"]:
+            raise self.two_readings(base, inner)
+        return exponent
+
     def atom(self) -> Term:
-        if not self.tokens or type(self.tokens[-1]) is Term:
+        if type(self.next) is not str:
             return self.take()
-        if self.next_is(*CLOSING):
+        if self.next in CLOSING:
             return self.bracketed()
-        if self.next_is("frac"):
+        if self.next == "frac":
             self.take()
             return self.bracketed() / self.bracketed()
-        if not self.next_is(*TYPED_FUNCTIONS):
+        if self.next not in TYPED_FUNCTIONS:
             raise self.surprise()
-        function = TYPED_FUNCTIONS[self.take()]
-        exponent = None
+        return self.call()
+
+    def call(self) -> Term:
+        first, name = self.at, self.take()
+        base = exponent = None
+        if name == "log" and self.next_is("_"):
+            self.take()
+            base = self.bracketed()
+        if name == "exp" and self.next_is("^"):  # written for e^
+            self.take()
+            return exp(self.exponent_of_e(first))
         if self.next_is("^"):  # tanh^2(u)
             self.take()
             exponent = self.bracketed() if self.next_is(*CLOSING) else self.take()
-            if isinstance(exponent, str):
-                raise SyntaxProblem("unexpected", exponent)
-        result = function(self.bracketed() if self.next_is(*CLOSING) else self.raised())
+            if isinstance(exponent, str) or exponent.value == -1:  # which would mean the inverse function
+                raise SyntaxProblem("unexpected", "^")
+        if name == "log" and base is None and self.next_is("("):
+            result = self.logarithm_in_brackets()
+        elif name == "sqrt" and self.next_is("["):
+            degree = self.bracketed()
+            result = self.bracketed() ** (1 / degree) if self.next_is("{") else TYPED_FUNCTIONS[name](degree)
+        else:
+            argument = self.argument(first)
+            result = TYPED_FUNCTIONS[name](argument) if base is None else _logarithm(argument, base)
         return result if exponent is None else result**exponent
+
+    def argument(self, function: int) -> Term:
+        if self.next_is(*CLOSING):
+            return self.bracketed()
+        inner, argument = self.at, self.raised()
+        if self.is_wary and self.factor_follows() and not self.next_is(*TYPED_FUNCTIONS):
+            raise self.two_readings(function, inner)
+        return argument
+
+    def logarithm_in_brackets(self) -> Term:
+        """Python and spreadsheets take the base as a second argument."""
+        if self.is_wary and (both := _NUMBER_OR_BASE.match(self.text, self.tokens[self.at].start)):
+            raise TwoReadings(f"log{both[2]}({both[1]})", f"ln({both[1]}.{both[2]})")
+        self.take()
+        self.awaited.append(")")
+        x, base = self.sum(), None
+        if self.next_is(",", ";"):
+            self.take()
+            base = self.sum()
+        self.close()
+        return ln(x) if base is None else _logarithm(x, base)
 
     def bracketed(self) -> Term:
         if not self.next_is(*CLOSING):
@@ -252,7 +362,10 @@ class _Parser:
         opening = self.take()
         self.awaited.append(CLOSING[opening])
         inner = self.sum()
+        self.close()
+        return abs(inner) if opening == "|" else inner
+
+    def close(self) -> None:
         if not self.next_is(self.awaited.pop()):
             raise self.surprise()
         self.take()
-        return abs(inner) if opening == "|" else inner

@@ -15,7 +15,8 @@ import numpy as np
 
 from ...engine.arithmetic import Fraction, decimal_places, exact, given, is_whole, plain
 from ...engine.arithmetic.exact import MOST_REMEMBERED
-from ...engine.arithmetic.grammar import MAX_LENGTH, SyntaxProblem, normalise, parse
+from ...engine.arithmetic.grammar import MAX_LENGTH, SyntaxProblem, parse
+from ...engine.arithmetic.spellings import normalise
 from ...support.errors import InputError, unknown
 
 Size: TypeAlias = int | str | None
@@ -215,6 +216,6 @@ def values_in(value: Any) -> list[Any]:
 
 def read_expression(text: str, variables: list[str]) -> Any:
     try:
-        return parse(normalise(text), variables)
+        return parse(normalise(text), variables, by_precedence=True)
     except SyntaxProblem as problem:
         raise InputError(f"cannot read '{text}' as a formula in {', '.join(variables)}: {problem}") from None

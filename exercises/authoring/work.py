@@ -18,10 +18,11 @@ from .params import read_expression
 from .steps import Aside, Mistake, Step, as_array, flattened, nested
 
 Label = Text | str
+Unit = str | Sequence[str]
 # Gives the cells to go on with after a step: the step's own, or a student's.
 HandBack = Callable[[Step], list[Any]]
 
-_REAL, _WHOLE = kinds.Real(), kinds.Whole()
+_WITHOUT_UNIT = {kind: kind() for kind in (kinds.Real, kinds.Whole)}
 _FOR_WORDS = 'For an answer in words, use work.choice(name, label, ["yes", "no"], right)'
 _STEP_NAME = re.compile(r"[a-z][a-z0-9_]*")
 
@@ -111,14 +112,21 @@ class Work:
         self.remarks.append(Aside(formula, shape, cells))
         return as_array([Term(cell.value, "aside", (cell,)) for cell in cells], shape)
 
-    def number(self, name: str, label: Label, formula: str, value: Value, old: Value = None) -> Any:
-        """A real number, vector or matrix. Pass `old` if it updates an earlier value."""
-        return self._numbers(name, label, formula, _REAL, *_terms(value), old)
+    def number(
+        self, name: str, label: Label, formula: str, value: Value, old: Value = None, unit: Unit = ()
+    ) -> Any:
+        """A real number, vector or matrix. Pass `old` if it updates an earlier value.
 
-    def whole(self, name: str, label: Label, formula: str, value: Value, old: Value = None) -> Any:
+        A student may write the `unit` after it. Give a list for several spellings, with `*` for any ending.
+        """
+        return self._numbers(name, label, formula, _quantity(kinds.Real, unit), *_terms(value), old)
+
+    def whole(
+        self, name: str, label: Label, formula: str, value: Value, old: Value = None, unit: Unit = ()
+    ) -> Any:
         """As `number`, but asked for exactly, provided that the parameters make it whole."""
         shape, cells = _terms(value)
-        kind = _WHOLE if all(is_whole(cell.value) for cell in cells) else _REAL
+        kind = _quantity(kinds.Whole if all(is_whole(cell.value) for cell in cells) else kinds.Real, unit)
         return self._numbers(name, label, formula, kind, shape, cells, old)
 
     def state(
@@ -202,8 +210,13 @@ class Work:
         if isinstance(cells[0], str):
             inner = kinds.Digits(2, len(cells[0]))
         else:
-            inner, cells = _REAL, [constant(exact(getattr(cell, "value", cell))) for cell in cells]
+            inner, cells = kinds.Real(), [constant(exact(getattr(cell, "value", cell))) for cell in cells]
         self._record(name, label, formula, kinds.Open(inner, objection), shape, cells)
+
+    def ask(self, name: str, label: Label, formula: str, kind: Kind, value: Any) -> Any:
+        """A step of any kind whose cells are not Terms: one cell, or a list or matrix of them."""
+        shape, cells = flattened(value)
+        return nested(self._record(name, label, formula, kind, shape, cells), shape)
 
     def _numbers(
         self,
@@ -239,6 +252,15 @@ class Work:
         self.remarks = []
         self.cell_count += len(cells)
         return cells if self.hand_back is None else self.hand_back(step)
+
+
+def _quantity(kind: type[kinds.Real | kinds.Whole], unit: Unit) -> Kind:
+    if not unit:
+        return _WITHOUT_UNIT[kind]
+    spellings = (unit,) if isinstance(unit, str) else tuple(unit)
+    if not all(isinstance(each, str) and each.strip(" *") for each in spellings):
+        raise TypeError('a unit is text, such as "MW", or a list of its spellings')
+    return kind(spellings)
 
 
 def _terms(value: Value) -> tuple[kinds.Shape, list[Term]]:

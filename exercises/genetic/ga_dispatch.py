@@ -3,6 +3,7 @@ import numpy as np
 from ...engine.encoding import split_genes
 from ...engine.objectives import fuel_cost
 from .. import Array, Code, Draw, Params, Work, _, bitstring, exercise, numbered, numbers
+from ..shared.units import EUROS_AN_HOUR
 from ._gene_coding import CODINGS, decoded_values, explain_genes, integers_step, resolutions
 
 
@@ -65,16 +66,27 @@ def ga_dispatch(
         _("Resolution of each output, in MW"),
         r"r = \frac{P_{\max} - P_{\min}}{2^l - 1}",
         resolutions(work, low, high, bits),
+        unit="MW",
     )
     outputs = decoded_values(work, low, integers, steps)
-    outputs = work.number("outputs", _("Output of each generator, in MW"), r"P = P_{\min} + m \, r", outputs)
+    outputs = work.number(
+        "outputs", _("Output of each generator, in MW"), r"P = P_{\min} + m \, r", outputs, unit="MW"
+    )
 
     if work.mistake("coefficients-swapped", _("You multiplied $P^2$ by $a$; its coefficient is $c$.")):
         a, c = c, a
     no_price = work.mistake("price-lost", _("You gave the fuel burnt, without multiplying by its price."))
     costs = fuel_cost(outputs, a, b, c, 1 if no_price else prices)
-    costs = work.number("costs", _("Cost of each generator, in €/h"), r"F_i = (c P^2 + b P + a) \, k", costs)
-    total = work.number("total_cost", _("Total cost, in €/h"), r"F = \sum_i F_i", costs.sum())
+    costs = work.number(
+        "costs",
+        _("Cost of each generator, in €/h"),
+        r"F_i = (c P^2 + b P + a) \, k",
+        costs,
+        unit=EUROS_AN_HOUR,
+    )
+    total = work.number(
+        "total_cost", _("Total cost, in €/h"), r"F = \sum_i F_i", costs.sum(), unit=EUROS_AN_HOUR
+    )
     summed = work.mistake(
         "reciprocals-summed", _("You added the reciprocals of the costs; add the costs first.")
     )

@@ -1,5 +1,6 @@
 from ...engine.schemata import mutation_survival
 from .. import Draw, Params, Value, Work, _, exercise, given, numbers, wholes
+from ..shared.units import CHROMOSOMES, MUTATIONS
 
 
 def draw(draw: Draw) -> Params:
@@ -40,14 +41,18 @@ def ga_expected_counts(
     pairs = work.mistake("pairs-counted", _("You counted pairs; the question asks for chromosomes."))
     crossed = pc * size / 2 if pairs else pc * size
     label = _("Expected number of chromosomes chosen to mate")
-    crossed = work.number("crossed", label, r"n_c = P_c \, N", crossed)
+    crossed = work.number("crossed", label, r"n_c = P_c \, N", crossed, unit=CHROMOSOMES)
 
     no_length = work.mistake(
         "length-lost", _("You left out the length: every bit has its own chance to flip.")
     )
     mutated = pm * size if no_length else pm * size * bits
     work.number(
-        "mutated", _("Expected number of flipped bits in the population"), r"n_m = P_m \, N \, l", mutated
+        "mutated",
+        _("Expected number of flipped bits in the population"),
+        r"n_m = P_m \, N \, l",
+        mutated,
+        unit=MUTATIONS,
     )
 
     intact = mutation_survival(pm, 1 if no_length else bits)

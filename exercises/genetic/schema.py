@@ -1,5 +1,6 @@
 from ...engine.schemata import member_count, nearest_member, order
 from .. import Code, Draw, Params, Work, _, bitstring, exercise, given, numbered
+from ..shared.units import MEMBERS
 from ._schemata import (
     draw_population,
     draw_schema,
@@ -51,7 +52,13 @@ def schema(
     count = member_count(given(len(schema)), fixed)
     if work.mistake("order-as-power", _("You raised 2 to the order; it is the stars that can vary.")):
         count = 2**fixed
-    work.whole("members", _("Number of all bit strings that are members of $H$"), "M = 2^{l - o(H)}", count)
+    work.whole(
+        "members",
+        _("Number of all bit strings that are members of $H$"),
+        "M = 2^{l - o(H)}",
+        count,
+        unit=MEMBERS,
+    )
 
     if population:
         instances_step(work, schema, population)

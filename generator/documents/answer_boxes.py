@@ -3,10 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ...exercises.authoring import kinds
-from ...exercises.authoring.steps import nested
 from ...templates.notations.notation import Notation
-from ...templates.text import Code, Text, _
+from ...templates.text import Text
 from .pages import Question, tolerance_text
 
 # In millimetres, for handwriting.
@@ -14,8 +12,6 @@ WIDEST_ROW = 140
 TALLEST_COLUMN = 190
 ROW_GAP = 1.5
 WIDEST_BESIDE_ITS_LABEL = 90
-NUMBER, WHOLE_NUMBER, DECISION, DIGIT, NUMERAL, FORMULA = 21, 16, 9, 6, 50, 88
-LONGEST_COMB = 36  # digits with a box each
 
 
 class Boxes(NamedTuple):
@@ -34,23 +30,15 @@ class Boxes(NamedTuple):
 
 
 def answer_boxes(question: Question) -> Boxes:
-    kind, shape = question.step.kind.as_typed, question.step.shape
-    count, hint = math.prod(shape), kind.expectation(())
-    match kind:
-        case kinds.Digits(length=int(length)) if length <= LONGEST_COMB:
-            height = min(7, TALLEST_COLUMN / count - ROW_GAP)
-            return Boxes(length, length * count, _narrowed(DIGIT, length), hint, height)
-        case kinds.Digits() | kinds.Members():
-            return Boxes(1, count, WIDEST_ROW if getattr(kind, "length", None) else NUMERAL, hint)
-        case kinds.Symbolic():
-            return Boxes(1, 1, FORMULA, hint, 12)
-        case kinds.Real():
-            decimals = question.precision.decimals if question.precision else 3
-            width, hint = NUMBER + 2 * (max(0, decimals - 3) if 0 <= decimals < 7 else 4), None
-        case kinds.Whole() if count > 1:
-            width, hint = WHOLE_NUMBER, _("whole numbers")
-        case _:
-            width = DECISION if kind.is_decision else WHOLE_NUMBER
+    shape, count = question.step.shape, math.prod(question.step.shape)
+    decimals = question.precision.decimals if question.precision else None
+    width, hint, height, is_in_grid, comb = question.step.kind.handwriting(shape, decimals)
+    if comb:
+        return Boxes(
+            comb, comb * count, _narrowed(width, comb), hint, min(height, TALLEST_COLUMN / count - ROW_GAP)
+        )
+    if not is_in_grid and len(shape) < 2:
+        return Boxes(1, count, width, hint, height)
     if len(shape) == 2:
         return Boxes(shape[1], count, _narrowed(width, shape[1]), hint, min(8, TALLEST_COLUMN // shape[0]), 0)
     rows = math.ceil(count / (WIDEST_ROW // width))
@@ -69,19 +57,7 @@ class KeyEntry(NamedTuple):
 def key_entry(question: Question, write: Notation) -> KeyEntry:
     step, precision, language = question.step, question.precision, write.language
     decimals = precision.decimals if precision else None
-    if isinstance(step.kind, kinds.Symbolic):
-        return KeyEntry([write.formula_piece(write.value(step.cells[0]))], "")
-    if isinstance(step.kind, kinds.Open):
-        example = Code(step.kind.typed(step.cells, step.shape, None, language))
-        return KeyEntry([write.text(_("One answer that works is @example.", example=example))], "")
-    texts = [step.kind.typed_cell(cell, decimals, language) for cell in step.cells]
-    if isinstance(step.kind, (kinds.Digits, kinds.Choice, kinds.Members)):
-        return KeyEntry([write.code(", ".join(texts), in_maths=False)], "")
-    cells = [write.signed(text) for text in texts]
-    if len(step.shape) == 2:
-        answer = [write.maths(write.matrix(nested(cells, step.shape)))]
-    else:  # apart, so that a long vector wraps
-        answer = [write.maths(cell) for cell in cells]
+    answer = step.kind.key_pieces(step.cells, step.shape, decimals, write)
     if not precision:
         return KeyEntry(answer, "")
     return KeyEntry(answer, "±" + tolerance_text(precision, language))

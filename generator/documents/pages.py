@@ -52,17 +52,11 @@ class Question:
 
     @property
     def options(self) -> list[tuple[str, Any]]:
-        return list(zip(ascii_uppercase, getattr(self.step.kind, "options", ())))
+        return list(zip(ascii_uppercase, self.step.kind.options))
 
     @property
-    def box_width(self) -> int:
-        """In rem. It follows from the kind alone, so that it says nothing about the answer."""
-        kind = self.step.kind.as_typed
-        if kind.is_decision and self.step.shape:
-            return 2
-        if isinstance(kind, kinds.Digits):
-            return max(8, 2 + (kind.length or 0) * 2 // 3)
-        return 13 if isinstance(kind, kinds.Symbolic) else 8 if isinstance(kind, kinds.Members) else 4
+    def inputs(self) -> kinds.Inputs:
+        return self.step.kind.inputs(self.step.shape)
 
     def precision_text(self, language: Language) -> Text | None:
         return rounding_instruction(self.precision, language) if self.precision else None

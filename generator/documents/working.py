@@ -38,13 +38,13 @@ def worked(
     if lines and type(step.preamble[0]) is Finished:
         return lines
     kind = step.kind
-    if isinstance(kind, kinds.Open):
-        example = Code(kind.typed(step.cells, step.shape, None, write.language))
-        return [*lines, [write.text(_("One answer that works is @example.", example=example))]]
-    if isinstance(kind, (kinds.Choice, kinds.Members)) and kind.options:
-        return lines + _chosen_options(step, kind, write, scope)
+    if kind.is_open:
+        return [*lines, kind.key_pieces(step.cells, step.shape, None, write)]
+    if kind.options:
+        return lines + _chosen_options(step, write, scope)
+    cells = kind.worked_cells(step.cells, write.language)
     return lines + _equation(
-        step.symbol if as_mistake else step.formula, step.shape, step.cells, decimals, write, scope
+        step.symbol if as_mistake else step.formula, step.shape, cells, decimals, write, scope
     )
 
 
@@ -63,15 +63,10 @@ def remarks(blocks: list[Any], write: Notation, scope: Scope) -> list[Line]:
     return lines
 
 
-def _chosen_options(
-    step: Step, kind: kinds.Choice | kinds.Members, write: Notation, scope: Scope
-) -> list[Line]:
-    positions = (
-        [member - 1 for member in sorted(step.cells[0])] if type(kind) is kinds.Members else step.cells
-    )
-    prompts = kind.prompts if isinstance(kind, kinds.Choice) else ()
+def _chosen_options(step: Step, write: Notation, scope: Scope) -> list[Line]:
+    kind, prompts = step.kind, step.kind.prompts
     lines = []
-    for at, position in enumerate(positions):
+    for at, position in enumerate(kind.picked(step.cells)):
         option = kind.options[position]
         line = [write.text(prompts[at], scope) + write.prose(" →")] if prompts else []
         line.append(

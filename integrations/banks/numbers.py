@@ -85,7 +85,6 @@ def formula_at_points(
 ) -> tuple[list[Point], list[Number], Precision]:
     """Points at which zero and every named mistake miss, with as few decimals as that takes."""
     kind, formula = step.kind, step.cells[0]
-    assert isinstance(kind, kinds.Symbolic)
     others = [(said, cells[0]) for said, cells in rivals if not is_same(kind, cells[0], formula)]
     is_zero = is_same(kind, Formula(constant(0)), formula)
     spreads = [
@@ -115,7 +114,7 @@ def formula_at_points(
     raise Unmarkable(step, "no points were found at which its values tell it from wrong formulas")
 
 
-def _draw_points(kind: kinds.Symbolic, slices: int, draw: Draw) -> list[Point]:
+def _draw_points(kind: kinds.Kind, slices: int, draw: Draw) -> list[Point]:
     """Short decimals, one from each third of a variable's range. Not zero, where terms vanish."""
     columns = {}
     for name, (low, high) in kind.domains.items():

@@ -8,11 +8,12 @@ from typing import Any
 from ...engine.arithmetic import Fraction
 from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
+from ...exercises.authoring.kinds import Export
 from ...exercises.authoring.steps import Step
 from ...generator.documents.pages import SheetItem, rounding_instruction
 from ...grader.key import Key
 from ...grader.mistake_runs import first_change, steps_under
-from ...templates.language import Language
+from ...templates.language import Language, language_for
 from ...templates.notations.substitution import latex_name
 from ...templates.text import Text, _, as_text
 from .gaps import Gap, Options, Part, Said, Select, Typed
@@ -25,8 +26,6 @@ FORMULA_CONVERTED = (
 SET_CONVERTED = "asked with tick boxes and an added 'None of these', since no ticks would mean no answer"
 LONGEST_DROP_DOWN = 26
 MOST_IN_ROW = 6
-# A numeral is accepted with leading zeros up to a multiple of this, which also hides its length.
-NUMERAL_WIDTH = 16
 
 
 def parts_of(item: SheetItem, draw: Draw, stand_alone: bool) -> tuple[list[Part], list[Step]]:
@@ -35,7 +34,7 @@ def parts_of(item: SheetItem, draw: Draw, stand_alone: bool) -> tuple[list[Part]
     A mistake is named at the first part that it changes, or at each one if they are to `stand_alone`.
     """
     key = item.key
-    closed = [at for at in key.asked if type(key.steps[at].kind) is not kinds.Open]
+    closed = [at for at in key.asked if key.steps[at].kind.export is not Export.NONE]
     typed = [at for at in closed if not key.steps[at].kind.is_decision]  # only these can name a mistake
     rivals: defaultdict[int, list[Rival]] = defaultdict(list)
     for mistake in key.work.mistakes.values():
@@ -61,21 +60,21 @@ def _part(key: Key, position: int, rivals: list[Rival], language: Language, draw
     step, precision = key.as_asked(position), key.precisions[position]
     part, kind = Part(position, step, []), step.kind
     gaps: Sequence[Gap]
-    if isinstance(kind, kinds.Members):
+    if kind.export is Export.TICKS:
         gaps, part.conversion = [_tick_boxes(step, kind)], SET_CONVERTED
-    elif isinstance(kind, kinds.Choice) and step.shape:
+    elif kind.export is Export.OPTIONS and step.shape:
         gaps = [Select(list(ascii_uppercase[: len(kind.options)]), right) for right in step.cells]
         part.legend = [*_lettered(kind.options)]
         part.captions = list(kind.prompts)
-    elif isinstance(kind, kinds.Choice):
+    elif kind.export is Export.OPTIONS:
         gaps = [Options(_lettered(kind.options), step.cells, _whys(key, position, kind))]
-    elif isinstance(kind, (kinds.Index, kinds.State)) and len(kind.allowed) <= LONGEST_DROP_DOWN:
+    elif kind.export is Export.LEVELS and len(kind.allowed) <= LONGEST_DROP_DOWN:
         levels = [str(level).replace("-", "−") for level in kind.allowed]
         gaps = [Select(levels, kind.allowed.index(int(float(cell)))) for cell in step.cells]
-    elif isinstance(kind, kinds.Digits):
-        gaps = [_digits(kind, step, at, rivals) for at in range(len(step.cells))]
+    elif kind.export is Export.TEXT:
+        gaps = [_typed(step, at, rivals) for at in range(len(step.cells))]
         part.hints = [_("Type @what, without spaces.", what=kind.expectation(()))]
-    elif isinstance(kind, kinds.Symbolic):
+    elif kind.export is Export.POINTS:
         points, gaps, precision = formula_at_points(key, step, rivals, draw)
         part.conversion = FORMULA_CONVERTED
         part.hints = [_("Do not type the formula. Work it out, then give its value where shown.")]
@@ -112,30 +111,27 @@ def _lettered(options: Sequence[kinds.Option]) -> list[Text]:
     ]
 
 
-def _whys(key: Key, position: int, kind: kinds.Choice) -> list[Text | str | None]:
+def _whys(key: Key, position: int, kind: kinds.Kind) -> list[Text | str | None]:
     if menu := key.menus.get(position):
         return [each.mistake and key.work.mistakes[each.mistake].description for each in menu]
     return [option.why for option in kind.options]
 
 
-def _tick_boxes(step: Step, kind: kinds.Members) -> Options:
-    options = _lettered(kind.options) or [Text(str(at + 1), {}) for at in range(kind.count)]
-    whys = [option.why for option in kind.options] or [None] * kind.count
-    right = [member - 1 for member in sorted(step.cells[0])] or [kind.count]
+def _tick_boxes(step: Step, kind: kinds.Kind) -> Options:
+    options = _lettered(kind.options) or [Text(str(each), {}) for each in kind.allowed]
+    whys = [option.why for option in kind.options] or [None] * len(options)
+    right = kind.picked(step.cells) or [len(options)]
     return Options([*options, _("None of these")], right, [*whys, None], is_multiple=True)
 
 
-def _digits(kind: kinds.Digits, step: Step, at: int, rivals: list[Rival]) -> Typed:
-    right: str = step.cells[at]
-    if not kind.length:
-        right = right.lstrip("0") or "0"
-    widest = len(right) if kind.length else len(right) + -len(right) % NUMERAL_WIDTH
-    accepted = [right.zfill(width) for width in range(len(right), widest + 1)]
+def _typed(step: Step, at: int, rivals: list[Rival]) -> Typed:
+    accepted = step.kind.spellings(step.cells[at])
     wrong: dict[str, Said] = {}
     for description, cells in rivals:
+        text = step.kind.typed_cell(cells[at], None, language_for("en"))
         # A longer one would widen Moodle's box, and so give the mistake away.
-        if cells[at] not in accepted and 0 < len(cells[at]) <= widest:
-            wrong.setdefault(cells[at], []).append(description)
+        if text not in accepted and 0 < len(text) <= len(accepted[-1]):
+            wrong.setdefault(text, []).append(description)
     return Typed(accepted, wrong)
 
 

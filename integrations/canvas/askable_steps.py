@@ -30,7 +30,7 @@ TYPING_WHOLE = _("Type it without points, commas or spaces.")
 
 def is_quiz(variant: Variant) -> bool:
     """Whether the steps are separate questions with their own options, as in the concept quiz."""
-    return all(getattr(step.kind, "options", ()) for step in variant.key.steps)
+    return all(step.kind.options for step in variant.key.steps)
 
 
 def chosen_parts(variant: Variant) -> list[tuple[str, Part]]:
@@ -79,7 +79,7 @@ def one_number(variant: Variant, part: Part) -> tuple[Part, Fraction, Fraction]:
     gap, hints = gaps[at], list(part.hints)
     if len(gaps) > 1:
         variant.notes.append((part.step.name, ONE_CELL))
-    if len(gaps) > 1 and type(part.step.kind) is not kinds.Symbolic:
+    if len(gaps) > 1 and part.step.kind.export is not kinds.Export.POINTS:
         hints.insert(0, _entry_asked(part.step.shape, at))
 
     places = gap.places

@@ -79,7 +79,7 @@ def _entry(variant: Variant, part: Part, group: str, pick: int) -> Entry:
 def _wording(variant: Variant, part: Part) -> str:
     """The same for a question whatever the order of its options."""
     write, key, kind = tex_html(variant.language), variant.key, part.step.kind
-    options = sorted(write.text(option.text, key.scope) for option in getattr(kind, "options", ()))
+    options = sorted(write.text(option.text, key.scope) for option in kind.options)
     return repr([key.work.statement, write.text(part.step.label, key.scope), options])
 
 

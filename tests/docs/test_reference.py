@@ -152,7 +152,7 @@ def test_every_limit_is_stated_with_its_value():
 STEPS = {
     "Number": "number('a', 'A', 'a', 0.25)",
     "Calculation": "number('a', 'A', 'a', -(48**0.5))",
-    "Whole number": "whole('a', 'A', 'a', 1650)",
+    "Whole number": "whole('a', 'A', 'a', 1650, unit='MW')",
     "Vector": "number('a', 'A', 'a', [1, 2, 3])",
     "Matrix": "number('a', 'A', 'a', [[1, 2, 3], [4, 5, 6]])",
     "Position": "index('a', 'A', 'a', 1, 3)",

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from one_step import KEYS, MATRIX, real, step, whole
 
+from stepmark.engine.arithmetic.spellings import visible
 from stepmark.grader.marking import Rules
 from stepmark.templates.language import Language
 
@@ -19,8 +20,6 @@ CORRECT = {
     ],
     "1.86": [
         "1,860",
-        "1.86 MW",
-        "1,86 €/h",
         "1.860 (3 d.p.)",
         "1.86...",
         "około 1,86",
@@ -48,7 +47,7 @@ CORRECT = {
     "0.7311": ["0.731"],
     "0.125": ["0.13", "0.12"],
     "count": ["1650", "1 650", "1,650", "1.650", "1\u202f650", "1650.0"],
-    "38": ["38.000", "5+12+21 = 38", "37.2 ≈ 38", "38 bits", "38 (17+21)", "38₁₀", "38(10)"],
+    "38": ["38.000", "5+12+21 = 38", "37.2 ≈ 38", "38 (17+21)", "38₁₀", "38(10)"],
     "123": [
         *["1 2 3", "1,2,3", "(1, 2, 3)", "[1;2;3]", "[1 2 3]'", "[1,2,3]^T", "[[1],[2],[3]]", "1\n2\n3"],
         *[
@@ -206,4 +205,4 @@ def test_any_text_gets_a_verdict(text):
     for key in KEYS.values():
         marked = step(key, text)
         assert 0 <= marked["score"] <= 1
-        assert (marked["verdict"] == "blank") == (not text.strip())
+        assert (marked["verdict"] == "blank") == (not visible(text).strip())

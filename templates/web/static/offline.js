@@ -2,7 +2,6 @@
 // A sheet includes this file through Jinja, so it must hold none of Jinja's brackets.
 "use strict";
 document.addEventListener("DOMContentLoaded", () => {
-  const MOST_TICKED = 20;
   const form = JSON.parse(document.getElementById("answer-form").value);
   const parts = document.getElementById("saving").content;
   const say = (id, ...values) => parts.getElementById(id).textContent.replace(/\{(\d)\}/g, (_all, at) => values[at - 1]);
@@ -33,37 +32,36 @@ document.addEventListener("DOMContentLoaded", () => {
     extras.append(type === "checkbox" ? pick("none", say("none")) : clear);
   }
 
-  function addBoxes(question, id, shape, kind, details) {
+  function addBoxes(question, id, shape, [control, picks, width, least, isListed]) {
     const columns = shape.at(-1) ?? 1;
     const count = shape.reduce((product, size) => product * size, 1);
-    const isDecision = ["index", "state", "choice"].includes(kind);
-    const usual = isDecision ? 3.2 : count === 1 ? 12 : 5.5;
-    const width = { formula: 22, digits: 2 + 0.65 * (details[1] || 16) }[kind] ?? usual;
     const inputs = upTo(count).map((at) => {
       const place = shape.length === 2 ? say("cell", Math.floor(at / columns) + 1, (at % columns) + 1) : say("position", at + 1);
       const name = count === 1 ? { "aria-labelledby": id + "-label" } : { "aria-label": place };
-      if (kind === "choice") {
-        return make("select", name, new Option("–", ""), ...details[0].map((_wording, each) => new Option(letter(each))));
+      if (control === "selects") {
+        return make("select", name, new Option("–", ""), ...upTo(picks).map((each) => new Option(letter(each))));
       }
       const exactly = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
       return make("input", { ...name, ...exactly, maxlength: count === 1 ? 2000 : 200, enterkeyhint: "next" });
     });
-    const look = count === 1 ? "cells" : kind === "digits" ? "cells listed" : "cells bracketed";
-    const style = `--columns: ${columns}; --width: ${width}rem; --least: ${isDecision ? 2.8 : 4}rem`;
+    const look = count === 1 ? "cells" : isListed ? "cells listed" : "cells bracketed";
+    const style = `--columns: ${columns}; --width: ${width}rem; --least: ${least}rem`;
     question.querySelector(".answer").append(make("div", { class: look, style }, ...inputs));
   }
 
   const questions = [...document.querySelectorAll(".question[data-step]")];
   questions.forEach((question, at) => {
     const { item, step } = question.dataset;
-    const [, shape, kind, ...details] = form.items[item].find(([name]) => name === step);
+    const position = form.items[item].findIndex(([name]) => name === step);
+    const [shape, inputs] = [form.items[item][position][1], form.inputs[item][position]];
+    const [control, picks] = inputs;
     const id = `step-${at}`;
-    const isSet = kind === "set" && (details[1].length > 0 || details[0] <= MOST_TICKED);
+    const isSet = control === "ticks";
     question.querySelector("p").id = id + "-label";
     question.querySelector("p.soft").id = id + "-hint";
-    if (isSet) addPicks(question, id, "checkbox", details[0]);
-    else if (kind === "choice" && !shape.length) addPicks(question, id, "radio");
-    else addBoxes(question, id, shape, kind, details);
+    if (isSet) addPicks(question, id, "checkbox", picks);
+    else if (control === "radio") addPicks(question, id, "radio");
+    else addBoxes(question, id, shape, inputs);
     question.append(make("input", { type: "hidden" }), make("p", { class: "reading", "aria-live": "polite" }));
     question.classList.add("entry");
     question.setAttribute("role", "group");

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...engine.arithmetic.grammar import SyntaxProblem
-from ...templates.language import Language
-from ...templates.text import Code, Text, _
+from ....engine.arithmetic.grammar import SyntaxProblem, TwoReadings
+from ....templates.language import Language
+from ....templates.text import Code, Text, _
+
+Shape = tuple[int, ...]
 
 NO_VALUE = "?_"  # typed in place of a cell
 
@@ -41,7 +43,7 @@ class Gap:
 
 
 def cell_or_gap(read_cell: Callable[[str], Any], text: str) -> Any:
-    text = text.strip().strip('"').strip()
+    text = text.strip().removeprefix('"').removesuffix('"').strip()
     if not text.strip(NO_VALUE):
         return Gap()
     try:
@@ -58,16 +60,21 @@ class Unreadable(Exception):
 
 
 class Ambiguous(Unreadable):
-    def __init__(self, first: list[Any], second: list[Any]) -> None:
-        one, other = (Code(" ".join(map(_shown, cells))) for cells in (first, second))
+    def __init__(self, *readings: str | list[Any]) -> None:
+        """Two of them, each as text or as cells."""
+        one, other = (
+            Code(each if isinstance(each, str) else " ".join(map(_shown, each))) for each in readings
+        )
         super().__init__(_("It could mean @one or @other.", one=one, other=other))
 
 
 def _shown(cell: Any) -> str:
-    return "…" if cell is None or type(cell) is Gap else f"{cell:.10g}"
+    return "…" if cell is None or type(cell) is Gap else f"{float(cell):.10g}"
 
 
 def unreadable_syntax(problem: SyntaxProblem) -> Unreadable:
+    if isinstance(problem, TwoReadings):
+        return Ambiguous(*problem.readings)
     piece = Code(problem.detail[:40])
     reasons = {
         "too-long": _("It is too long."),

@@ -1,8 +1,7 @@
 """Telling a student which cells of an answer are empty or could not be read."""
 
-from ...exercises.authoring.kinds import Shape
-from ...templates.text import Text, _
-from .base import Reading
+from ....templates.text import Text, _
+from .base import Reading, Shape
 
 MOST_CELLS_NAMED = 12
 

@@ -1,0 +1,33 @@
+"""What the kinds have in common whose cells are each one of a few."""
+
+from typing import Any, ClassVar
+
+from ....engine.arithmetic import Fraction, plain
+from ....templates.language import Language
+from ....templates.text import Code, Text, _
+from ..reading.base import Shape
+from .base import Handwriting, Inputs, Kind, PartlyRight
+
+
+class Decision(Kind):
+    is_decision: ClassVar[bool] = True
+
+    def partial_share(self, step: PartlyRight) -> Fraction:
+        """A wrong cell takes away what a guess would earn on average."""
+        guessed = Fraction(step.fits.count(False), max(len(self.allowed) - 1, 1))
+        return (step.earned - guessed) / len(step.typed)
+
+    def hint(self, cell: Any, language: Language) -> Text | None:
+        if len(self.allowed) <= 2:
+            return None
+        right, *others = (self.typed_cell(each, None, language) for each in (cell, *self.allowed))
+        return _("It is not @value.", value=Code(next(each for each in others if each != right)))
+
+    def can_hold(self, cell: Any) -> bool:
+        return plain(cell) in self.allowed
+
+    def inputs(self, shape: Shape) -> Inputs:
+        return Inputs(width=3.2, least_width=2.2, printed_width=2) if shape else Inputs(printed_width=4)
+
+    def handwriting(self, shape: Shape, decimals: int | None) -> Handwriting:
+        return Handwriting(9, self.cell_expectation(), is_in_grid=True)

@@ -1,0 +1,82 @@
+"""Reading a number, a vector or a matrix, perhaps at the end of a chain such as `4√3 = 6.928`."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ....engine.arithmetic.grammar import SyntaxProblem
+from ....templates.text import Code, _
+from .arrays import read_array, read_plain_array
+from .base import Ambiguous, Conventions, Reading, Shape, Unreadable, unreadable_syntax
+from .lists import read_boxes
+from .numbers import NumberReader, last_place, with_exponents_joined
+from .remarks import undressed, without_remarks, without_unit
+
+MAX_EQUALITIES = 8
+
+# By whether a whole number is expected.
+_PLAIN = {False: re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{0,30})?"), True: re.compile(r"-?[0-9]{1,30}")}
+_EQUALS = re.compile(r"(?<!\()(?<!\( )(?:==?>?|-+>|[→⇒])")
+# `0.731 for u = 1` and `3, y = 0.95` end in something other than the answer.
+_ANOTHER_STATEMENT = re.compile(r"[\d)\]](?:[,;] ?| [^\W\d]{2,20} |\n ?)[^\W\d][\w{}']{0,20} ?$|[<>!]$")
+_LAST_WORD = re.compile(r"\d ?[(\[]?([^\W\d_][^\s\d()\[\]]{0,30})[)\]]?$")
+
+
+def read_numbers(
+    text: str, shape: Shape, whole: bool, conventions: Conventions, unit: Sequence[str] = ()
+) -> Reading:
+    if not shape and _PLAIN[whole].fullmatch(text):
+        return Reading([int(text) if whole else float(text)])
+    if shape and (cells := read_plain_array(text, shape, whole)):
+        return Reading(cells)
+    if boxes := read_boxes(text, shape, lambda box: read_numbers(box, (), whole, conventions, unit).cells[0]):
+        return boxes
+
+    text = without_remarks(undressed(text), has_cells=bool(shape))
+    text = with_exponents_joined(without_unit(text, unit))
+    number = NumberReader(whole, conventions)
+    try:
+        return _read_chain(text, shape, number)
+    except Unreadable:
+        if unit and (word := _LAST_WORD.search(text)):
+            raise Unreadable(_("@piece is not the unit of this step.", piece=Code(word[1]))) from None
+        raise
+
+
+def _read_side(text: str, shape: Shape, number: NumberReader) -> Reading:
+    reading = read_array(text, shape, number) if shape else Reading([number.value(text)])
+    reading.cells = [None if value is None else number.cell(value) for value in reading.cells]
+    return reading
+
+
+def _read_chain(text: str, shape: Shape, number: NumberReader) -> Reading:
+    """The last side is the answer. Sides before it must agree with it, where they can be worked out."""
+    sides = [side.strip() for side in _EQUALS.split(text) if side.strip()]
+    if not 0 < len(sides) <= MAX_EQUALITIES:
+        raise unreadable_syntax(SyntaxProblem("too-long" if sides else "unfinished"))
+    if any(map(_ANOTHER_STATEMENT.search, sides[:-1])):
+        raise Unreadable(_("It is not one value."))
+    answer = _read_side(sides[-1], shape, number)
+    for side in [] if number.conventions.evaluated else reversed(sides[:-1]):
+        try:
+            earlier = _read_side(side, shape, number)
+        except Unreadable:
+            continue
+        if earlier.gaps or answer.gaps:
+            continue
+        if not all(_agree(*pair, number.whole) for pair in zip(earlier.cells, answer.cells)):
+            raise Ambiguous(earlier.cells, answer.cells)
+        if not number.whole and all(map(_is_coarse_form, answer.cells, earlier.cells)):
+            answer.cells = earlier.cells
+    return answer
+
+
+def _agree(working: Any, result: Any, whole: bool) -> bool:
+    """Working is often written with rounded values, and a whole result is rounded up or down."""
+    gap = abs(working - result)
+    return gap < 1 if whole else gap <= max(last_place(result) / 2, 0.002, abs(result) / 30)
+
+
+def _is_coarse_form(result: float, working: float) -> bool:
+    """In `4√3 = 6.93` the exact form is the better answer."""
+    return abs(working - result) <= last_place(result) / 2
