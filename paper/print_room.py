@@ -9,6 +9,7 @@ from typing import Any
 
 from ..course.marks import keys
 from ..course.marks.assessment import Case, assess, recorded_cases
+from ..course.marks.keys import solved_items
 from ..course.people.lookup import People
 from ..course.people.roster import Student
 from ..course.releases.pdfs import ANONYMOUS, printing_for
@@ -95,7 +96,9 @@ def _printed(
 
 
 def _from_key(release: Release, kind: str, printed: Callable[..., bytes], student: Student) -> bytes:
-    return printed(student, kind, release.items(student))
+    return printed(
+        student, kind, release.items(student) if kind == "sheet" else solved_items(release, student)
+    )
 
 
 def _recorded_work(

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
 from ..course.marks.assessment import assess_student
+from ..course.marks.keys import solved_items
 from ..course.releases.sittings import Draft
 from ..course.submissions import browser_work as online
 from ..course.submissions.previews import Preview, preview
@@ -229,5 +230,7 @@ def solutions() -> str:
     if stands.shows_marks and stands.shows_feedback and assessment.items:
         document = assessment.page
     else:
-        document = solution_page(g.served.release.heading(g.student), g.served.items(g.student.id))
+        document = solution_page(
+            g.served.release.heading(g.student), solved_items(g.served.release, g.student)
+        )
     return page("solutions.html.jinja", body=main_part(document))

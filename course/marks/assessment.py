@@ -211,7 +211,7 @@ class _Assessor:
         score = scores.score(release, list(self.steps), marks, case.overrides, share_lost)
         is_blank = bool(counting) and not any(any(each.values()) for each in answered.answers.values())
         saved = self.saved if is_blank else self._saved_since(counting)
-        problems = self._problems(choice, answered)
+        problems = self._problems(choice, answered) + [(None, each.caveat) for each in items if each.caveat]
         if counting and is_blank:
             problems.append((None, f"{counting.label} has no step filled in"))
         if saved:

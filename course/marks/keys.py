@@ -85,6 +85,22 @@ def _by_old_key(issued: IssuedItem, answers: Answers) -> MarkedItem:
     return MarkedItem(item, marked, "old", caveat if doubtful else None)
 
 
+def solved_items(release: Release, student: Student) -> list[SheetItem]:
+    """For a worked solution or a marking key: by the new key wherever the instructor lets that count."""
+    issued = [(stored, issued_item(release, student, stored)) for stored in release.stored_key(student)]
+    choices = {}
+    if any(each.change for _stored, each in issued):
+        from ..releases.record import open_record  # slow to import, and seldom needed
+
+        with open_record(release) as record:
+            choices = standing_choices(record.setting(SETTING), release)
+    return [
+        (each.change and choices.get(stored["item"], "old") != "old" and new_item(release, student, stored))
+        or each.item
+        for stored, each in issued
+    ]
+
+
 def read_choices(given: str | Mapping[str, str] | None, release: Release) -> dict[str, KeyChoice]:
     """One choice for every item, or a choice by item."""
     names = [item.name for item in release.assignment.exercise]

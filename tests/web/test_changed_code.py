@@ -60,6 +60,7 @@ options = [
 ]
 """
 DUE = 'due = "2090-03-01 10:00+00:00"'
+CLOSING = "\nlate = { closes_after_hours = 0 }"
 VECTORS = '[[exercise]]\nid = "vectors"\npoints = 4\nparams = { x = [1, 2, 4], y = [3, -1, 2] }\n'
 TRIPLING = '[[exercise]]\nid = "tripling"\npoints = 4\n'
 QUIZ = '[[exercise]]\nid = "concept-quiz"\npoints = 4\nparams = { questions = ["ours", "som-winner-rule"] }\n'
@@ -205,7 +206,9 @@ def test_an_upgraded_exercise_whose_code_was_not_kept(upgrade, run, edit, follow
     asked = run("grade", "release", "in", "--out", "results", "--dry-run", status=2)
     assert ("no follow-through at inner, outer, distance, cosine" in asked) != follows_through
     assert "Compare the column vectors" in assert_it_all_works(run)
-    assert scores(grade(key="old")) == [4, 3 if follows_through else 2]
+    results = grade(key="old")
+    assert scores(results) == [4, 3 if follows_through else 2]
+    assert ("check cosine of vectors by hand" in str(results.students[1].problems)) != follows_through
     feedback = Path("results/feedback/2.html").read_text(encoding="utf-8")
     assert ("only compared with the key" in feedback) != follows_through
 
@@ -323,3 +326,21 @@ def test_gradescope_marks_by_the_chosen_key(upgrade, run, is_kept):
     grade_upload(Path("root"))
     results = json.loads(Path("root/results/results.json").read_text())
     assert results["score"] == (3 if is_kept else 2) and "Inner product" in results["tests"][1]["name"]
+
+
+def test_solutions_follow_the_key_that_was_chosen(upgrade, run):
+    generate(VECTORS)
+    upgrade("inner(x, y))", "inner(x, y) + 7000)")
+    put("in", {"1.txt": full("1")})
+    room = Classroom(Path("release"))
+    room.set_time(datetime.fromisoformat("2090-03-02T09:00Z"))
+    Path("week.toml").write_text(edited(Path("week.toml").read_text(), DUE, DUE + CLOSING))
+    run(*GENERATE)
+    for key in ("old", "new"):
+        grade(key=key)
+        shown = [words(room.client("2").get(f"{room.root}/solutions").text)]
+        for what in ("solutions", "keys", "sheets"):
+            run("print", "release", what, "--student", "2", "--out", "printed.pdf", "--jobs", 1)
+            shown.append("".join(page_texts(Path("printed.pdf").read_bytes())))
+        assert ["7009" in each for each in shown] == [key == "new"] * 3 + [False]
+    room.site.close()
