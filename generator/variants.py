@@ -4,7 +4,10 @@ import hashlib
 import hmac
 import json
 from collections import Counter
-from typing import Any
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from ..engine.arithmetic import Fraction
 from ..engine.arithmetic.exact import fits_decimals, magnitude
@@ -14,12 +17,12 @@ from ..exercises.authoring.params import read_params
 from ..grader.key import Key
 from ..grader.precision import SMALL
 from ..grader.solving import plan_precision, solve_without_precision
-from ..support.errors import InputError
+from ..support.errors import InputError, StepmarkError
 
 MOST_DRAWS = 400
-# After so many draws were refused for their precision, steps may ask for more digits than usual. The
+# After so many draws in a row were refused for their precision, steps may ask for more digits than usual. The
 # exercise, or the instructor's numbers, would otherwise have no variant.
-PRECISION_REFUSALS = 40
+PRECISION_REFUSALS = 60
 EXTRA_DIGITS = (1, 2)
 # What can be worked by hand.
 MOST_GIVEN_DIGITS = 4  # decimals or, of a very small value, significant digits
@@ -31,10 +34,51 @@ def personal_seed(secret: str, *names: str) -> int:
     return int.from_bytes(hmac.digest(secret.encode(), json.dumps(names).encode(), hashlib.sha256))
 
 
+class Workload(NamedTuple):
+    steps: int
+    values: int
+
+    @classmethod
+    def of(cls, key: Key) -> "Workload":
+        return cls(len(key.steps), key.work.cell_count)
+
+
 def draw_variant(exercise: Exercise, seed: int, settings: Settings | None = None) -> Key:
+    """A fair variant with the workload that every other seed gets, or failing that with the nearest."""
     settings = settings or Settings()
-    draw = Draw(seed, settings.difficulty)
     refusals: Counter[str] = Counter()
+    unequal: list[tuple[int, Key]] = []
+    for key, decided in _fair_variants(exercise, seed, settings, refusals):
+        usual = _class_workload(exercise, decided)
+        if usual is None or usual == Workload.of(key):
+            return key
+        unequal.append((abs(key.work.cell_count - usual.values), key))
+    if unequal:
+        return min(unequal, key=lambda each: each[0])[1]
+    reasons = "; ".join(f"{reason} ({count} times)" for reason, count in refusals.most_common(3))
+    problem = f"no fair variant in {MOST_DRAWS} draws: {reasons}"
+    if settings.fixed or settings.narrowed or settings.sizes:
+        raise InputError(f"with these settings '{exercise.id}' has {problem}")
+    raise exercise.fault(f"{problem}. Widen its draw; the seed was {seed}")
+
+
+@lru_cache(1024)
+def _class_workload(exercise: Exercise, settings: Settings) -> Workload | None:
+    """The first that comes up twice from fixed seeds, so that it is a common one and the same everywhere."""
+    seen: list[Workload] = []
+    with suppress(StepmarkError):  # a fault is reported for the student's seed that meets it
+        for key, _decided in _fair_variants(exercise, 0, settings, Counter()):
+            seen.append(Workload.of(key))
+            if seen[-1] in seen[:-1]:
+                break
+    return seen[-1] if seen else None
+
+
+def _fair_variants(
+    exercise: Exercise, seed: int, settings: Settings, refusals: Counter[str]
+) -> Iterator[tuple[Key, Settings]]:
+    """Each with the settings as they were decided for it. `refusals` counts why the others were unfair."""
+    draw = Draw(seed, settings.difficulty)
     too_sensitive = 0
     for _attempt in range(MOST_DRAWS):
         params = _draw_params(exercise, draw, settings)
@@ -45,18 +89,25 @@ def draw_variant(exercise: Exercise, seed: int, settings: Settings | None = None
             if not key.objections:
                 is_last_resort = too_sensitive >= PRECISION_REFUSALS or params.keys() <= settings.fixed.keys()
                 key.objections = _plan(key, is_last_resort)
-                too_sensitive += bool(key.objections)
+                too_sensitive = too_sensitive + 1 if key.objections else 0
         except InputError as error:
             refusals[str(error)] += 1
             continue
-        if not key.objections:
-            return key
-        refusals[key.objections[0]] += 1
-    reasons = "; ".join(f"{reason} ({count} times)" for reason, count in refusals.most_common(3))
-    problem = f"no fair variant in {MOST_DRAWS} draws: {reasons}"
-    if settings.fixed or settings.narrowed or settings.sizes:
-        raise InputError(f"with these settings '{exercise.id}' has {problem}")
-    raise exercise.fault(f"{problem}. Widen its draw; the seed was {seed}")
+        if key.objections:
+            refusals[key.objections[0]] += 1
+        else:
+            yield key, _decided(exercise, draw, settings)
+
+
+def _decided(exercise: Exercise, draw: Draw, settings: Settings) -> Settings:
+    """A mix of sizes or methods that the instructor asked for is kept: each of them has its own workload."""
+    numbers = {
+        name: values
+        for name, values in settings.narrowed.items()
+        if exercise.declared[name].is_traced and not exercise.declared[name].shape
+    }
+    fixed = {name: value for name, value in draw.fixed.items() if name not in numbers}
+    return Settings(settings.difficulty, fixed, numbers, {name: [size] for name, size in draw.sizes.items()})
 
 
 def _plan(key: Key, is_last_resort: bool) -> list[str]:

@@ -28,6 +28,9 @@ class Settings:
     narrowed: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # values to choose among
     sizes: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
 
 class Draw:
     def __init__(self, seed: int, difficulty: Difficulty = "normal") -> None:
@@ -41,13 +44,14 @@ class Draw:
         return {"easy": easy, "normal": normal, "hard": hard}[self.difficulty]
 
     def size(self, name: str, easy: Any, normal: Any, hard: Any) -> int:
-        """A size, given per difficulty as a number or a range (low, high), unless the instructor set it.
+        """A size per difficulty, unless the instructor set it.
 
-        Name it as in the parameters' shapes, so that a fixed parameter sets it too.
+        Name it as in the parameters' shapes, so that a fixed parameter sets it too. A range (low, high) gives
+        its middle, since a class must not differ in how much it has to do.
         """
         self.sizes_asked.add(name)
         size = self.level(easy, normal, hard)
-        return self.sizes.get(name) or (self.integers(*size) if isinstance(size, tuple) else size)
+        return self.sizes.get(name) or (sum(size) // 2 if isinstance(size, tuple) else size)
 
     def setting(self, name: str, drawn: Any) -> Any:
         """The instructor's value for a parameter, else `drawn`. Use it where other draws depend on it."""

@@ -1,6 +1,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import zip_longest
+from statistics import median_high
 from typing import Any
 from zlib import crc32
 
@@ -11,6 +12,7 @@ from ._bank import builtin_questions
 from ._question import MOST_OPTIONS, Question
 
 CHECKSUMS = 10**9  # the largest number that a parameter may hold
+SAMPLE_DEALS = 15
 PLACES = (_("First"), _("Second"), _("Third"), _("Fourth"), _("Fifth"), _("Sixth"), _("Seventh"), _("Eighth"))
 
 
@@ -91,17 +93,47 @@ def _by_id(questions: Iterable[Question]) -> dict[str, Question]:
 
 
 def draw_questions(draw: Draw, bank: Collection[Question]) -> list[str]:
-    """The topics take turns, so that each is covered as evenly as its questions allow."""
     topics = sorted(set(draw.setting("topics", [question.topic for question in bank])))
-    piles = [
-        draw.sample(sorted(question.id for question in bank if question.topic == topic))
-        for topic in draw.sample(topics)
-    ]
-    dealt = [id for turn in zip_longest(*piles) for id in turn if id]
+    ordered = sorted(bank, key=lambda question: question.id)
+    piles = [[question for question in ordered if question.topic == topic] for topic in topics]
+    dealt = _dealt(draw, piles)
     count = draw.setting("count", min(draw.level(6, 10, 16), len(dealt)))
     if count > len(dealt):
         raise InputError(f"'count' is {count}, but these topics have only {len(dealt)} questions")
-    return draw.sample(dealt[:count])
+    # Matching and ordering take several answers, and everybody is to give equally many.
+    answers = _usual_answers(tuple(tuple(map(_answer_count, pile)) for pile in piles), count)
+    return [question.id for question in draw.sample(_evened(dealt, count, answers))]
+
+
+@lru_cache
+def _usual_answers(piles: tuple[tuple[int, ...], ...], count: int) -> int:
+    return median_high(sum(_dealt(Draw(seed), piles)[:count]) for seed in range(SAMPLE_DEALS))
+
+
+def _dealt(draw: Draw, piles: Sequence[Sequence[Any]]) -> list[Any]:
+    """The topics take turns, so that each is covered as evenly as its questions allow."""
+    shuffled = [draw.sample(pile) for pile in draw.sample(piles)]
+    return [each for turn in zip_longest(*shuffled) for each in turn if each]
+
+
+def _answer_count(question: Question) -> int:
+    if question.kind == "matching":
+        return sum(bool(option.prompt) for option in question.options)
+    return len(question.options) if question.kind == "ordering" else 1
+
+
+def _evened(dealt: list[Question], count: int, answers: int) -> list[Question]:
+    """The first `count`, with some exchanged within their topics to bring them to so many answers."""
+    hand, rest = dealt[:count], dealt[count:]
+    excess = sum(map(_answer_count, hand)) - answers
+    for other in rest:
+        for at, question in enumerate(hand if excess else ()):
+            if question.topic == other.topic:
+                change = _answer_count(other) - _answer_count(question)
+                if abs(excess + change) < abs(excess):
+                    hand[at], excess = other, excess + change
+                    break
+    return hand
 
 
 def _alphabetical(question: Question) -> list[int]:

@@ -25,9 +25,9 @@ def _draw_fitness(draw: Draw, names: list[str], tops: list[int]) -> str:
 
 
 def draw_generation(draw: Draw) -> Params:
-    count = draw.size("individuals", easy=4, normal=(4, 5), hard=6)
+    count = draw.size("individuals", easy=4, normal=4, hard=6)
     coding = draw.setting("coding", draw.level("ones", "binary", "gray"))
-    genes = 1 if coding == "ones" else draw.size("variables", easy=1, normal=(1, 2), hard=2)
+    genes = 1 if coding == "ones" else draw.size("variables", easy=1, normal=1, hard=2)
     genes = draw.size("variables", genes, genes, genes)
     names = draw.setting(
         "variables", list("xyz"[:genes]) if genes < 4 else [f"x{k + 1}" for k in range(genes)]

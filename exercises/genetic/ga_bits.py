@@ -7,11 +7,14 @@ from ._gene_coding import require_ranges, variable_names
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("variables", easy=(1, 2), normal=(2, 4), hard=(4, 5))
-    decimals = draw.setting("decimals", draw.integers(*draw.level((1, 3), (1, 5), (3, 6))))
+    count = draw.size("variables", easy=2, normal=3, hard=4)
+    decimals = draw.setting("decimals", draw.integers(*draw.level((1, 4), (1, 5), (3, 6))))
     step = draw.level(1, 0.1, 0.1) if decimals else 1
     lows = draw.decimals(-20, 10, count, step, nonzero=True)
-    widths = [draw.decimals(1, draw.choice([4, 20, 90]), step=step) for _variable in range(count)]
+    widths = [
+        draw.decimals(1, draw.choice(draw.level([40, 90], [4, 20, 90], [4, 20, 90])), step=step)
+        for _variable in range(count)
+    ]
     return {"ranges": np.column_stack([lows, lows + widths]), "decimals": decimals}
 
 

@@ -7,9 +7,9 @@ LABELS = ("$A$", "$B$", "$A'$", "$B'$")
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("cuts", easy=2, normal=(2, 3), hard=(4, 5))
+    count = draw.size("cuts", easy=2, normal=3, hard=4)
     least = max(2 * count + 2, draw.setting("cut", 0) + 1, max(draw.setting("cuts", [0])) + 1)
-    length = max(least, draw.integers(*draw.level((8, 9), (10, 13), (15, 18))))
+    length = max(least, draw.level(9, 12, 16))
     length = len(draw.setting("parents", ["0" * length])[0])
     cut, *cuts = draw.sample(range(1 if length < 8 else 2, length), count + 1)
     cut, cuts = draw.setting("cut", cut), draw.setting("cuts", sorted(cuts))

@@ -17,7 +17,7 @@ from ._gene_coding import (
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("variables", easy=1, normal=(2, 3), hard=3)
+    count = draw.size("variables", easy=1, normal=2, hard=3)
     bits = draw.integers(*draw.level((4, 6), (4, 7), (6, 9)), count)
     if fixed := draw.setting("chromosome", ""):
         bits = np.array([(len(fixed) + at) // count for at in range(count)], dtype=object)  # an even split

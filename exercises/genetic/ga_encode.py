@@ -11,7 +11,12 @@ from ._gene_coding import CODINGS, draw_coding, require_ranges, resolution_step,
 def draw(draw: Draw) -> Params:
     count = draw.size("variables", easy=1, normal=2, hard=3)
     shares = draw.decimals(0.1, 0.95, count, step=0.01)
-    widths = draw.integers(draw.level(2, 3, 4), 14, count)
+    bits = draw.setting("bits", draw.integers(*draw.level((4, 5), (5, 7), (6, 7)), count))
+    # Many steps of a coarser resolution, given to four decimals, would leave nothing of the errors.
+    widest = [14 if length < 5 else min(14, 2**length // 10) for length in bits]
+    widths = np.array(
+        [draw.integers(2 if most == 14 else most * 2 // 3, most) for most in widest], dtype=object
+    )
     # Ranges are laid around fixed values, and values are placed within fixed ranges.
     inside = draw.setting("values", draw.decimals(-6, 9, count, step=0.01))
     lows = floor(inside - shares * (widths - 1))
@@ -19,7 +24,7 @@ def draw(draw: Draw) -> Params:
     return {
         "values": low + shares * (high - low),
         "ranges": np.column_stack([low, high]),
-        "bits": draw.integers(*draw.level((4, 5), (4, 6), (5, 6)), count),
+        "bits": bits,
         "coding": draw_coding(draw),
     }
 

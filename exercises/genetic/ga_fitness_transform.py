@@ -9,7 +9,7 @@ from .. import Array, Draw, Fraction, Params, Value, Work, _, exercise, numbers
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("individuals", easy=4, normal=5, hard=(6, 7))
+    count = draw.size("individuals", easy=4, normal=5, hard=7)
     unit, reach = draw.level((1, 15), (Fraction(1, 10), 90), (Fraction(1, 10), 200))
     values = [draw.integers(-reach, -1), *draw.sample(range(-reach // 2, reach + count), count - 1)]
     return {"objective": [unit * y for y in draw.sample(values)], "margin": draw.decimals(0.5, 4, step=0.5)}

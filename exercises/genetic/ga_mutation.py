@@ -7,7 +7,7 @@ from ._strips import Strip, strips_figure
 
 def draw(draw: Draw) -> Params:
     count = draw.size("individuals", easy=2, normal=3, hard=4)
-    length = draw.size("length", easy=6, normal=(6, 8), hard=(8, 9))
+    length = draw.size("length", easy=6, normal=7, hard=8)
     length = len(draw.setting("population", ["0" * length])[0])
     pm = draw.setting("pm", draw.choice([0.08, 0.1, 0.12, 0.15, 0.2, 0.25]))
     scale = 100 if pm >= Fraction(1, 20) else 1000 if pm >= Fraction(1, 200) else 10000

@@ -5,8 +5,8 @@ from ._roulette import draw_spins, spin, state_roulette
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("individuals", easy=5, normal=6, hard=(7, 8))
-    size = draw.size("entrants", easy=2, normal=(2, min(3, count)), hard=min(3, count))
+    count = draw.size("individuals", easy=5, normal=6, hard=8)
+    size = draw.size("entrants", easy=2, normal=min(3, count), hard=min(3, count))
     if size > count:
         raise ValueError("a tournament has more entrants than there are individuals")
     rounds = draw.size("tournaments", easy=4, normal=5, hard=6)

@@ -5,7 +5,7 @@ from ._wheel import WHEEL_SIZE, wheel
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("individuals", easy=4, normal=(5, 6), hard=(7, 8))
+    count = draw.size("individuals", easy=4, normal=6, hard=8)
     spins = draw.size("spins", easy=count, normal=count, hard=count)
     fitness = draw.level(
         draw.integers(5, 30, count), draw.integers(15, 95, count), draw.decimals(2, 9.9, count)

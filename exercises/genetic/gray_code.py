@@ -5,7 +5,7 @@ from ..shared.units import BITS
 
 
 def draw(draw: Draw) -> Params:
-    bits = draw.integers(*draw.level((4, 7), (7, 12), (11, 16)))
+    bits = draw.level(7, 10, 14)
     bits = max(bits, draw.setting("number", 0).bit_length())
     bits = draw.setting("bits", len(draw.setting("other_gray", "0" * bits)))
     return {"number": draw.integers(2**bits // 8, 2**bits - 1), "bits": bits, "other_gray": draw.bits(bits)}

@@ -15,7 +15,7 @@ from ._schemata import (
 def draw(draw: Draw) -> Params:
     length = draw.integers(*draw.level((5, 7), (7, 11), (11, 15)))
     schema = draw_schema(draw, length, draw.integers(2, draw.level(3, 4, 6)))
-    size = draw.size("chromosomes", easy=4, normal=(6, 7), hard=(8, 10))
+    size = draw.size("chromosomes", easy=4, normal=6, hard=9)
     return {
         "schema": schema,
         "population": draw_population(draw, schema, size, draw.integers(2, size // 2 + 1)),

@@ -17,7 +17,7 @@ UNIT_VECTORS = {
 
 def draw(draw: Draw) -> Params:
     count = draw.size("pairs", easy=2, normal=3, hard=4)
-    n = draw.size("key_length", easy=(2, 3), normal=(3, 4), hard=4)
+    n = draw.size("key_length", easy=3, normal=4, hard=4)
     m = draw.size("pattern_length", easy=2, normal=3, hard=4)
     keys = [draw.sample([*draw.choice(UNIT_VECTORS[min(n, 4)]), *[0] * (n - 4)]) for _key in range(count)]
     return {

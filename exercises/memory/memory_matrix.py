@@ -10,8 +10,8 @@ from ._pairs import say_pairs
 
 def draw(draw: Draw) -> Params:
     count = draw.size("pairs", easy=2, normal=3, hard=4)
-    n = draw.size("key_length", easy=(count, count + 1), normal=(count, count + 1), hard=count)
-    m = draw.size("pattern_length", easy=2, normal=3, hard=(3, 4))
+    n = draw.size("key_length", easy=count + 1, normal=count + 1, hard=count)
+    m = draw.size("pattern_length", easy=2, normal=3, hard=4)
     keys = np.zeros((count, n), dtype=object)
     for key, axis in zip(keys, draw.sample(range(n))):
         key[axis] = draw.choice([1, -1])

@@ -7,7 +7,7 @@ SEARCHES = 200
 
 def draw(draw: Draw) -> Params:
     n = draw.size("n", easy=2, normal=3, hard=4)
-    count = draw.size("candidates", easy=3, normal=(3, 4), hard=(4, 5))
+    count = draw.size("candidates", easy=3, normal=3, hard=4)
     x = draw.setting("x", draw.integers(-6, 6, n, nonzero=True))
     candidates = draw.integers(-6, 6, (count, n), nonzero=True)
     for row in draw.sample(range(count), min(count, draw.choice([1, 1, 2]), max(count - 2, 1))):

@@ -4,7 +4,7 @@ from ._lengths import rooted
 
 
 def draw(draw: Draw) -> Params:
-    n = draw.size("n", easy=2, normal=(3, 4), hard=5)
+    n = draw.size("n", easy=2, normal=3, hard=5)
     return {"x": draw.integers(-9, 9, n, nonzero=True), "y": draw.integers(-9, 9, n, nonzero=True)}
 
 

@@ -6,8 +6,8 @@ from ._activations import activated, definition, record_outputs
 
 
 def draw(draw: Draw) -> Params:
-    n = draw.size("n", easy=2, normal=(2, 3), hard=4)
-    count = draw.size("steps", easy=3, normal=4, hard=(5, 6))
+    n = draw.size("n", easy=2, normal=3, hard=4)
+    count = draw.size("steps", easy=3, normal=4, hard=5)
     return {
         "w": draw.decimals(-0.9, 0.9, n, nonzero=True),
         "inputs": draw.decimals(-2, 2, (count, n), step=draw.level(1, 0.5, 0.1), nonzero=True),

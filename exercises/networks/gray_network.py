@@ -20,7 +20,7 @@ def _seen_by_output(hidden_weights: Array, hidden_threshold: Value) -> Array:
 
 
 def draw(draw: Draw) -> Params:
-    length = draw.size("bits", easy=4, normal=(5, 6), hard=(7, 8))
+    length = draw.size("bits", easy=4, normal=6, hard=8)
     length = len(draw.fixed.get("binary") or draw.fixed.get("gray") or "") or length
     hidden = draw_hidden(draw, 2, draw.choice(proper_gates(2)))
     weights, threshold = draw_neuron(draw, _seen_by_output(*hidden.values()), XOR)

@@ -5,8 +5,8 @@ from ._activations import activated, definition, record_outputs
 
 
 def draw(draw: Draw) -> Params:
-    n = draw.size("inputs", easy=2, normal=(3, 4), hard=(4, 5))
-    m = draw.size("neurons", easy=(2, 3), normal=3, hard=4)
+    n = draw.size("inputs", easy=2, normal=3, hard=4)
+    m = draw.size("neurons", easy=2, normal=3, hard=4)
     return {
         "x": draw.decimals(-2, 2, n, step=draw.level(1, 0.5, 0.1), nonzero=True),
         "weights": draw.decimals(-0.9, 0.9, (m, n), nonzero=True),

@@ -19,8 +19,8 @@ INPUTS_BY_LENGTH = {2**n: n for n in range(1, MOST_INPUTS + 1)}
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("gates", easy=2, normal=3, hard=4)
-    planar = draw.level(1, 1, 0)
+    count = draw.size("gates", easy=3, normal=3, hard=4)
+    planar = min(count, draw.level(2, 1, 0))
     return {"tables": [*draw.sample(proper_gates(2), planar), *draw.sample(proper_gates(3), count - planar)]}
 
 

@@ -8,12 +8,11 @@ from ._diagrams import layers_figure
 
 
 def draw(draw: Draw) -> Params:
-    depth = draw.size("layers", easy=2, normal=(2, 3), hard=3)
-    hidden = draw.level((2, 2), (2, 3), (3, 3))
+    depth = draw.size("layers", easy=2, normal=2, hard=3)
     sizes = [
-        draw.size("inputs", easy=2, normal=(2, 3), hard=3),
-        *draw.integers(*hidden, depth - 1),
-        draw.level(1, draw.integers(1, 2), 2),
+        draw.size("inputs", easy=2, normal=2, hard=3),
+        *[draw.level(2, 3, 3)] * (depth - 1),
+        draw.level(1, 2, 2),
     ]
     if "biases" in draw.fixed:
         sizes[1:] = map(len, draw.fixed["biases"])

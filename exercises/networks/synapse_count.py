@@ -7,7 +7,7 @@ from ._diagrams import outline_figure
 
 
 def draw(draw: Draw) -> Params:
-    depth = draw.size("depth", easy=3, normal=(3, 5), hard=(5, 6))
+    depth = draw.size("depth", easy=3, normal=4, hard=6)
     if draw.fixed.get("fan_in"):
         depth = len(draw.fixed["fan_in"]) + 1
     sizes = [draw.integers(5, 40), *draw.integers(3, 19, max(depth - 2, 0)), draw.integers(2, 9)]

@@ -30,7 +30,7 @@ DETECTS = {
 
 
 def draw(draw: Draw) -> Params:
-    n = draw.size("inputs", easy=2, normal=(2, 3), hard=3)
+    n = draw.size("inputs", easy=2, normal=3, hard=3)
     if "output_weights" in draw.fixed:
         n = len(draw.fixed["output_weights"]) - 1
     if n not in DETECTS:

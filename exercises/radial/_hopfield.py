@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine import hopfield
 from ...engine.arithmetic import plain
-from .. import Array, Draw, Text, Work, _, numbered, option, results_only
+from .. import Array, Draw, Text, Work, _, given, numbered, option, results_only
 from ._states_figure import states_figure
 
 DIAGONAL = option("zero", "kept")
@@ -56,7 +56,15 @@ class Recall(NamedTuple):
     at_zero: int | None
     is_synchronous: bool  # as the sheet has it
 
-    def round(self, work: Work, k: int, weights: Array, state: Array, is_whole: bool = False) -> Array:
+    def round(
+        self,
+        work: Work,
+        k: int,
+        weights: Array,
+        state: Array,
+        is_whole: bool = False,
+        asks_changes: bool = False,
+    ) -> Array:
         """Records round k, and returns the state after it."""
         products = hopfield.contributions(weights, state, self.order, self.at_zero)
         work.explain(
@@ -74,6 +82,10 @@ class Recall(NamedTuple):
         )
         states = hopfield.next_states(nets, state, self.at_zero)
         changed = [neuron + 1 for neuron, (new, old) in enumerate(zip(states, state)) if new != old]
+        if asks_changes:
+            label = _("Neurons that change their state in round @k", k=k)
+            chosen = work.members(f"changed_{k}", label, f"C_{{{k}}}", [at - 1 for at in changed], len(state))
+            return given([-int(old) if at in chosen else int(old) for at, old in enumerate(state)])
         if changed:
             work.explain(
                 _(

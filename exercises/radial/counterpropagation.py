@@ -6,7 +6,7 @@ from ..shared import competition
 
 def draw(draw: Draw) -> Params:
     neurons = draw.size("neurons", easy=3, normal=4, hard=5)
-    n = draw.size("inputs", easy=2, normal=(2, 3), hard=3)
+    n = draw.size("inputs", easy=2, normal=2, hard=3)
     m = draw.size("outputs", easy=2, normal=2, hard=3)
     alpha, eta = draw.sample([0.2, 0.3, 0.4, 0.6, 0.7, 0.8], 2)
     return {

@@ -6,8 +6,8 @@ from ._gaussian import GAUSSIAN, gaussian_units, normalised, shown
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("patterns", easy=3, normal=(4, 5), hard=6)
-    n = draw.size("dimensions", easy=1, normal=(1, 2), hard=2)
+    count = draw.size("patterns", easy=3, normal=5, hard=6)
+    n = draw.size("dimensions", easy=1, normal=1, hard=2)
     reach = max(count, 10 if n == 1 else 6)
     columns = [draw.sample(range(reach + 1), count) for _column in range(n)]
     inputs = draw.setting("inputs", [[step / 2 for step in row] for row in sorted(zip(*columns))])

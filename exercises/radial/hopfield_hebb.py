@@ -6,8 +6,8 @@ from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rul
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("stored", easy=2, normal=(2, 3), hard=(3, 4))
-    n = draw.size("neurons", easy=(4, 6), normal=(5, 7), hard=(7, 8))
+    count = draw.size("stored", easy=2, normal=3, hard=3)
+    n = draw.size("neurons", easy=5, normal=5, hard=7)
     return draw_memory(draw, count, n, flips=draw.choice([1, 2, 2]) if n > 4 else 1) | {
         "order": draw.sample(range(1, n + 1)),
         "rounds": draw.level(1, 1, 2),

@@ -8,16 +8,16 @@ from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rul
 
 def draw(draw: Draw) -> Params:
     count = draw.size("stored", easy=2, normal=2, hard=3)
-    n = draw.size("neurons", easy=(5, 6), normal=(6, 8), hard=(7, 8))
+    n = draw.size("neurons", easy=6, normal=6, hard=8)
     params: Params = {}
     for _attempt in range(20):
-        params = draw_memory(draw, count, n, flips=draw.choice([1, 1, 2]) if n > 7 else 1)
+        params = draw_memory(draw, count, n, flips=draw.choice([1, 1, 2]) if n > 5 else 1)
         # Two patterns split the neurons into those where they agree and the rest. In a group of 3 or 7,
         # one slip leaves a net input such as 1/3 − 1/3, whose sign rounding would decide.
         agreeing = sum(params["patterns"][0] == params["patterns"][-1])
         if count != 2 or not {agreeing, n - agreeing} & {3, 7}:
             break
-    return params
+    return params | {"rounds": draw.level(1, 1, 2), "asked": draw.level("changes", "changes", "states")}
 
 
 @exercise("hopfield-projection", _("A Hopfield network by the projection rule"), topic="radial", draw=draw)
@@ -30,6 +30,7 @@ def hopfield_projection(
     at_zero: str = AT_ZERO,
     recall: str = option("synchronous", "asynchronous"),
     order: list[int] | None = wholes("neurons", low=1, default=None),
+    asked: str = option("states", "changes"),  # after a round: every state, or the neurons that change
 ) -> None:
     state_memory(work, patterns, probe)
     work.say(_("Find the weights, and follow the recall to the end of round @rounds."))
@@ -63,5 +64,5 @@ def hopfield_projection(
     )
     states = [probe]
     for k in range(1, rounds + 1):
-        states.append(rule.round(work, k, weights, states[-1]))
+        states.append(rule.round(work, k, weights, states[-1], asks_changes=asked == "changes"))
     work.prefer(rule.conclude(work, weights, patterns, states), "recall does not settle in a stored pattern")

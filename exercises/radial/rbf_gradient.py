@@ -8,7 +8,7 @@ from ._gaussian import GAUSSIAN, gaussian_units, shown
 
 def draw(draw: Draw) -> Params:
     count = draw.size("units", easy=2, normal=2, hard=3)
-    n = draw.size("dimensions", easy=1, normal=2, hard=(2, 3))
+    n = draw.size("dimensions", easy=1, normal=2, hard=3)
     x = draw.setting("x", draw.decimals(-1, 2, n))
     return {
         "x": x,

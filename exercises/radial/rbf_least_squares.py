@@ -53,7 +53,7 @@ def _is_promising(weights: Array, row: Array) -> bool:
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("patterns", easy=4, normal=4, hard=6)
+    count = draw.size("patterns", easy=5, normal=6, hard=6)
     units = draw.size("units", easy=2, normal=2, hard=2)
     n = draw.size("dimensions", easy=1, normal=1, hard=2)
     if units >= count:

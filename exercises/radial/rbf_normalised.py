@@ -5,8 +5,8 @@ from ._gaussian import GAUSSIAN, gaussian_units, normalised
 
 def draw(draw: Draw) -> Params:
     count = draw.size("units", easy=2, normal=3, hard=4)
-    n = draw.size("dimensions", easy=2, normal=(2, 3), hard=(3, 4))
-    outputs = draw.size("outputs", easy=1, normal=2, hard=(2, 3))
+    n = draw.size("dimensions", easy=2, normal=2, hard=3)
+    outputs = draw.size("outputs", easy=1, normal=2, hard=3)
     x = draw.setting("x", draw.decimals(-1, 2, n))
     return {
         "x": x,

@@ -13,7 +13,7 @@ CLEAR_LEAD = 0.035
 def draw(draw: Draw) -> Params:
     count = draw.size("patterns", easy=3, normal=4, hard=5)
     neurons = draw.size("neurons", easy=2, normal=2, hard=3)
-    n = draw.size("dimensions", easy=2, normal=2, hard=(2, 3))
+    n = draw.size("dimensions", easy=2, normal=2, hard=3)
     weights = draw.setting("weights", draw.decimals(0.2, 0.8, (neurons, n)))
     homes = draw.sample([k % neurons for k in range(count + 1)], count)
     return {

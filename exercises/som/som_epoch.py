@@ -7,8 +7,8 @@ from ._figures import illustrate_moves
 
 def draw(draw: Draw) -> Params:
     count = draw.size("patterns", easy=2, normal=3, hard=4)
-    neurons = draw.size("neurons", easy=2, normal=(2, 3), hard=3)
-    n = draw.size("dimensions", easy=2, normal=(2, 3), hard=(3, 4))
+    neurons = draw.size("neurons", easy=2, normal=2, hard=3)
+    n = draw.size("dimensions", easy=2, normal=3, hard=3)
     return {
         "inputs": draw.decimals(0, 1, (count, n)),
         "weights": draw.decimals(0.1, 0.9, (neurons, n)),

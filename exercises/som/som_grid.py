@@ -11,7 +11,7 @@ def draw(draw: Draw) -> Params:
     count = draw.sizes.get("neurons", usual)
     columns = draw.setting("columns", next(each for each in range(usual, 0, -1) if count % each == 0))
     count = draw.size("neurons", easy=2 * columns, normal=3 * columns, hard=3 * columns)
-    n = draw.size("dimensions", easy=2, normal=2, hard=(2, 3))
+    n = draw.size("dimensions", easy=2, normal=2, hard=3)
     alpha = draw.setting("alpha", draw.choice([0.4, 0.5, 0.6, 0.8]))
     return {
         "x": draw.decimals(0, 1, n),

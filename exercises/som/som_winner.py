@@ -4,8 +4,8 @@ from ..shared import competition
 
 
 def draw(draw: Draw) -> Params:
-    neurons = draw.size("neurons", easy=3, normal=(4, 5), hard=5)
-    n = draw.size("dimensions", easy=2, normal=3, hard=(4, 5))
+    neurons = draw.size("neurons", easy=3, normal=4, hard=5)
+    n = draw.size("dimensions", easy=2, normal=3, hard=4)
     return {
         "x": draw.decimals(0.1, 1, n),
         "weights": draw.decimals(0.1, 1, (neurons, n)),

@@ -11,7 +11,7 @@ MOST_INPUTS = 4
 
 def draw_patterns(draw: Draw) -> Params:
     n = draw.size("dimensions", easy=1, normal=2, hard=2)
-    count = draw.size("patterns", easy=n + 2, normal=n + 2, hard=(n + 3, n + 4))
+    count = draw.size("patterns", easy=n + 2, normal=n + 2, hard=n + 3)
     low, high = draw.level((-2, 4), (-1, 2), (-2, 3))
     return {"inputs": draw.integers(low, high, (count, n)), "targets": draw.integers(-4, 5, count)}
 

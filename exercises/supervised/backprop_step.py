@@ -8,12 +8,9 @@ from ..shared.neuron import BIAS, constant_input, error_of, input_in_update, out
 
 
 def draw(draw: Draw) -> Params:
-    inputs, hidden, outputs = draw.choice(
-        draw.level([(2, 2, 1)], [(2, 2, 1), (2, 2, 2), (3, 2, 1)], [(3, 2, 2), (2, 3, 2)])
-    )
-    inputs = draw.size("inputs", inputs, inputs, inputs)
-    hidden = draw.size("hidden", hidden, hidden, hidden)
-    outputs = draw.size("outputs", outputs, outputs, outputs)
+    inputs = draw.size("inputs", easy=2, normal=2, hard=2)
+    hidden = draw.size("hidden", easy=2, normal=2, hard=3)
+    outputs = draw.size("outputs", easy=1, normal=2, hard=2)
     return {
         "x": draw.decimals(0.2, 1, inputs) * draw.choice([1, 1, -1], inputs),
         "targets": draw.choice([0, 0.1, 0.2, 0.8, 0.9, 1], outputs),

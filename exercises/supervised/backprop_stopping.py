@@ -6,7 +6,7 @@ from ..shared.neuron import cost_of
 
 
 def draw(draw: Draw) -> Params:
-    shape = (draw.size("patterns", 3, 4, (5, 6)), draw.size("units", 1, 2, (2, 3)))
+    shape = (draw.size("patterns", 3, 4, 5), draw.size("units", 1, 2, 3))
     count = draw.size("weights", easy=4, normal=6, hard=9)
     targets = draw.setting("targets", draw.integers(0, 1, shape))
     outputs = draw.setting("outputs", abs(targets - draw.decimals(0.04, 0.4, shape, step=0.01)))

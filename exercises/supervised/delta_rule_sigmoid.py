@@ -7,7 +7,7 @@ SLOPES = {"logistic": (logistic_slope, "y (1 - y)"), "tanh": (tanh_slope, "(1 - 
 
 
 def draw(draw: Draw) -> Params:
-    n = draw.size("dimensions", easy=2, normal=3, hard=(4, 5))
+    n = draw.size("dimensions", easy=2, normal=3, hard=4)
     return {
         "x": draw.decimals(-1.5, 1.5, n, nonzero=True),
         "target": draw.choice([0, 0.1, 0.2, 0.8, 0.9, 1]),

@@ -11,8 +11,8 @@ MOST_PRESENTATIONS = 64
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("patterns", easy=3, normal=(3, 4), hard=4)
-    n = draw.size("dimensions", easy=3, normal=3, hard=(3, 4))
+    count = draw.size("patterns", easy=3, normal=4, hard=4)
+    n = draw.size("dimensions", easy=3, normal=3, hard=3)
     inputs = draw.decimals(-2, 2, (count, n), step=draw.level(1, 0.5, 0.5), nonzero=True)
     inputs[:, -1] = BIAS_INPUTS[draw.setting("bias", "subtracted")]
     inputs = draw.setting("inputs", inputs)
