@@ -148,6 +148,10 @@ class Notation(ABC):
     def listed(self, cells: Sequence[str], separator: str) -> str:
         return self.group(*[part for cell in cells for part in (separator, cell)][1:])
 
+    def placed(self, before: str, value: str, after: str) -> str:
+        """A placeholder's value between these parts of a formula."""
+        return value
+
     def recurring(self, piece: str) -> str:
         """Marks typeset text that is the same for many students, for a format that gains by knowing."""
         return piece
@@ -246,7 +250,10 @@ class Notation(ABC):
             if name not in values and name not in scope.params:
                 raise LookupError(f"a text has the placeholder '{name}', which has no value")
             value = values[name] if name in values else scope.params[name]
-            written[at] = (self.value if in_maths else self.inline)(value, scope, style)
+            if in_maths:
+                written[at] = self.placed(parts[at - 1], self.value(value, scope, style), parts[at + 1])
+            else:
+                written[at] = self.inline(value, scope, style)
         return "".join(written)
 
     def _compile(self, message: str) -> Compiled:

@@ -4,13 +4,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from ..language import Language
 from .mathml import FUNCTION_NAMES, mathml_tree
-from .notation import Notation, Scope
+from .notation import MARKER, Notation, Scope
 from .typeset import with_brackets
 
 if TYPE_CHECKING:
@@ -18,8 +17,28 @@ if TYPE_CHECKING:
 
 _SPACED = set("+−=≈≠<>≤≥→←⊙⊕×∈±⇒")
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-_SUPERSCRIPTS = dict(zip("0123456789−⊤′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ′"))
-_SINGLE = re.compile(r"[\w.,\ue000-\ue0ff]+|\([^()]*\)")
+_SUPERSCRIPTS = dict(zip("0123456789−⊤′*∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ′**"))
+_ACCENTS = {
+    "^": ("\u0302", "hat"),
+    "¯": ("\u0304", "bar"),
+    "―": ("\u0304", "bar"),
+    "~": ("\u0303", "tilde"),
+    "˙": ("\u0307", "dot"),
+    "¨": ("\u0308", "ddot"),
+    "→": ("\u20d7", "vec"),
+}
+# What needs no brackets under a root or a slash: a number, one letter with its marks, or a bracket.
+_SINGLE = re.compile(
+    r"(?:[0-9.,]+|∂?[^\W\d_][\u0300-\u036f₀-₉]*(?:_[A-Za-z]+)?|[\ue000-\ue0ff]|\([^()]*\))[⁰¹²³⁴-⁹]*"
+)
+# The same for a subscript or a numerator, where 2ab is safe too.
+_INDEX = re.compile(r"[\w.,∂\u0300-\u036f\ue000-\ue0ff]+|\([^()]*\)")
+# What starts a factor or a power.
+_JOINS = re.compile(r"[\w(\[|‖√∑∂^\ue000-\ue0ff]")
+_RATIO = re.compile(r"−?[0-9.,]+(?:/[0-9]+|·10\S+)")
+_LOOSE_SPACE = re.compile(
+    r"(?<=[(\[/]) (?=\S)|(?<=\S) (?=[)\]⌉⌋/,·²³])|(?:(?<=[a-z²]{3})|(?<=ln)) (?=\()|(?<=_\w) (?=[‖|](?:$|[ ²/]))"
+)
 
 
 class Plain(Notation):
@@ -39,7 +58,8 @@ class Plain(Notation):
         return self._tidied(with_brackets(tree))
 
     def _tidied(self, tree: Element) -> str:
-        return re.sub(r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", self._linear(tree).replace("  ", " ")).strip()
+        text = _LOOSE_SPACE.sub("", re.sub(" {2,}", " ", self._linear(tree)))
+        return re.sub(r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", text).strip()
 
     def maths(self, inner: str) -> str:
         return inner
@@ -66,7 +86,7 @@ class Plain(Notation):
         return fences[0] + inner + fences[1]
 
     def fraction(self, top: str, bottom: str) -> str:
-        return f"{_held(top)}/{_held(bottom)}"
+        return f"{_held(top, _INDEX)}/{_held(bottom)}"
 
     def power(self, base: str, exponent: str) -> str:
         return _scripted(base, "^", exponent, _SUPERSCRIPTS)
@@ -78,6 +98,11 @@ class Plain(Notation):
         is_spaced = any(" " in cell for row in rows for cell in row)
         return "[" + "; ".join((", " if is_spaced else " ").join(row) for row in rows) + "]"
 
+    def placed(self, before: str, value: str, after: str) -> str:
+        is_held = before.endswith(("/", "^", "√")) and not _SINGLE.fullmatch(value)
+        is_ratio = _RATIO.fullmatch(value) and (_JOINS.match(after) or before[-1:].isdigit())
+        return f"({value})" if is_held or is_ratio else value
+
     def _linear(self, element: Element) -> str:
         text = element.text or ""
         parts = [self._linear(child) for child in element]
@@ -85,39 +110,66 @@ class Plain(Notation):
             case "mo":
                 return text + " " if len(text) > 1 else self.operator(text) if text else ""
             case "mi":
-                return text + " " if text in FUNCTION_NAMES else unicodedata.normalize("NFKC", text)
+                return f" {text} " if text in FUNCTION_NAMES else unicodedata.normalize("NFKC", text)
             case "mspace":
                 return " "
             case "mfrac":
-                return self.fraction(*parts)
+                return (
+                    " choose ".join(parts) if element.get("linethickness") == "0" else self.fraction(*parts)
+                )
             case "msqrt":
                 return self.root("".join(parts))
+            case "mroot":
+                return self.power(_held(parts[0]), self.fraction("1", parts[1]))
+            case "mover" if parts[1].strip() in _ACCENTS:
+                return _accented(parts[0].strip(), *_ACCENTS[parts[1].strip()])
             case "msup" | "mover":
-                return self.power(*parts)
+                is_compound = _innermost(element[0]).tag in ("mfrac", "msqrt", "mroot", "msup", "msubsup")
+                base = f"({parts[0].strip()})" if is_compound else parts[0].rstrip()
+                return _closed(self.power(base, parts[1]))
             case "msub" | "munder" | "msubsup" | "munderover":
-                lowered = _scripted(parts[0].strip(), "_", parts[1], _SUBSCRIPTS)
-                scripted = self.power(lowered, parts[2]) if len(parts) > 2 else lowered
-                return scripted + " " * scripted[-1].isascii()
+                lowered = _scripted(parts[0].rstrip(), "_", parts[1], _SUBSCRIPTS, _INDEX)
+                return _closed(self.power(lowered, parts[2]) if len(parts) > 2 else lowered)
             case "mtable":
                 return "; ".join(parts)
             case "mtr":
                 return "  ".join(parts)
-        for at, (child, following) in enumerate(pairwise(element)):
-            if child.tag == "mfrac" and (following.tag != "mo" or following.text in ("(", "[", "|", "‖")):
+        for at, child in enumerate(map(_innermost, element)):
+            before, after = "".join(parts[:at]).rstrip(), "".join(parts[at + 1 :]).lstrip(" ")
+            is_ratio = child.tag == "mfrac" and child.get("linethickness") != "0"
+            is_open_root = child.tag == "msqrt" and not parts[at].endswith(")")
+            if is_ratio and before[-1:].isdigit():
+                parts[at] = f" ({parts[at]})"
+            elif ((is_ratio or is_open_root) and _JOINS.match(after)) or (is_ratio and before.endswith("/")):
                 parts[at] = f"({parts[at]})"  # 1/2x could be 1/(2x)
         return text + "".join(parts)
 
 
-def _held(text: str) -> str:
+def _innermost(element: Element) -> Element:
+    return _innermost(element[0]) if element.tag == "mrow" and len(element) == 1 else element
+
+
+def _held(text: str, single: re.Pattern[str] = _SINGLE) -> str:
     text = text.strip()
-    return text if _SINGLE.fullmatch(text) else f"({text})"
+    return text if single.fullmatch(text) else f"({text})"
 
 
-def _scripted(base: str, sign: str, script: str, small: dict[str, str]) -> str:
-    script = script.replace(" ", "")
+def _closed(scripted: str) -> str:
+    """A space ends a script that is written at full size."""
+    return scripted + " " * bool(scripted[-1].isascii() or MARKER.match(scripted[-1]))
+
+
+def _accented(base: str, mark: str, name: str) -> str:
+    return unicodedata.normalize("NFC", base + mark) if len(base) == 1 else f"{name}({base})"
+
+
+def _scripted(
+    base: str, sign: str, script: str, small: dict[str, str], single: re.Pattern[str] = _SINGLE
+) -> str:
+    script = re.sub(r" *([+−=<>≤≥,]) *", r"\1", script.strip())
     if all(character in small for character in script):
         return base + "".join(small[character] for character in script)
-    return base + sign + _held(script)
+    return base + sign + _held(script, single)
 
 
 @cache
