@@ -8,7 +8,7 @@ from ._gene_coding import require_ranges, variable_names
 
 def draw(draw: Draw) -> Params:
     count = draw.size("variables", easy=2, normal=3, hard=4)
-    decimals = draw.setting("decimals", draw.integers(*draw.level((1, 4), (1, 5), (3, 6))))
+    decimals = draw.setting("decimals", draw.integers(*draw.level((1, 4), (2, 5), (3, 6))))
     step = draw.level(1, 0.1, 0.1) if decimals else 1
     lows = draw.decimals(-20, 10, count, step, nonzero=True)
     widths = [

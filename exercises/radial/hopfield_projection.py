@@ -8,7 +8,7 @@ from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rul
 
 def draw(draw: Draw) -> Params:
     count = draw.size("stored", easy=2, normal=2, hard=3)
-    n = draw.size("neurons", easy=6, normal=6, hard=8)
+    n = draw.size("neurons", easy=max(6, 2 * count), normal=max(6, 2 * count), hard=8)
     params: Params = {}
     for _attempt in range(20):
         params = draw_memory(draw, count, n, flips=draw.choice([1, 1, 2]) if n > 5 else 1)

@@ -79,7 +79,7 @@ def test_numbers_for_which_the_statement_has_no_answer_are_refused(id, changes, 
     [
         ("threshold-network", {"inputs": [5]}, "two or three inputs"),
         ("gmdh-layer", {"dimensions": [1]}, "two inputs"),
-        ("rbf-least-squares", {"units": [5]}, "more patterns than centres"),
+        ("rbf-least-squares", {"units": [6]}, "more patterns than centres"),
         ("function-extrema", {"terms": [2]}, "needs 3 to"),
         ("ga-rank-tournament", {"entrants": [9]}, "more entrants"),
     ],
