@@ -37,7 +37,9 @@ _INDEX = re.compile(r"[\w.,∂\u0300-\u036f\ue000-\ue0ff]+|\([^()]*\)")
 _JOINS = re.compile(r"[\w(\[|‖√∑∂^\ue000-\ue0ff]")
 _RATIO = re.compile(r"−?[0-9.,]+(?:/[0-9]+|·10\S+)")
 _LOOSE_SPACE = re.compile(
-    r"(?<=[(\[/]) (?=\S)|(?<=\S) (?=[)\]⌉⌋/,·²³])|(?:(?<=[a-z²]{3})|(?<=ln)) (?=\()|(?<=_\w) (?=[‖|](?:$|[ ²/]))"
+    r"(?<=[(\[/]) (?=\S)|(?<=\S) (?=[)\]⌉⌋/,·²³])"  # inside brackets, and around signs that bind
+    r"|(?:(?<=[a-z²]{3})|(?<=ln)) (?=\()"  # after a function's name
+    r"|(?<=_\w) (?=[‖|](?:$|[ ²/]))"  # before a closing bar
 )
 
 
