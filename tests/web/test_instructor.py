@@ -6,7 +6,7 @@ import json
 import re
 from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -145,10 +145,16 @@ def test_the_view_sees_what_the_commands_do(database, room, run):
     assert "Results are published." in get(room, "instructor/")
 
 
-def test_the_report_and_gradebooks_are_those_of_the_commands(room):
+def test_the_report_and_gradebooks_are_those_of_the_commands(room, monkeypatch):
+    monkeypatch.setattr(
+        "stepmark.integrations.moodle.worksheet.now", lambda: datetime(2027, 3, 1, tzinfo=UTC)
+    )
     api.regrade(room.folder, "results", jobs=1)
     assert get(room, "instructor/report") == Path("results/report.html").read_text(encoding="utf-8")
-    worksheet = "Identifier,Full name,ID number,Grade,Maximum Grade\nParticipant 7,Synthetic Two,00418,,100\n"
+    worksheet = (
+        "Identifier,Full name,ID number,Grade,Maximum Grade,Last modified (grade)\n"
+        "Participant 7,Synthetic Two,00418,,100,-\n"
+    )
     Path("worksheet.csv").write_text(worksheet)
     for to in ("csv", "moodle", "canvas", "moodle-worksheet"):
         into = "worksheet.csv" if to == "moodle-worksheet" else None
