@@ -1,21 +1,30 @@
-"""How often synthetic students are marked wrongly, beside a fixed tolerance with no follow-through."""
+"""How synthetic students are marked, over every hand exercise at every difficulty.
+
+python marking.py [PART [SEEDS]]    with PART one of honest, errors and lazy; by default, all three
+"""
 
 import random
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import get_args
 
-from stepmark.exercises.authoring.draws import Draw
-from stepmark.exercises.catalogue import find_exercise
+from stepmark.exercises.authoring.draws import Difficulty, Draw, Settings
+from stepmark.exercises.catalogue import exercise_ids, find_exercise
+from stepmark.exercises.library import QUIZ
+from stepmark.generator.synthetic import observations as rates
 from stepmark.generator.synthetic import trials
-from stepmark.generator.synthetic.students import Student, attempt
-from stepmark.generator.synthetic.verification import HONEST, LIMITS, REPEATED, SLIP, observe
-from stepmark.generator.variants import draw_variant
-from stepmark.grader.comparison import is_same, is_within
-from stepmark.grader.key import Key
+from stepmark.generator.synthetic.lazy_student import FILLS, lazy_works
+from stepmark.generator.synthetic.observations import Naming, charged_steps, naming_of, observe
+from stepmark.generator.synthetic.trials import Role, Trial
+from stepmark.generator.variants import draw_variant, personal_seed
+from stepmark.grader.key import UNWORKABLE, Key
 from stepmark.grader.marking import mark
 from stepmark.grader.reading import Conventions, read
+from stepmark.grader.replay import matches_key
 from stepmark.support.workers import each_result
 from stepmark.templates.language import language_for
 
@@ -23,81 +32,127 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import independent
 
 REFERENCE = ("vectors", "memory-matrix", "synapse-count", "backprop-step", "ga-decode")
-SEEDS = 3000
-BLIND_SEEDS = 500
-INDEPENDENT = "independent honest students rejected"
-THREE_DECIMALS = "honest students rejected, all at three decimals"
+FIRST_SEED = 5000  # past those that the tests use
+MISCOPIES_PER_VARIANT = 4
 ENGLISH = language_for("en")
 
-Tally = Counter[tuple[str, str]]
+Seen = tuple[str, float]  # a rate's name, and this case's value
 
 
-def fixed_tolerance_errors(key: Key, answers: dict[str, str]) -> int:
-    """How many written steps are more than 0.001 from the key."""
-    errors = 0
-    for step, precision in zip(key.steps, key.precisions):
-        if step.name in answers:
-            typed = read(answers[step.name], step.kind, step.shape, Conventions(ENGLISH)).cells
-            errors += not all(
-                is_within(theirs, float(ours), 3, 1) if precision else is_same(step.kind, theirs, ours)
-                for theirs, ours in zip(typed, step.cells)
+def steps_off_the_key(key: Key, answers: dict[str, str]) -> int:
+    """What marking without follow-through would charge."""
+    return sum(
+        not all(
+            matches_key(key, at, read(answers[step.name], step.kind, step.shape, Conventions(ENGLISH)).cells)
+        )
+        for at, step in enumerate(key.steps)
+        if step.name in answers
+    )
+
+
+def seen_in(key: Key, played: Iterable[Trial]) -> Iterator[Seen]:
+    for trial in played:
+        marked = mark(key, trial.answers)
+        yield from ((each.rate, each.value) for each in observe(trial, marked))
+        charged = charged_steps(marked)
+        if trial.role is Role.SLIP and charged and all(step.verdict != "unreadable" for step in charged):
+            yield "without follow-through: " + rates.SLIP, steps_off_the_key(key, trial.answers) > 1
+        if trial.role is Role.TWO_SLIPS:
+            yield (
+                "left out: two slips of which one is harmless",
+                len(charged) < 2 and not any(each.rate == rates.TWO_SLIPS for each in observe(trial, marked)),
             )
-    return errors
+        if trial.misreading:
+            where = "in every step" if trial.misreading.position is None else "in one step"
+            yield f"left out: miscopies {where} that change no answer", not charged
+            if charged:
+                naming = naming_of(trial, marked)
+                yield f"miscopied {where}: charged more than once", len(charged) > 1
+                yield (
+                    f"miscopied {where}: every one of several steps lost",
+                    len(charged) > 1 and not marked.score,
+                )
+                yield from ((f"miscopied {where}: {each.name.lower()}", naming is each) for each in Naming)
 
 
-def play(task: tuple[str, int]) -> Tally:
-    id, seed = task
-    key, draw, tally = draw_variant(find_exercise(id), seed), Draw(seed + 2**40), Tally()
-
-    def note(name: str, ours: float | None, baseline: float | None = None) -> None:
-        tally[name, "cases"] += 1
-        tally.update(
-            {
-                (name, side): value
-                for side, value in (("ours", ours), ("fixed", baseline))
-                if value is not None
-            }
+def honest(key: Key, draw: Draw, _classmate: Callable[[], Key]) -> Iterator[Seen]:
+    yield from seen_in(key, chain(trials.honest_trials(key, draw), trials.far_trials(key, draw)))
+    rng = random.Random(draw.random())
+    for _student in range(4 if key.exercise.id in independent.STUDENTS else 0):
+        marked = mark(key, independent.answers(key.as_json(ENGLISH), rng))
+        yield (
+            "independent " + rates.HONEST,
+            any(step.verdict not in ("correct", "blank") for step in marked.steps),
         )
 
-    played = chain(
-        trials.honest_trials(key, draw), trials.erring_trials(key, draw), trials.far_trials(key, draw)
-    )
-    if id in REFERENCE and seed < BLIND_SEEDS:
-        played = chain(played, trials.blind_trials(key, draw_variant(key.exercise, seed + 2**41), draw))
-    for trial in played:
-        for name, value, _case in observe(trial, mark(key, trial.answers)):
-            allowed = {HONEST: 0, SLIP: 1, REPEATED: 1}.get(name)
-            note(
-                name, value, None if allowed is None else fixed_tolerance_errors(key, trial.answers) > allowed
-            )
-    note(
-        THREE_DECIMALS,
-        None,
-        fixed_tolerance_errors(key, attempt(key, Student(writes_decimals=3), draw).answers) > 0,
-    )
-    if id in independent.STUDENTS:
-        rng = random.Random(seed)
-        for _student in range(4):
-            answers = independent.answers(key.as_json(ENGLISH), rng)
-            is_rejected = any(step.verdict not in ("correct", "blank") for step in mark(key, answers).steps)
-            note(INDEPENDENT, is_rejected, fixed_tolerance_errors(key, answers) > 0)
-    return tally
+
+def errors(key: Key, draw: Draw, _classmate: Callable[[], Key]) -> Iterator[Seen]:
+    played = [
+        *trials.slip_trials(key, draw),
+        *trials.two_slip_trials(key, draw),
+        *trials.mistake_trials(key, draw),
+    ]
+    for in_one_step in (*[False] * MISCOPIES_PER_VARIANT, True):
+        try:
+            played += filter(None, [trials.miscopy_trial(key, draw, in_one_step, is_heedless=True)])
+        except UNWORKABLE:
+            yield "left out: miscopies that leave nothing to fit the sheet", True
+        else:
+            yield "left out: miscopies that leave nothing to fit the sheet", False
+    yield from seen_in(key, played)
 
 
-def main() -> None:
-    tally = Tally()
-    tasks = [(id, seed) for seed in range(SEEDS) for id in (*REFERENCE, "som-epoch")]
-    for each in each_result(play, tasks, None, None):
-        tally.update(each)
-    print(f"{'':<50}{'cases':>9}{'Stepmark':>20}{'fixed tolerance':>20}")
-    for name in (INDEPENDENT, THREE_DECIMALS, *LIMITS, *trials.BLIND_STRATEGIES):
-        cases = tally[name, "cases"]
-        sides = [
-            f"{tally[name, side]:,.0f} ({tally[name, side] / cases:.3%})" if (name, side) in tally else ""
-            for side in ("ours", "fixed")
-        ]
-        print(f"{name:<50}{cases:>9,}{sides[0]:>20}{sides[1]:>20}")
+def lazy(key: Key, draw: Draw, classmate: Callable[[], Key]) -> Iterator[Seen]:
+    yield from seen_in(key, trials.blind_trials(key, classmate(), draw))
+    works = list(lazy_works(key))
+    scores = [float(mark(key, work.answers).score) for work in works]
+    yield from ((f"lazy: {work.fill}", score) for work, score in zip(works, scores) if work.fill in FILLS)
+    if works:
+        yield "lazy: the least work", max(zip(works, scores), key=lambda pair: pair[0].free_steps)[1]
+        yield "with hindsight, the best lazy work for each sheet", max(scores)
+
+
+PARTS = {"honest": (honest, 105), "errors": (errors, 20), "lazy": (lazy, 8)}
+
+
+def play(part: str, task: tuple[str, Difficulty, int]) -> list[Seen]:
+    id, difficulty, seed = task
+    variant = partial(draw_variant, find_exercise(id), settings=Settings(difficulty))
+    draw = Draw(personal_seed("benchmark", part, id, difficulty, str(seed)))
+    return list(PARTS[part][0](variant(seed), draw, partial(variant, seed + 2**41)))
+
+
+def run(part: str, seeds: int) -> None:
+    by_hand = [id for id in exercise_ids() if not find_exercise(id).by_computer and id != QUIZ]
+    numbers = range(FIRST_SEED, FIRST_SEED + seeds)
+    tasks = [(id, level, seed) for seed in numbers for id in by_hand for level in get_args(Difficulty)]
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for (id, _level, _seed), seen in zip(tasks, each_result(partial(play, part), tasks, 1, None)):
+        for name, value in seen:
+            totals[name][id] += value
+            counts[name][id] += 1
+    means = {
+        name: {id: totals[name][id] / count for id, count in each.items()} for name, each in counts.items()
+    }
+    print(f"\n{part}: {len(by_hand)} exercises, three difficulties, {seeds} seeds")
+    for name in sorted(counts):
+        total, count = totals[name].total(), counts[name].total()
+        print(f"{name:<62}{total:>9,.0f} of {count:>7,} {total / count:8.2%}  {worst(means[name], 3)}")
+    if part == "lazy":
+        strategies = [name for name in means if name.startswith("lazy") or name in trials.BLIND_STRATEGIES]
+        best = {id: max(strategies, key=lambda name: means[name].get(id, 0)) for id in by_hand}
+        print("best strategy:", worst({f"{id} ({name})": means[name][id] for id, name in best.items()}, 5))
+        print("classmate:", worst(means[trials.CLASSMATE], 5))
+        copied = [means[trials.CLASSMATE][id] for id in REFERENCE]
+        print(f"classmate, reference sheet: {sum(copied) / len(copied):.1%}")
+
+
+def worst(means: dict[str, float], count: int) -> str:
+    ranked = sorted(means, key=lambda id: -means[id])[:count]
+    return ", ".join(f"{id} {means[id]:.1%}" for id in ranked if means[id])
 
 
 if __name__ == "__main__":
-    main()
+    for chosen in sys.argv[1:2] or PARTS:
+        run(chosen, int(sys.argv[2]) if len(sys.argv) > 2 else PARTS[chosen][1])

@@ -8,10 +8,10 @@ from functools import partial
 import math_verify
 
 from stepmark.exercises import Work, exercise
-from stepmark.grader.diagnosis import matches_key
 from stepmark.grader.key import Key
 from stepmark.grader.marking import mark
 from stepmark.grader.reading import Conventions, read
+from stepmark.grader.replay import matches_key
 from stepmark.grader.solving import solve
 from stepmark.templates.language import language_for
 

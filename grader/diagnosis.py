@@ -1,5 +1,6 @@
 """Going through a student's steps in order, deciding what follows from earlier work and what went wrong."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -7,26 +8,43 @@ from ..engine.arithmetic import exact
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step, as_array
 from ..templates.text import Text, _
-from .comparison import each_within, is_same, is_within
+from .causes import Causes
+from .explanations import (
+    DECIMAL_POINT,
+    POSSIBLE,
+    ROUNDED_TOO_EARLY,
+    ROUNDED_TOO_FAR,
+    TRANSPOSED,
+    Explanation,
+    conclude,
+)
+from .given_names import Wording, miscopy_note
+from .givens import Miscopy
 from .key import UNWORKABLE, Key
-from .precision import LEAST_DECIMALS
 from .reading import Reading
-from .replay import CAREFUL, Habits, Replay, Replays, filled, places_of
-from .slips import DECIMAL_POINT, ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR, TRANSPOSED, Attempt
+from .replay import CAREFUL, Habits, Replay, Replays, filled, matches_key
+from .slips import has_point_moved
+from .typed_step import TypedStep
 
 ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
+MOST_FOLLOWED = 4  # of the explanations of one step
 
 
 @dataclass(slots=True)
-class Finding:
+class Diagnosis:
+    """Of one step."""
+
     position: int
     typed: list[Any]  # an empty or unreadable cell holds the computed value, and counts as fitting
     matches_key: list[bool]
     fits: list[bool]  # per cell: matches the key, or follows from the student's earlier work
-    attempt: Attempt | None = None  # None where the key is matched
-    mistakes: list[str] = field(default_factory=list)  # several if the answers cannot tell them apart
-    is_repeat: bool = False  # of a mistake that is already charged
-    mistaken: Step | None = None  # the step as the mistake computes it
+    compared: TypedStep | None = None  # None where the key is matched
+    replay: Replay | None = None  # that it is compared with
+    causes: list[Explanation] = field(default_factory=list)  # several if the work cannot tell them apart
+    suggested: Explanation | None = None  # likely, but not sure enough to be named
+    is_repeat: bool = False  # of an error that is already charged
+    pattern_odds: float = 0  # that the error is a known slip, against its having no pattern
+    slip_odds: float = 0  # the same, against its having no pattern or being made up
     objection: Text | str | None = None  # to an open answer
 
     @property
@@ -37,46 +55,60 @@ class Finding:
     def is_error(self) -> bool:
         return not all(self.fits)
 
+    @property
+    def mistake(self) -> str | None:
+        named = {cause.mistake for cause in self.causes}
+        return named.pop() if len(named) == 1 else None
 
-def matches_key(key: Key, position: int, typed: list[Any]) -> list[bool]:
-    step, precision = key.steps[position], key.precisions[position]
-    typed = filled(typed, step)
-    if precision:
-        return each_within(typed, step.floats, precision.decimals, precision.tolerance)
-    return [is_same(step.kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
+    @property
+    def miscopies(self) -> tuple[Miscopy, ...]:
+        return tuple(each.miscopy for each in (*self.causes, self.suggested) if each and each.miscopy)
+
+    @property
+    def mistaken(self) -> Step | None:
+        """The step as its cause computes it."""
+        return self.causes[0].step if self.causes and not self.is_repeat else None
 
 
-def diagnose(key: Key, readings: dict[int, Reading]) -> dict[int, Finding]:
-    diagnosis = _Diagnosis(key, readings)
-    return {position: diagnosis.examine(position) for position in sorted(readings)}
+def diagnose(key: Key, readings: dict[int, Reading], texts: Mapping[int, str]) -> dict[int, Diagnosis]:
+    """`readings` and the `texts` that they were read from are by the step's position."""
+    causes = Causes(key, Replays(key, {position: each.cells for position, each in readings.items()}), texts)
+    examination, diagnoses = _Examination(key, readings, causes), {}
+    for position in sorted(readings):
+        diagnoses[position] = examination.examine(position)
+        if causes.hindsight:  # this step has shown the cause of an earlier one, so begin again
+            examination = _Examination(key, readings, causes)
+            return {position: examination.examine(position) for position in sorted(readings)}
+    return diagnoses
 
 
-class _Diagnosis:
-    def __init__(self, key: Key, readings: dict[int, Reading]) -> None:
-        self.key = key
-        self.readings = readings
-        self.replays = Replays(key, {position: reading.cells for position, reading in readings.items()})
-        self.habits: list[Habits] = []  # those shown so far, each of which has been charged
-        self.charged: set[str] = set()
+class _Examination:
+    def __init__(self, key: Key, readings: dict[int, Reading], causes: Causes) -> None:
+        self.key, self.readings = key, readings
+        self.causes, self.replays = causes, causes.replays
+        # The ways of working shown so far, each of them charged, with what was said of it.
+        self.shown: dict[Habits, list[Explanation]] = {CAREFUL: []}
+        self.likeliest = CAREFUL
+        self.charged: set[str | None] = set()
         self.has_erred = False
 
-    def examine(self, position: int) -> Finding:
-        reading, kind = self.readings[position], self.key.steps[position].kind
-        if isinstance(kind, kinds.Open):
-            return self._open_answer(position, kind)
+    def examine(self, position: int) -> Diagnosis:
+        reading, step = self.readings[position], self.key.steps[position]
+        if isinstance(step.kind, kinds.Open):
+            return self._open_answer(position, step.kind)
         right = matches_key(self.key, position, reading.cells)
-        finding = Finding(position, filled(reading.cells, self.key.steps[position]), right, right)
+        diagnosis = Diagnosis(position, filled(reading.cells, step), right, right)
         if not all(right) or reading.transposed:
-            self._follow_through(finding)
+            self._follow_through(diagnosis)
         if reading.transposed:
-            self._charge_transposition(finding)
-        elif finding.is_error:
-            self._name_mistake(finding)
-        self.charged.update(finding.mistakes)
-        self.has_erred |= finding.is_error
-        return finding
+            self._charge_transposition(diagnosis)
+        elif diagnosis.is_error:
+            self._explain(diagnosis)
+        self.charged.add(diagnosis.mistake)
+        self.has_erred |= diagnosis.is_error
+        return diagnosis
 
-    def _open_answer(self, position: int, kind: kinds.Open) -> Finding:
+    def _open_answer(self, position: int, kind: kinds.Open) -> Diagnosis:
         typed = self.readings[position].cells
         cells = typed if type(kind.inner) is kinds.Digits else [exact(cell) for cell in typed]
         try:
@@ -85,168 +117,120 @@ class _Diagnosis:
             objection = _("It cannot be worked on.")
         except Exception as error:
             raise self.key.exercise.fault(error) from error
-        named = [id for id, mistake in self.key.work.mistakes.items() if mistake.description == objection]
+        mistakes = self.key.work.mistakes.values()
+        named = [Explanation(each.id, 1) for each in mistakes if each.description == objection]
         works = [objection is None]
-        return Finding(position, typed, works, works, mistakes=named[:1], objection=objection)
+        return Diagnosis(position, typed, works, works, causes=named[:1], objection=objection)
 
-    def _follow_through(self, finding: Finding) -> None:
-        position, kind = finding.position, self.key.steps[finding.position].kind
-        shown = [CAREFUL, *reversed(self.habits)]
+    def _follow_through(self, diagnosis: Diagnosis) -> None:
+        position, kind = diagnosis.position, self.key.steps[diagnosis.position].kind
+        best = self._best_replay(position, kind)
+        diagnosis.fits = list(map(bool.__or__, diagnosis.matches_key, best.fits[position]))
+        if diagnosis.is_error and self._is_left_to_rounding(position):
+            diagnosis.fits = [True] * len(diagnosis.fits)
+        diagnosis.replay, diagnosis.typed = best, best.as_meant[position]
+        diagnosis.compared = self.causes.typed_step(best, position, diagnosis.fits)
+        habits = replace(best.habits, is_literal=False)
+        if habits != CAREFUL and not diagnosis.is_error:
+            diagnosis.is_repeat, diagnosis.causes = True, self.shown[habits]
+
+    def _best_replay(self, position: int, kind: kinds.Kind) -> Replay:
+        """The simplest that explains the step; else the one that fits most of its cells."""
         # After a slip, rounding may settle a near tie, or matter more than its slopes foretell.
         may_turn = self.has_erred or kind.is_decision or type(kind) is kinds.Whole
-        best = self.replays.under(CAREFUL)
-        for habits in [*shown, *(replace(each, is_literal=True) for each in shown if may_turn)]:
+        literal = [replace(each, is_literal=True) for each in self.shown if may_turn]
+        reached = []
+        for habits in [*self.shown, *literal]:
             replay = self.replays.under(habits)
-            if replay.reaches(position) and sum(replay.fits[position]) > sum(best.fits[position]):
-                best = replay
-            if best.explains(position):
-                break
-        finding.fits = list(map(bool.__or__, finding.matches_key, best.fits[position]))
-        if finding.is_error and self._is_left_to_rounding(position, shown):
-            finding.fits = [True] * len(finding.fits)
-        finding.typed = filled(self.readings[position].cells, best.work.steps[position])
-        finding.attempt = self._attempt(finding, best)
-        if best.habits.mistakes or best.habits.rounds_to is not None:
-            finding.is_repeat = not finding.is_error
-            finding.mistakes = self._repeated(best.habits, position) if finding.is_repeat else []
+            if replay.explains(position):
+                return replay
+            if replay.reaches(position):
+                reached.append(replay)
+        return max(reached, key=lambda each: (sum(each.fits[position]), each.habits == self.likeliest))
 
-    def _is_left_to_rounding(self, position: int, shown: list[Habits]) -> bool:
+    def _is_left_to_rounding(self, position: int) -> bool:
+        replays = [replay for replay in map(self.replays.under, self.shown) if replay.reaches(position)]
         if self.key.steps[position].kind.is_decision:
-            return any(self._is_too_close(position, habits) for habits in shown)
+            # The student's own values leave every differing decision too close to call.
+            return any(each.fits[position].count(False) <= each.close_calls(position) for each in replays)
         return self.has_erred and self.replays.under(CAREFUL).is_swamped(position)
 
-    def _is_too_close(self, position: int, habits: Habits) -> bool:
-        """Whether the student's own values leave every differing decision too close to call."""
-        replay = self.replays.under(habits)
-        return replay.reaches(position) and replay.fits[position].count(False) <= replay.close_calls(position)
+    def _charge_transposition(self, diagnosis: Diagnosis) -> None:
+        diagnosis.matches_key = [False] * len(diagnosis.typed)
+        if not diagnosis.is_error:
+            diagnosis.causes, diagnosis.slip_odds = [Explanation(TRANSPOSED, 1)], float("inf")
+            diagnosis.is_repeat = TRANSPOSED in self.charged
+        if not diagnosis.is_repeat:
+            diagnosis.fits = diagnosis.matches_key
 
-    def _repeated(self, habits: Habits, position: int) -> list[str]:
-        """Which of the habits shows in this step."""
-        needed = [
-            mistake
-            for mistake in sorted(habits.mistakes)
-            if not self.replays.under(replace(habits, mistakes=habits.mistakes - {mistake})).explains(
-                position
-            )
-        ]
-        return needed[:1] or sorted(habits.mistakes)[:1] or [ROUNDED_TOO_EARLY]
-
-    def _attempt(self, finding: Finding, replay: Replay) -> Attempt:
-        position = finding.position
-        return Attempt(
-            finding.typed,
-            replay.work.steps[position],
-            self.key.steps[position].kind,
-            self.key.precisions[position],
-            replay.tolerances.get(position, []),
-            [at for at, fits in enumerate(finding.fits) if not fits],
-        )
-
-    def _charge_transposition(self, finding: Finding) -> None:
-        finding.matches_key = [False] * len(finding.typed)
-        if not finding.is_error:
-            finding.mistakes, finding.is_repeat = [TRANSPOSED], TRANSPOSED in self.charged
-        if not finding.is_repeat:
-            finding.fits = finding.matches_key
-
-    def _name_mistake(self, finding: Finding) -> None:
-        assert finding.attempt
+    def _explain(self, diagnosis: Diagnosis) -> None:
+        assert diagnosis.compared
         rounds_coarsely = not self.charged.isdisjoint(ROUNDING)
-        if rounds_coarsely and any(each.is_coarse() for each in self._against_each_course(finding)):
-            finding.mistakes = [ROUNDED_TOO_FAR]
-        elif DECIMAL_POINT in self.charged and self._against_key(finding).has_point_moved():
-            finding.mistakes, finding.is_repeat = [DECIMAL_POINT], True  # per cent throughout
+        against_key = replace(diagnosis.compared, expected=self.key.steps[diagnosis.position])
+        if rounds_coarsely and any(
+            each.is_coarse() for each in [*self._on_each_course(diagnosis), against_key]
+        ):
+            diagnosis.causes, diagnosis.is_repeat = [Explanation(ROUNDED_TOO_FAR, 1)], True
+        elif DECIMAL_POINT in self.charged and has_point_moved(against_key):  # per cent throughout
+            diagnosis.causes, diagnosis.is_repeat = [Explanation(DECIMAL_POINT, 1)], True
         else:
-            self._choose_explanation(finding, finding.attempt, rounds_coarsely)
-        if len(finding.mistakes) == 1:
-            [mistake] = finding.mistakes
-            finding.is_repeat |= (
-                rounds_coarsely if mistake in ROUNDING else mistake == TRANSPOSED and mistake in self.charged
-            )
-        if finding.is_repeat:
-            finding.fits = [True] * len(finding.fits)
+            self._weigh(diagnosis, rounds_coarsely)
+        if diagnosis.is_repeat:
+            diagnosis.fits = [True] * len(diagnosis.fits)
 
-    def _against_key(self, finding: Finding) -> Attempt:
-        assert finding.attempt
-        return replace(finding.attempt, expected=self.key.steps[finding.position])
-
-    def _against_each_course(self, finding: Finding) -> list[Attempt]:
+    def _on_each_course(self, diagnosis: Diagnosis) -> list[TypedStep]:
         """The step beside each way in which this student may have come to it."""
-        replays = [self.replays.under(habits) for habits in (CAREFUL, *self.habits)]
-        reached = [self._attempt(finding, each) for each in replays if each.reaches(finding.position)]
-        return [*reached, self._against_key(finding)]
+        position, replays = diagnosis.position, map(self.replays.under, self.shown)
+        return [
+            self.causes.typed_step(each, position, diagnosis.fits)
+            for each in replays
+            if each.reaches(position)
+        ]
 
-    def _writes_few_decimals(self) -> bool:
-        """Too few decimals in every value tell coarse rounding from a mistake that lands nearby."""
-        real = [reading.cells for position, reading in self.readings.items() if self.key.precisions[position]]
-        return all(places_of(cell) < LEAST_DECIMALS for cells in real for cell in cells if cell is not None)
-
-    def _choose_explanation(self, finding: Finding, attempt: Attempt, rounds_coarsely: bool) -> None:
-        """Of the habits that explain this step, those that fit most of the other steps too."""
-        position, generic = finding.position, attempt.generic_mistake()
-        candidates = self._named_explanations(position, attempt)
-        if generic == ROUNDED_TOO_FAR and self._writes_few_decimals():
-            candidates = {
-                id: each for id, each in candidates.items() if self._support(each) == len(self.readings)
-            }
-        elif rounded := self._early_rounding(position, attempt):
-            # Rounding has to fit more steps than any other explanation, unless this student rounds anyway.
-            rivals = [self._support(each) for each in candidates.values()]
-            if generic not in (None, ROUNDED_TOO_FAR):
-                rivals.append(self._support(self.replays.under(CAREFUL)) + 1)
-            if rounds_coarsely or self._support(rounded) > max(rivals, default=0):
-                candidates = {ROUNDED_TOO_EARLY: rounded}
-        if not candidates:
-            finding.mistakes = [generic] if generic else []
-            return
-        most = max(map(self._support, candidates.values()))
-        finding.mistakes = [id for id, replay in candidates.items() if self._support(replay) == most]
-        finding.mistaken = candidates[finding.mistakes[0]].work.steps[position]
-        for id in finding.mistakes:
-            alone = [Habits(frozenset([id]))] if id in self.key.work.mistakes else []
-            self.habits += dict.fromkeys([*alone, candidates[id].habits])
-
-    def _support(self, replay: Replay) -> int:
-        return sum(map(replay.explains, self.readings))
-
-    def _named_explanations(self, position: int, attempt: Attempt) -> dict[str, Replay]:
-        known = frozenset().union(*(habits.mistakes for habits in self.habits))
-        candidates = {}
-        for mistake in self.key.work.mistakes.values():
-            if mistake.first_step <= position and mistake.id not in known:
-                for others in dict.fromkeys([known, frozenset()]):
-                    replay = self.replays.under(Habits(others | {mistake.id}))
-                    if replay.explains(position) and self._is_telling(replay, position, attempt):
-                        candidates[mistake.id] = replay
-                        break
-        return candidates
-
-    def _is_telling(self, replay: Replay, position: int, attempt: Attempt) -> bool:
-        if attempt.kind.is_decision:  # a lucky guess fits some mistake, so the other steps must fit it too
-            careful = self.replays.under(CAREFUL)
-            return all(replay.explains(each) for each in self.readings if careful.explains(each))
-        # A mistake that changes nothing here can still fit, by widening the tolerance.
-        cells = replay.work.steps[position].cells
-        return not attempt.precision or not all(
-            attempt.would_fit(at, float(cells[at])) for at in attempt.wrong
+    def _weigh(self, diagnosis: Diagnosis, rounds_coarsely: bool) -> None:
+        typed, position = diagnosis.compared, diagnosis.position
+        assert typed and diagnosis.replay
+        base = self.replays.under(replace(diagnosis.replay.habits, is_literal=False))
+        if not base.reaches(position):
+            base = diagnosis.replay
+        typed = self.causes.typed_step(base, position, diagnosis.fits)
+        found = self.causes.explanations(base, position, typed, rounds_coarsely)
+        found.sort(key=lambda each: -each.weight)
+        if self.has_erred and not self.causes.hindsight:
+            self.causes.hindsight = self.causes.with_hindsight(base, position, found)
+        unexplained = self.causes.unexplained(typed)
+        named, suggested, knows_value = conclude(found, unexplained)
+        wording = Wording.SURE if knows_value else Wording.VALUE_UNKNOWN
+        diagnosis.causes = self._worded(named, Wording.CHECK if len(named) > 1 else wording)
+        diagnosis.suggested = next(iter(self._worded([suggested] if suggested else [], Wording.CHECK)), None)
+        slips = sum(each.weight for each in found if each.is_slip)
+        diagnosis.slip_odds, diagnosis.pattern_odds = (
+            slips / unexplained,
+            slips / self.causes.no_pattern(typed),
         )
 
-    def _early_rounding(self, position: int, attempt: Attempt) -> Replay | None:
-        if attempt.kind.is_decision:
-            replay = self.replays.under(Habits(rounds_to=2)) if any(self.key.precisions[:position]) else None
-            return replay if replay and self._support(replay) == len(self.readings) else None
-        if not attempt.precision:
-            return None
-        cells, decimals = attempt.expected.cells, attempt.precision.decimals
-        errors = [abs(attempt.typed[at] - float(cells[at])) for at in attempt.wrong]
-        gains = [sum(map(abs, cells[at].slopes().values())) for at in attempt.wrong]
-        for places in (2, 1, 3):
-            # Rounding the inputs can only move a cell so far; beyond that, the run is not worth making.
-            if all(error <= 2 * 10**-places * gain for error, gain in zip(errors, gains)):
-                replay = self.replays.under(Habits(rounds_to=places))
-                rounded = replay.work.steps[position].cells if replay.explains(position) else None
-                if rounded and all(
-                    is_within(a, float(b), decimals, 0.6) for a, b in zip(attempt.typed, rounded)
-                ):
-                    return replay
-        return None
+        # Whatever may be the cause is followed, since a doubt goes to the student.
+        total = unexplained + sum(each.weight for each in found)
+        possible = [each for each in found if each.weight >= POSSIBLE * total]
+        for each in [each for each in possible if each.habits][:MOST_FOLLOWED]:
+            assert each.habits
+            said = diagnosis.causes if each in named else []
+            alone = [Habits(frozenset([each.mistake]))] if each.mistake in self.key.work.mistakes else []
+            for habits in [*alone, replace(each.habits, is_literal=False)]:
+                self.shown.setdefault(habits, said)
+        if found and found[0].habits and found[0].is_borne_out:
+            self.likeliest = found[0].habits
+        habitual = {each.mistake for each in possible} & {*ROUNDING, DECIMAL_POINT}
+        is_rounding = bool(found) and found[0].mistake in habitual.intersection(ROUNDING)
+        diagnosis.is_repeat = (rounds_coarsely and is_rounding) or (
+            diagnosis.mistake == TRANSPOSED and TRANSPOSED in self.charged
+        )
+        self.charged |= habitual
+
+    def _worded(self, causes: list[Explanation], wording: Wording) -> list[Explanation]:
+        """Nothing is said of a parameter that the sheet does not show."""
+        for cause in causes:
+            if cause.miscopy:
+                cause.note = miscopy_note(self.key, cause.miscopy, wording)
+                cause.step = cause.step if wording is Wording.SURE else None
+        return [] if any(cause.miscopy and not cause.note for cause in causes) else causes

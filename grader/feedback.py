@@ -8,12 +8,19 @@ from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step, transposed
 from ..templates.language import Language
 from ..templates.text import Code, Text, _, as_text
-from .diagnosis import Finding
+from .diagnosis import Diagnosis
+from .explanations import GENERIC_MISTAKES, MISCOPIED, Explanation
+from .follow_through import Rule
 from .key import Key
 from .reading import Reading
-from .slips import GENERIC_MISTAKES
 
 MOST_CELLS_NAMED = 12
+WITHHELD = {
+    Rule.WORK_LEFT: _("It earns nothing, because those values leave little or nothing to work out here."),
+    Rule.OWN_NUMBERS: _(
+        "It earns nothing, because too little of the work around it comes from the numbers on your sheet."
+    ),
+}
 _LONG_DECIMALS = re.compile(r"(?<=[.,]\d{6})\d+")
 _TRAILING_ZEROS = re.compile(r"(?:(\.\d*[1-9]|,\d*[1-9])0+|\.0+)(?![\d…])")
 _LAYOUT = re.compile(r",\s|[\s\[\]{}]")
@@ -39,13 +46,13 @@ def _values(text: str) -> list[str]:
     return _LAYOUT.sub(" ", text.replace(";", " ; ")).split()
 
 
-def followed_step(key: Key, finding: Finding) -> Step | None:
+def followed_step(key: Key, diagnosis: Diagnosis) -> Step | None:
     """The step worked with the student's earlier values, unless that is just the key."""
-    if not finding.attempt:
+    if not diagnosis.compared:
         return None
-    theirs, ours = finding.attempt.expected, key.steps[finding.position]
+    theirs, ours = diagnosis.compared.expected, key.steps[diagnosis.position]
     if type(ours.kind) is kinds.Symbolic:
-        return theirs if not finding.is_error else None
+        return theirs if not diagnosis.is_error else None
     return theirs if theirs.cells != ours.cells else None
 
 
@@ -54,39 +61,65 @@ def describe(key: Key, mistake: str) -> Text | str:
     return named.description if named else GENERIC_MISTAKES[mistake]
 
 
-def notes(key: Key, finding: Finding, reading: Reading, withheld: Text | None) -> list[Text | str]:
-    step = key.steps[finding.position]
+def notes(key: Key, diagnosis: Diagnosis, reading: Reading, withheld: Rule | None) -> list[Text | str]:
+    step = key.steps[diagnosis.position]
     said: list[Text | str] = []
-    if finding.objection:
-        return [finding.objection]
+    if diagnosis.objection:
+        return [diagnosis.objection]
     if reading.transposed:
         rows, columns = step.shape
         said.append(
             _("Your matrix is @columns×@rows, and it should be @rows×@columns.", rows=rows, columns=columns)
         )
-    elif finding.is_error:
-        if any(finding.fits) or not finding.mistakes:
-            said.append(_where_wrong(step, finding))
-    elif not finding.is_repeat:
+    elif diagnosis.is_error:
+        if any(diagnosis.fits):
+            said.append(_where_wrong(step, diagnosis))
+        elif not diagnosis.causes:
+            is_followed = followed_step(key, diagnosis) is not None
+            said.append(
+                _("This is not right, even with your earlier values.")
+                if is_followed
+                else _("This is not right.")
+            )
+    elif withheld:
+        return [_("This follows from your earlier values."), WITHHELD[withheld]]
+    elif not diagnosis.is_repeat:
         said.append(_("This is right, given your earlier values."))
-    if len(finding.mistakes) > 1:
-        said.append(_("It fits more than one common mistake, so one of these applies."))
-    said += [describe(key, mistake) for mistake in finding.mistakes]
-    if finding.is_repeat:
-        said.append(_("That was charged at an earlier step and is not charged again."))
+    said += _about_repeat(key, diagnosis) if diagnosis.is_repeat else _about_causes(key, diagnosis)
     if withheld:
-        if finding.is_error:
-            said.append(_("Some of it follows from your earlier values."))
-        said.append(withheld)
-    return said + _about_options(step, finding)
+        said += [_("Some of it follows from your earlier values."), WITHHELD[withheld]]
+    return said + _about_options(step, diagnosis)
 
 
-def _where_wrong(step: Step, finding: Finding) -> Text:
-    wrong = [at for at, fits in enumerate(finding.fits) if not fits]
-    if len(wrong) == len(finding.fits):
-        return _("This is not right.")
+def _about_causes(key: Key, diagnosis: Diagnosis) -> list[Text | str]:
+    if diagnosis.suggested and diagnosis.suggested.note:
+        return [diagnosis.suggested.note]
+    said = [_worded(key, cause) for cause in diagnosis.causes]
+    if len(said) < 2:
+        return said
+    if diagnosis.mistake == MISCOPIED:
+        return [_("You seem to have miscopied a value."), *said]
+    return [_("It fits more than one common mistake, so one of these applies."), *said]
+
+
+def _about_repeat(key: Key, diagnosis: Diagnosis) -> list[Text | str]:
+    if len(diagnosis.causes) != 1:
+        return [_("This repeats an error that was charged at an earlier step, and is not charged again.")]
+    return [
+        _worded(key, diagnosis.causes[0]),
+        _("That was charged at an earlier step and is not charged again."),
+    ]
+
+
+def _worded(key: Key, cause: Explanation) -> Text | str:
+    assert cause.mistake
+    return cause.note or describe(key, cause.mistake)
+
+
+def _where_wrong(step: Step, diagnosis: Diagnosis) -> Text:
+    wrong = [at for at, fits in enumerate(diagnosis.fits) if not fits]
     if len(wrong) > MOST_CELLS_NAMED:
-        return _("Of its @count values, @wrong are not right.", count=len(finding.fits), wrong=len(wrong))
+        return _("Of its @count values, @wrong are not right.", count=len(diagnosis.fits), wrong=len(wrong))
     columns = step.shape[-1]
     places = [
         _("row @row, column @column", row=at // columns + 1, column=at % columns + 1)
@@ -100,13 +133,13 @@ def _where_wrong(step: Step, finding: Finding) -> Text:
     return _("Not right at @places.", places=joined)
 
 
-def _about_options(step: Step, finding: Finding) -> list[Any]:
+def _about_options(step: Step, diagnosis: Diagnosis) -> list[Any]:
     """The explanations of the options that were picked or missed wrongly."""
     kind = step.kind
     if isinstance(kind, kinds.Members) and kind.options:
-        positions = [member - 1 for member in sorted(finding.typed[0] ^ step.cells[0])]
+        positions = [member - 1 for member in sorted(diagnosis.typed[0] ^ step.cells[0])]
     elif isinstance(kind, kinds.Choice):
-        positions = [typed for typed, fits in zip(finding.typed, finding.fits) if not fits]
+        positions = [typed for typed, fits in zip(diagnosis.typed, diagnosis.fits) if not fits]
     else:
         return []
     return [

@@ -13,8 +13,10 @@ from ..templates.language import Language, language_for
 from ..templates.notations.plain import plain_text
 from ..templates.text import Text, _
 from . import feedback
-from .diagnosis import Finding, diagnose
-from .guessing import Guessing
+from .diagnosis import Diagnosis, diagnose
+from .explanations import Explanation
+from .follow_through import FollowThrough, Rule
+from .givens import Miscopy
 from .key import Key, MenuOption
 from .reading import Conventions, Reading, Unreadable, gap_notes, read
 
@@ -67,6 +69,8 @@ class StepMark:
     notes: list[Text | str] = field(default_factory=list)
     followed: Step | None = None  # worked with the student's earlier values, where that differs from the key
     mistaken: Step | None = None  # worked as the named mistake has it
+    miscopies: tuple[Miscopy, ...] = ()  # those that the feedback names, or asks the student to check
+    withheld: Rule | None = None  # the rule by which what the step carries is not paid
     lacks_only_cells: bool = False  # some are empty or unreadable, and none of the others is wrong
 
     @property
@@ -128,27 +132,32 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
         for position, step_mark in marks.items()
         if (reading := _read(step_mark, key, answers.get(step_mark.name, ""), conventions))
     }
-    findings = diagnose(key, readings)
-    guessing = Guessing(key, findings, [at for at, each in marks.items() if each.verdict == "unreadable"])
-    for position, finding in findings.items():
+    diagnoses = diagnose(key, readings, {position: marks[position].typed for position in readings})
+    follow_through = FollowThrough(
+        key, diagnoses, [at for at, each in marks.items() if each.verdict == "unreadable"]
+    )
+    for position, diagnosis in diagnoses.items():
         step_mark, reading = marks[position], readings[position]
-        if finding.is_correct:
+        if diagnosis.is_correct:
             step_mark.verdict, step_mark.score, step_mark.notes = (
                 "correct",
                 step_mark.max_score,
                 [_("Correct.")],
             )
         else:
-            if position in key.menus and finding.is_error:
-                _charge_choice(finding, key.menus[position])
-            withheld = guessing.objection(finding) if finding.fits != finding.matches_key else None
-            _score(step_mark, key.steps[position], finding, reading, NOTHING if withheld else rules.carried)
-            step_mark.notes = feedback.notes(key, finding, reading, withheld)
-            step_mark.mistake = finding.mistakes[0] if len(finding.mistakes) == 1 else None
-            step_mark.followed = feedback.followed_step(key, finding)
-            step_mark.mistaken = finding.mistaken
+            if position in key.menus and diagnosis.is_error:
+                _charge_choice(diagnosis, key.menus[position])
+            withheld = (
+                follow_through.objection(diagnosis) if diagnosis.fits != diagnosis.matches_key else None
+            )
+            _score(step_mark, key.steps[position], diagnosis, reading, NOTHING if withheld else rules.carried)
+            step_mark.notes = feedback.notes(key, diagnosis, reading, withheld)
+            step_mark.mistake = diagnosis.mistake
+            step_mark.followed = feedback.followed_step(key, diagnosis)
+            step_mark.mistaken, step_mark.miscopies = diagnosis.mistaken, diagnosis.miscopies
+            step_mark.withheld = withheld
         if reading.gaps:
-            _charge_gaps(step_mark, key.steps[position], finding, reading)
+            _charge_gaps(step_mark, key.steps[position], diagnosis, reading)
     return Marked(key, list(marks.values()), rules.language)
 
 
@@ -176,37 +185,40 @@ def _read(
     return reading
 
 
-def _charge_choice(finding: Finding, menu: list[MenuOption]) -> None:
+def _charge_choice(diagnosis: Diagnosis, menu: list[MenuOption]) -> None:
     """A wrong option earns nothing for the cells that it shares with the right one."""
-    finding.matches_key = finding.fits = [False] * len(finding.fits)
-    option = next(each for each in menu if list(map(float, each.cells)) == finding.typed)
-    if finding.mistakes != [option.mistake]:
-        finding.mistakes, finding.mistaken = [option.mistake] if option.mistake else [], None
+    diagnosis.matches_key = diagnosis.fits = [False] * len(diagnosis.fits)
+    option = next(each for each in menu if list(map(float, each.cells)) == diagnosis.typed)
+    diagnosis.suggested = None
+    if diagnosis.mistake != option.mistake or not option.mistake:
+        diagnosis.causes = [Explanation(option.mistake, 1)] if option.mistake else []
 
 
-def _charge_gaps(step_mark: StepMark, step: Step, finding: Finding, reading: Reading) -> None:
+def _charge_gaps(step_mark: StepMark, step: Step, diagnosis: Diagnosis, reading: Reading) -> None:
     """An empty or unreadable cell costs only that cell."""
     notes = gap_notes(reading, step.shape)
-    if finding.is_correct:
+    if diagnosis.is_correct:
         step_mark.verdict, step_mark.notes = "partial", [*notes, _("The other values are right.")]
         step_mark.score *= 1 - Fraction(len(reading.gaps), len(reading.cells))
     else:
         step_mark.notes = [*step_mark.notes, *notes]
-    step_mark.lacks_only_cells = not finding.is_error
+    step_mark.lacks_only_cells = not diagnosis.is_error
 
 
-def _score(step_mark: StepMark, step: Step, finding: Finding, reading: Reading, carried: Fraction) -> None:
-    if not finding.is_error and not reading.gaps:
+def _score(
+    step_mark: StepMark, step: Step, diagnosis: Diagnosis, reading: Reading, carried: Fraction
+) -> None:
+    if not diagnosis.is_error and not reading.gaps:
         step_mark.verdict, step_mark.score = "carried", step_mark.max_score * carried
         return
-    cells = zip(reading.cells, finding.matches_key, finding.fits)
+    cells = zip(reading.cells, diagnosis.matches_key, diagnosis.fits)
     earned = sum(EVERYTHING if right else carried for cell, right, fits in cells if fits and cell is not None)
-    share = max(NOTHING, _partial_share(step, finding, reading.cells, Fraction(earned)))
+    share = max(NOTHING, _partial_share(step, diagnosis, reading.cells, Fraction(earned)))
     step_mark.verdict, step_mark.score = "partial" if share else "wrong", step_mark.max_score * share
 
 
-def _partial_share(step: Step, finding: Finding, cells: list[Any], earned: Fraction) -> Fraction:
-    expected = finding.attempt.expected if finding.attempt else step
+def _partial_share(step: Step, diagnosis: Diagnosis, cells: list[Any], earned: Fraction) -> Fraction:
+    expected = diagnosis.compared.expected if diagnosis.compared else step
     return step.kind.partial_share(
-        kinds.PartlyRight(cells, finding.fits, earned, step.cells, expected.cells, expected.old)
+        kinds.PartlyRight(cells, diagnosis.fits, earned, step.cells, expected.cells, expected.old)
     )

@@ -1,6 +1,6 @@
 """Running an exercise on a student's own values, which is all that follow-through needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..engine.arithmetic import Term, decimal_places, exact, plain, round_half_away
@@ -10,7 +10,9 @@ from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
 from ..exercises.authoring.work import Work
 from ..support.errors import InputError
-from .comparison import is_same, is_within
+from .altered_terms import with_leaves
+from .comparison import each_within, is_same, is_within
+from .givens import Miscopy, miscopied_arguments, term_of
 from .key import UNWORKABLE, Key, expected_step
 from .precision import Precision, drift_of, is_close_call, rounding_of
 
@@ -26,6 +28,9 @@ class Habits:
     mistakes: frozenset[str] = frozenset()
     rounds_to: int | None = None  # goes on with values rounded to so many decimals
     is_literal: bool = False  # goes on with exactly what is written, even where it is right
+    miscopies: tuple[Miscopy, ...] = ()
+    counts_from_zero: bool = False
+    order: tuple[int, ...] | None = None  # for each place in a step, the typed cell that belongs there
 
 
 CAREFUL = Habits()
@@ -45,6 +50,25 @@ def filled(typed: list[Any], step: Step) -> list[Any]:
     return [ours if theirs is None else theirs for theirs, ours in zip(typed, own)]
 
 
+def matches_key(key: Key, position: int, typed: list[Any]) -> list[bool]:
+    return _matches(key, position, key.steps[position], filled(typed, key.steps[position]))
+
+
+def _matches(key: Key, position: int, step: Step, typed: list[Any]) -> list[bool]:
+    if precision := key.precisions[position]:
+        return each_within(typed, step.floats, precision.decimals, precision.tolerance)
+    return [is_same(key.steps[position].kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
+
+
+def counted_from_one(kind: kinds.Kind, typed: list[Any]) -> list[Any]:
+    """Positions that were counted from 0, as the sheet counts them. Other cells come back as they are."""
+    if type(kind) is kinds.Index:
+        return [cell if cell is None else cell + 1 for cell in typed]
+    if type(kind) is kinds.Members and not kind.options:
+        return [frozenset(member + 1 for member in typed[0])]
+    return typed
+
+
 def looks_coarse(typed: float, value: float, decimals: int, reach: float) -> bool:
     """Whether `typed` is `value`, known to within `reach`, rounded or cut to fewer digits than asked."""
     places = max(places_of(typed), 0 if abs(value) >= 10 else 1)
@@ -55,35 +79,62 @@ def looks_coarse(typed: float, value: float, decimals: int, reach: float) -> boo
     return places < decimals and abs(typed - value) * 10.0**places <= round(units, 6) + 1e-9
 
 
+class _Refuted(BaseException):
+    """Ends a run early, past any `except Exception` in the exercise."""
+
+
 class Replay:
     """One run under some habits. `fits[position]` says which typed cells follow from the work before them."""
 
-    def __init__(self, key: Key, typed: dict[int, list[Any]], habits: Habits) -> None:
+    def __init__(self, key: Key, typed: dict[int, list[Any]], habits: Habits, must_explain: int = -1) -> None:
         self.key = key
         self.typed = typed
         self.habits = habits
+        self.must_explain = must_explain
+        self.arguments = key.arguments
+        self.misread: dict[int, Term] = {}  # by the id of the leaf that each stands for
+        if habits.miscopies:
+            try:
+                self.arguments = miscopied_arguments(key, habits.miscopies)
+            except ValueError:
+                self._misread_in_working()
         self.set_aside: set[int] = set()
         self.fits: dict[int, list[bool]] = {}  # kept from run to run: what fitted before a failure still does
         while not self._run():
-            # Go on from the computed value in place of the latest one that cannot be worked on.
-            self.set_aside.add(self.adopted[-1])
+            if (
+                self.adopted
+            ):  # go on from the computed value in place of the latest one that cannot be worked on
+                self.set_aside.add(self.adopted[-1])
+            else:
+                self._misread_in_working()
+
+    def _misread_in_working(self) -> None:
+        """A student goes on with a value that the exercise refuses, so put it in each step's working."""
+        self.arguments, self.set_aside = self.key.arguments, set()
+        for given, used in self.habits.miscopies:
+            self.misread[id(term_of(self.arguments, given))] = Term(
+                0 if isinstance(used, str) else exact(used), "given"
+            )
 
     def _run(self) -> bool:
         self.compared_by = [0]  # how many comparisons were made by the time of each step
         self.tolerances: dict[int, list[float]] = {}  # in units, per cell
         self.adopted: list[int] = []
+        self.as_meant: dict[int, list[Any]] = {}  # the typed cells, with the student's numbering undone
+        self.going_on: list[list[Any]] = []
         self.spreads: list[float] = []
         self.is_rounded = False  # until some value is, nothing drifts and no slope is needed
         self.work = Work(self.habits.mistakes, self._hand_back)
         try:
-            self.key.exercise.run(self.key.arguments, self.work)
+            self.key.exercise.run(self.arguments, self.work)
         except (*UNWORKABLE, InputError) as error:
-            if self.adopted:
+            if self.adopted or (self.habits.miscopies and not self.misread):
                 return False
             if self.habits == CAREFUL:
                 raise self.key.exercise.fault(error) from error
         except Exception as error:
-            raise self.key.exercise.fault(error) from error
+            if not self.habits.miscopies:  # the exercise owes nothing to numbers that no sheet has
+                raise self.key.exercise.fault(error) from error
         if self.habits == CAREFUL and len(self.work.steps) != len(self.key.steps):
             raise self.key.exercise.fault(
                 "it leaves out steps; only the parameters may decide which there are"
@@ -92,10 +143,13 @@ class Replay:
 
     def reaches(self, position: int) -> bool:
         """A mistake can make a later step impossible."""
-        return position < len(self.compared_by) - 1
+        return position < len(self.going_on)
 
     def explains(self, position: int) -> bool:
         return self.reaches(position) and all(self.fits[position])
+
+    def is_written(self, position: int, at: int) -> bool:
+        return position in self.typed and self.typed[position][at] is not None
 
     def close_calls(self, position: int) -> int:
         """How many of the comparisons that led to a step could have gone the other way."""
@@ -117,8 +171,13 @@ class Replay:
         self.compared_by.append(len(self.work.comparisons))
         position = len(self.work.steps) - 1
         kind = expected_step(self.key, position, step).kind
+        if self.misread:
+            step = self.work.steps[position] = replace(
+                step, cells=[with_leaves(cell, self.misread) for cell in step.cells]
+            )
         typed = self.typed.get(position)
-        typed = typed and filled(typed, step)
+        if typed:
+            typed = self.as_meant[position] = self._as_meant(position, step, typed)
         if precision := self.key.precisions[position]:
             cells = self._real_cells(position, step, typed, precision)
         else:
@@ -127,7 +186,22 @@ class Replay:
         may_be_set_aside = typed and position not in self.set_aside
         if may_be_set_aside and any(ours is not computed for ours, computed in zip(cells, step.cells)):
             self.adopted.append(position)
+        if position == self.must_explain and not all(self.fits[position]):
+            raise _Refuted
+        self.going_on.append(cells)
         return cells
+
+    def _as_meant(self, position: int, step: Step, typed: list[Any]) -> list[Any]:
+        habits, kind = self.habits, self.key.steps[position].kind
+        if habits.counts_from_zero:
+            typed = counted_from_one(kind, typed)
+        if habits.order and len(typed) > 1:
+            is_reversal = habits.order == tuple(sorted(habits.order, reverse=True))
+            if is_reversal or len(habits.order) == len(typed):
+                moved = filled(typed[::-1] if is_reversal else [typed[at] for at in habits.order], step)
+                if all(_matches(self.key, position, step, moved)):
+                    return moved
+        return filled(typed, step)
 
     def _real_cells(
         self, position: int, step: Step, typed: list[float] | None, precision: Precision
@@ -206,3 +280,15 @@ class Replays:
         if habits not in self._done:
             self._done[habits] = Replay(self.key, self.typed, habits)
         return self._done[habits]
+
+    def explaining(self, habits: Habits, position: int) -> Replay | None:
+        """The replay under these habits, if the step follows from it. If not, the run ends there."""
+        if habits not in self._done:
+            try:
+                self._done[habits] = Replay(self.key, self.typed, habits, position)
+            except _Refuted:
+                return None
+        return self._done[habits] if self._done[habits].explains(position) else None
+
+    def matches_key(self, position: int) -> bool:
+        return all(matches_key(self.key, position, self.typed[position]))

@@ -1,132 +1,261 @@
-"""Mistakes that any exercise allows, recognised from the typed and the expected cells alone."""
+"""Slips within one step, recognised in any exercise from the typed cells and the step's working."""
 
+import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from ..engine.arithmetic import Term
+from ..engine.arithmetic.terms import constant
 from ..exercises.authoring import kinds
-from ..exercises.authoring.steps import Step, transposed
-from ..templates.text import _
-from .comparison import is_same, is_within, sampled, samples_agree
-from .precision import Precision
-from .replay import looks_coarse, places_of
+from ..exercises.authoring.steps import transposed
+from ..templates.text import Text, _
+from . import explanations as ids
+from .altered_terms import (
+    Alteration,
+    Change,
+    alterations_of,
+    altered,
+    like,
+    part_at,
+    parts_of,
+    with_part,
+    working_of,
+)
+from .comparison import samples_agree
+from .digits import digit_count, from_digits, with_one_replaced, with_two_swapped, written_to
+from .explanations import Effect, Explanation
+from .key import UNWORKABLE
+from .typed_step import OFF_CENTRE, TypedStep
 
-LEAST_FACTOR = 0.05  # anything tiny enough is some multiple of the right values
-
-TRANSPOSED = "transposed"
-DECIMAL_POINT = "decimal-point"
-ROUNDED_TOO_FAR = "rounded-too-far"
-ROUNDED_TOO_EARLY = "rounded-too-early"
-GENERIC_MISTAKES = {
-    "sign": _("This is a sign error: the size is right."),
-    TRANSPOSED: _("You gave the transpose: rows and columns are exchanged."),
-    "swapped-digits": _("Two neighbouring digits are swapped."),
-    DECIMAL_POINT: _("The decimal point is in the wrong place."),
-    ROUNDED_TOO_FAR: _("You rounded to fewer decimals than were asked for."),
-    ROUNDED_TOO_EARLY: _("You rounded too early: this follows from earlier values cut to fewer decimals."),
+# How the slips in a step divide among their kinds. These are judgements, and only their rough sizes matter.
+SHARES = {
+    ids.DIGIT: 0.25,
+    ids.SIGN: 0.15,
+    ids.SWAPPED_DIGITS: 0.08,
+    ids.DECIMAL_POINT: 0.04,
+    ids.TERM_DROPPED: 0.08,
+    ids.TERM_SIGN: 0.08,
+    ids.FACTOR_DROPPED: 0.04,
+    ids.COEFFICIENT: 0.2,
+    ids.COMMON_FACTOR: 0.02,
+    ids.COMMON_OFFSET: 0.02,
+    ids.ORDER: 0.04,
+    ids.TRANSPOSED: 0.1,
 }
+NO_PATTERN = 0.2
+LEAST_FACTOR = 0.05  # anything tiny enough is some multiple of the right values
+MOST_DIGITS = 12
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """A step as typed, beside the step as it follows from the student's earlier work."""
+def chance_of_no_pattern(typed: TypedStep) -> float:
+    """That an error in the step gives these cells by no change that we know."""
+    share = 0.8 if typed.kind.is_decision else NO_PATTERN
+    return share * typed.chance_of_cells() * typed.chance_of_values()
 
-    typed: list[Any]
-    expected: Step
-    kind: kinds.Kind
-    precision: Precision | None
-    tolerances: list[float]  # in units, per cell; empty where the answer must be exact
-    wrong: list[int]
 
-    @property
-    def is_numeric(self) -> bool:
-        return self.kind.is_numeric
+def slips_in(typed: TypedStep) -> list[Explanation]:
+    """Each with the chance that an error in the step is this one."""
+    if typed.kind.is_decision:
+        return []
+    if typed.floats is None:
+        return list(_in_numerals(typed))
+    found = list(_in_working(typed))
+    if typed.floats.any():
+        found += _in_values(typed)
+        found += _in_one_number(typed) if typed.is_numeric else _in_one_coefficient(typed)
+    return found
 
-    def would_fit(self, at: int, value: Any, share: float = 1) -> bool:
-        """Whether the value would be right in that cell, within a share of the tolerance."""
-        cell = self.expected.cells[at]
-        if self.precision:
-            return is_within(value, float(cell), self.precision.decimals, share * self.tolerances[at])
-        return is_same(self.kind, value, cell)
 
-    def mended_by(self, changes: Callable[[Any], Iterator[Any]], share: float = 1) -> bool:
-        return all(
-            any(self.would_fit(at, each, share) for each in changes(self.typed[at])) for at in self.wrong
+def _slip(mistake: str, chance: float, **details: Any) -> Explanation:
+    return Explanation(mistake, SHARES[mistake] * chance, **details)
+
+
+def _in_numerals(typed: TypedStep) -> Iterator[Explanation]:
+    assert isinstance(typed.kind, kinds.Digits)
+    [at, *others] = typed.wrong
+    theirs, ours = typed.cells[at], typed.expected.cells[at]
+    if others or len(theirs) != len(ours) or len(ours) < 3:
+        return
+    chance = typed.chance_of_cells()
+    if sum(map(str.__ne__, theirs, ours)) == 1:
+        yield _slip(ids.DIGIT, 2 * chance / (len(ours) * (typed.kind.base - 1)))
+    elif theirs in (swaps := with_two_swapped(ours)):
+        yield _slip(ids.SWAPPED_DIGITS, chance / len(swaps))
+
+
+def _in_one_number(typed: TypedStep) -> Iterator[Explanation]:
+    [at, *others] = typed.wrong
+    theirs, ours, place = typed.cells[at], float(typed.expected.cells[at]), typed.place(at)
+    if others or not max(abs(theirs), abs(ours)) < 10.0 ** (place + MOST_DIGITS):
+        return
+    length = max(len(written_to(each, place)) for each in (theirs, ours))
+    digits, reach = written_to(theirs, place).zfill(length), typed.reach(at)
+    changes: dict[str, Callable[[str], list[str]]] = {
+        ids.DIGIT: with_one_replaced,
+        ids.SWAPPED_DIGITS: with_two_swapped,
+    }
+    for mistake, change in changes.items():
+        spellings = change(digits)
+        gap = min(
+            (abs(from_digits(each, place, theirs or ours) - ours) for each in spellings), default=math.inf
         )
+        if gap <= reach:
+            is_centred = not typed.precision or gap <= 0.55 * typed.precision.unit
+            slip = _slip(mistake, typed.chance_of_cells() / len(spellings) * (is_centred or OFF_CENTRE))
+            # To say of 7 for 9 that one digit is wrong says nothing.
+            is_telling = min(digit_count(theirs), digit_count(round(ours, -place))) > 1 and is_centred
+            yield slip if is_telling or mistake != ids.DIGIT else replace(slip, mistake=None)
 
-    def is_transposed(self) -> bool:
-        shape = self.expected.shape
-        if len(shape) != 2 or shape[0] != shape[1]:
-            return False
-        return all(self.would_fit(*each) for each in enumerate(transposed(self.typed, shape)))
 
-    def is_coarse(self) -> bool:
-        precision = self.precision
-        return self.is_numeric and all(
-            looks_coarse(
-                self.typed[at],
-                float(self.expected.cells[at]),
-                precision.decimals if precision else 0,
-                self.tolerances[at] * precision.unit if precision else 0,
+def has_point_moved(typed: TypedStep) -> bool:
+    share = 1 / 200 if typed.precision else 1e-12
+    return typed.is_numeric and all(
+        any(abs(theirs * 10.0**shift - ours) <= abs(ours) * share for shift in (-2, -1, 1, 2))
+        for theirs, ours in ((typed.cells[at], float(typed.expected.cells[at])) for at in typed.wrong)
+    )
+
+
+def _in_values(typed: TypedStep) -> Iterator[Explanation]:
+    """A sign, a decimal point, or one factor or offset throughout."""
+    theirs, ours = typed.floats, typed.floats_of(typed.expected)
+    assert theirs is not None
+    if typed.is_numeric:
+        is_negated = all(typed.would_fit(at, -typed.cells[at]) for at in typed.wrong)
+    else:
+        is_negated = samples_agree(-theirs, ours)
+    if is_negated:
+        yield _slip(ids.SIGN, typed.chance_of_cells(), effect=Effect.NEGATED)
+    elif has_point_moved(typed):
+        yield _slip(ids.DECIMAL_POINT, typed.chance_of_cells() / 4)
+    elif ours.any():
+        yield from _throughout(typed, theirs, ours)
+
+
+def _throughout(typed: TypedStep, theirs: np.ndarray, ours: np.ndarray) -> Iterator[Explanation]:
+    top = int(np.argmax(np.abs(ours)))
+    reach = max(map(typed.reach, typed.written))
+    is_varied = len(set(theirs.tolist())) > 1
+    one_value = typed.chance_of_value(typed.wrong[0])
+    with np.errstate(all="ignore"):
+        ratio, offset = theirs[top] / ours[top], theirs[top] - ours[top]
+        for factor in (2, 0.5, *([ratio] if is_varied else [])):
+            if (
+                abs(factor) >= LEAST_FACTOR
+                and (abs(theirs - ours * factor) <= reach * max(abs(factor), 1)).all()
+            ):
+                note = _FACTOR_NOTES.get(factor)
+                yield _slip(ids.COMMON_FACTOR, 0.3 if note else one_value, note=note)
+                break
+        if typed.is_numeric and is_varied and (abs(theirs - ours - offset) <= reach).all():
+            yield _slip(ids.COMMON_OFFSET, one_value)
+
+
+_FACTOR_NOTES = {2: _("Your answer is twice the right one."), 0.5: _("Your answer is half of the right one.")}
+
+
+def _in_one_coefficient(typed: TypedStep) -> Iterator[Explanation]:
+    cell, ours, theirs = typed.expected.cells[0], typed.floats_of(typed.expected), typed.floats
+    assert theirs is not None
+    numbers = [
+        (route, part) for route, part in parts_of(cell.term) if not part.args and part.op != "variable"
+    ]
+    for route, number in numbers:
+        try:
+            moved = like(cell, with_part(cell.term, route, constant(number.value + 1)))
+        except UNWORKABLE:
+            continue
+        slope = typed.floats_of(replace(typed.expected, cells=[moved])) - ours
+        with np.errstate(all="ignore"):
+            mended = ours + slope * (slope @ (theirs - ours) / (slope @ slope))
+        if len(numbers) > 1 and samples_agree(theirs, mended):
+            yield _slip(ids.COEFFICIENT, 0.03 / len(numbers))
+            return
+
+
+def _in_working(typed: TypedStep) -> Iterator[Explanation]:
+    """A term or factor dropped or flipped: in the one wrong cell, or at the same place in every cell."""
+    first = typed.wrong[0]
+    working = working_of(typed.expected.cells[first])
+    alterations = alterations_of(working) if working is not None else []
+    changed = typed.wrong if len(typed.wrong) == 1 else typed.wrong_first
+    for alteration in alterations:
+        cells = list(typed.expected.cells)
+        if all(_alter(typed, cells, at, alteration) for at in changed):
+            assert working is not None
+            change = alteration.change
+            alike = sum(each.change is change for each in alterations)
+            chance = (typed.chance_of_cells() if len(changed) == 1 else 0.5) / alike * typed.closeness(cells)
+            yield _slip(
+                change.value,
+                chance,
+                note=_working_note(change, part_at(working, alteration.route), len(typed.wrong) > 1),
+                step=replace(typed.expected, cells=cells),
+                effect=Effect.NEGATED if change is Change.TERM_SIGN else Effect.DROPPED,
             )
-            for at in self.wrong
-        )
 
-    def generic_mistake(self) -> str | None:
-        if isinstance(self.kind, kinds.Symbolic):
-            theirs, ours = (sampled(cells[0], self.kind) for cells in (self.typed, self.expected.cells))
-            return "sign" if samples_agree(-theirs, ours) else None
-        if self.is_transposed():
-            return TRANSPOSED
-        if not self.is_numeric or not any(self.typed):
+
+def _alter(typed: TypedStep, cells: list[Any], at: int, alteration: Alteration) -> bool:
+    """Alters a cell, and says whether it is then as typed."""
+    try:
+        if (working := working_of(cells[at])) is not None:
+            cells[at] = like(cells[at], altered(working, alteration))
+    except UNWORKABLE:
+        pass  # this cell has no such term, and must fit as it is
+    try:
+        return typed.is_as(at, cells[at])
+    except UNWORKABLE:
+        return False
+
+
+def _working_note(change: Change, part: Term, is_throughout: bool) -> Text:
+    if is_throughout:
+        return {
+            Change.TERM_DROPPED: _(
+                "You left the same term out of each value. In the first wrong one it is $@part:working$.",
+                part=part,
+            ),
+            Change.TERM_SIGN: _(
+                "You gave the same term the wrong sign in each value."
+                " In the first wrong one it is $@part:working$.",
+                part=part,
+            ),
+            Change.FACTOR_DROPPED: _(
+                "You left the same factor out of each value. In the first wrong one it is $@part:working$.",
+                part=part,
+            ),
+        }[change]
+    return {
+        Change.TERM_DROPPED: _("You left out the term $@part:working$.", part=part),
+        Change.TERM_SIGN: _("You gave the term $@part:working$ the wrong sign.", part=part),
+        Change.FACTOR_DROPPED: _("You left out the factor $@part:working$.", part=part),
+    }[change]
+
+
+def another_order(typed: TypedStep) -> tuple[Explanation, tuple[int, ...]] | None:
+    """If the cells are only misplaced: the slip, and for each place the typed cell that belongs there."""
+    count, shape = len(typed.cells), typed.expected.shape
+    if len(typed.wrong) < 2 or not (isinstance(typed.kind, kinds.Index) or not typed.kind.is_decision):
+        return None
+    places = list(range(count))
+    known = [(ids.ORDER, places[::-1])]
+    if len(shape) == 2:
+        by_column = transposed(places, shape)
+        undone = [by_column.index(at) for at in places]
+        known.insert(0, (ids.TRANSPOSED if shape[0] == shape[1] else ids.ORDER, undone))
+    for mistake, order in known:
+        if all(typed.would_fit(at, typed.cells[source]) for at, source in enumerate(order)):
+            return _slip(mistake, 1 if mistake == ids.TRANSPOSED else 0.4), tuple(order)
+    if typed.kind.is_decision:  # wrong ranks, say, are always the right ones in another order
+        return None
+    left = list(typed.wrong)
+    for at in typed.wrong:
+        source = next((each for each in left if typed.would_fit(at, typed.cells[each])), None)
+        if source is None:
             return None
-        if self.mended_by(lambda value: iter([-value])):
-            return "sign"
-        if self.is_coarse():
-            return ROUNDED_TOO_FAR
-        if len(self.wrong) == 1 and self.mended_by(self._with_digits_swapped, share=0.5):
-            return "swapped-digits"
-        return DECIMAL_POINT if self.has_point_moved() else None
-
-    def _with_digits_swapped(self, value: float) -> Iterator[float]:
-        decimals = self.precision.decimals if self.precision else 0
-        if places_of(value) <= decimals:
-            digits = f"{abs(value):.{decimals}f}".replace(".", "")
-            for at in range(len(digits) - 1):
-                swapped = digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]
-                yield int(swapped) / 10**decimals * (-1 if value < 0 else 1)
-
-    def has_point_moved(self) -> bool:
-        share = 1 / 200 if self.precision else 1e-12
-        pairs = (
-            [(self.typed[at], float(self.expected.cells[at])) for at in self.wrong] if self.is_numeric else []
-        )
-        return bool(pairs) and all(
-            any(abs(typed * 10.0**shift - value) <= abs(value) * share for shift in (-2, -1, 1, 2))
-            for typed, value in pairs
-        )
-
-    def is_off_throughout(self) -> bool:
-        """Whether one factor or one offset turns the right cells into the typed ones."""
-        if not self.is_numeric or len(set(self.typed)) < 2:
-            return False
-        values = [float(cell) for cell in self.expected.cells]
-        top = max(range(len(values)), key=lambda at: abs(values[at]))
-        factor, offset = self.typed[top] / (values[top] or 1), self.typed[top] - values[top]
-        reach = max(self.tolerances) * self.precision.unit if self.precision else 1e-9
-        pairs = list(zip(self.typed, values))
-        is_scaled = all(abs(typed - value * factor) <= reach * abs(factor) + reach for typed, value in pairs)
-        is_shifted = all(abs(typed - value - offset) <= reach for typed, value in pairs)
-        return is_shifted or (is_scaled and abs(factor) >= LEAST_FACTOR)
-
-    def is_one_digit_off(self) -> bool:
-        """Whether one cell is wrong, and by one digit or one bit."""
-        if len(self.wrong) != 1:
-            return False
-        [at] = self.wrong
-        theirs, ours = self.typed[at], self.expected.cells[at]
-        if type(self.kind) is kinds.Digits:
-            return len(theirs) == len(ours) and sum(map(str.__ne__, theirs, ours)) == 1
-        if not self.is_numeric or not theirs:
-            return False
-        return self.would_fit(at, theirs - float(f"{theirs - float(ours):.0e}"))
+        places[at] = source
+        left.remove(source)
+    ways = math.comb(count, 2) if len(typed.wrong) == 2 else 50
+    return _slip(ids.ORDER, 0.4 / ways), tuple(places)

@@ -1,33 +1,52 @@
-"""What an author can do about each limit that an exercise misses."""
+"""Why an exercise misses a limit, and what its author can change."""
 
-import math
+from .observations import HONEST, MALFORMED, Cause
+from .trials import CLASSMATE
+from .verification import KEYS, Report
 
-from . import verification as rates
-from .verification import Report
-
-_LOST_WORKING = "float(), round() or math on a value, which loses its working"
-_FOR_RATE = {
-    rates.HONEST: f"Look for {_LOST_WORKING}, and for a decision made with ==.",
-    rates.SLIP: f"Go on with what each step returns, and look for {_LOST_WORKING}.",
-    rates.REPEATED: (
-        "Go on with what each step returns, and rule out values that round to zero with work.prefer()."
+_FOR_CAUSE = {
+    Cause.LOST_WORKING: (
+        "has lost its working, and with it the allowance for rounding."
+        " Look for float(), round() or math on a value."
     ),
-    rates.FAR: "Keep this step less sensitive to earlier ones: narrow the draw, or add a step between them.",
-    rates.UNNAMED: (
-        f"Look for {_LOST_WORKING}. If there is none, draw numbers that give each mistake its own value."
+    Cause.UNFOLLOWED: (
+        "does not follow from the student's own values. Compute it from what the earlier steps return,"
+        " and keep float() and work.require() off the numbers that the sheet shows."
     ),
-    rates.MALFORMED: "Marking is at fault, and not the exercise: report it to Stepmark with this seed.",
+    Cause.LITTLE_WORK: (
+        "has nothing left to work out after this error. Narrow the draw, so that the values before it"
+        " stay away from zero and from saturation."
+    ),
+    Cause.NO_PROOF: (
+        "cannot be told from a classmate's work after this error. Draw givens with more digits,"
+        " or ask for a later step that uses one of them."
+    ),
+    Cause.GUESSED: (
+        "can be guessed. Draw numbers that give it more possible answers, rule out the common answer"
+        " with work.prefer(), or ask for the number behind a decision."
+    ),
+    Cause.GUESSED_IN_PART: "has cells that can be guessed. Draw numbers that leave fewer zeros in it.",
+    Cause.CARRIED: (
+        "is paid as following from earlier values that were not worked out, because those pass for a slip."
+        " Draw numbers that give the earlier steps more digits and a wider range."
+    ),
+    Cause.AMBIGUOUS: (
+        "has values that two different errors both give. Draw numbers with more digits,"
+        " and keep givens apart from 0, from 1 and from each other."
+    ),
+    Cause.INSENSITIVE: "is too sensitive to the earlier ones. Narrow the draw, or add a step between them.",
 }
-_FOR_RATE[rates.MISNAMED] = _FOR_RATE[rates.UNNAMED]
+_SHARED_KEY = "often has the same answer on two sheets. Widen the draw of the givens that it uses."
+_UNWATCHED = "changes when earlier values are rounded. Decide with <, >, argmin or argmax, never with ==."
 
 
 def advice(report: Report, name: str) -> str:
-    if name in _FOR_RATE:
-        return _FOR_RATE[name]
-    if name == rates.KEYS:
-        return "Widen the draw or, if few answers are possible, declare variants=N in @exercise."
-    chance = min(1, math.ceil(20 * report.rates[name].mean + 0.5) / 20)  # with room for other seeds
-    return (
-        "Guessing pays too well: add a numeric step, widen the draw,"
-        f" or accept it with chance={chance:g} in @exercise."
-    )
+    """About the step that does most to miss the limit."""
+    if name == KEYS:
+        return "Too many students get the same answers. Draw more of the givens, or from wider ranges."
+    if name == MALFORMED:
+        return "Marking is at fault, and not the exercise: report it to Stepmark with this seed."
+    culprits = report.rates[name].culprits
+    step, cause = max(culprits, key=culprits.__getitem__)
+    special = {(CLASSMATE, Cause.GUESSED): _SHARED_KEY, (HONEST, Cause.UNFOLLOWED): _UNWATCHED}
+    return f"The step '{step}' {special.get((name, cause), _FOR_CAUSE[cause])}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import cycle
 from typing import Any
 
@@ -13,49 +14,122 @@ from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
 from ...exercises.authoring.params import values_in
 from ...exercises.authoring.steps import Step
+from ...grader.explanations import (
+    COUNTED_FROM_ZERO,
+    MISCOPIED,
+    ORDER,
+    ROUNDED_TOO_EARLY,
+    ROUNDED_TOO_FAR,
+    TRANSPOSED,
+)
 from ...grader.key import UNWORKABLE, Key
 from ...grader.mistake_runs import first_change
-from ...grader.slips import GENERIC_MISTAKES, ROUNDED_TOO_EARLY, ROUNDED_TOO_FAR
 from ...templates.language import language_for
-from .slips import SLIPS
-from .students import ROUNDINGS, Student, attempt
+from .lazy_student import least_work
+from .misreadings import Misreading, draw_misreading
+from .slips import SLIPS, SLIPS_IN_WORKING
+from .students import ROUNDINGS, Student, attempt, counted_from_zero
 
-BLIND_STRATEGIES = ("zeros", "ones", "halves", "copied givens", "random numbers", "a classmate's answers")
+CLASSMATE = "a classmate's answers"
+BLIND_STRATEGIES = ("zeros", "ones", "halves", "copied givens", "random numbers", CLASSMATE)
 MALFORMED = ("?", "9^9^9", "1/0", "nan", "((((", "__import__('os')", "[1, ?", "1e999", "<b>x</b>", "½ = ?")
+ALL_SLIPS = ("digit", *SLIPS, *SLIPS_IN_WORKING)
+ONE_HABIT = (TRANSPOSED, ORDER)  # made twice, these are no independent slips
 SLIPS_PER_VARIANT = 3
+TRIES = 8
+
+
+class Role(Enum):
+    HONEST = auto()
+    SLIP = auto()
+    TWO_SLIPS = auto()
+    EMPTYING_SLIP = auto()  # to zeros or the old values, which is what a student writes who gives up
+    MISTAKE = auto()
+    MISCOPY = auto()
+    FAR = auto()
+    MALFORMED = auto()
+    BLIND = auto()
+    LAZY = auto()
 
 
 @dataclass(frozen=True)
 class Trial:
-    role: str  # honest, slip, mistake, far, malformed, or a blind strategy
+    role: Role
     answers: dict[str, str]
-    planted: str | None = None  # the mistake that ought to be named
-    position: int | None = None  # the step of a slip, or of a far value
+    planted: str | None = None  # the slip, the mistake or the strategy
+    positions: tuple[int, ...] = ()  # the steps of the slips, or of a far value
+    misreading: Misreading | None = None
 
 
 def honest_trials(key: Key, draw: Draw) -> Iterator[Trial]:
     for rounding in ROUNDINGS:
         for skips in (0, 0.4):
-            yield Trial("honest", attempt(key, Student(rounding, skips), draw).answers)
+            yield Trial(Role.HONEST, attempt(key, Student(rounding, skips), draw).answers)
 
 
-def erring_trials(key: Key, draw: Draw) -> Iterator[Trial]:
+def _careless_student(draw: Draw, **habits: Any) -> Student:
+    return Student(draw.choice(ROUNDINGS), draw.choice([0, 0, 0.3]), **habits)
+
+
+def slip_trials(key: Key, draw: Draw) -> Iterator[Trial]:
     for _slip in range(SLIPS_PER_VARIANT):
-        position, slip = draw.integers(0, len(key.steps) - 1), draw.choice(["digit", *SLIPS])
-        student = Student(draw.choice(ROUNDINGS), draw.choice([0, 0, 0.3]), slip=(position, slip))
+        position, slip = draw.integers(0, len(key.steps) - 1), draw.choice(ALL_SLIPS)
         with suppress(*UNWORKABLE):
-            if (script := attempt(key, student, draw)).has_slipped:
-                yield Trial("slip", script.answers, slip if slip in GENERIC_MISTAKES else None, position)
+            if (script := attempt(key, _careless_student(draw, slip=(position, slip)), draw)).slipped:
+                yield Trial(
+                    Role.EMPTYING_SLIP if script.is_emptied else Role.SLIP, script.answers, slip, (position,)
+                )
 
+
+def two_slip_trials(key: Key, draw: Draw) -> Iterator[Trial]:
+    """Two slips that have nothing to do with each other, in two steps."""
+    for _try in range(TRIES if len(key.steps) > 1 else 0):
+        positions = sorted(draw.sample(range(len(key.steps)), 2))
+        first, second = ((position, draw.choice(ALL_SLIPS)) for position in positions)
+        if first[1] == second[1] and first[1] in ONE_HABIT:
+            continue
+        with suppress(*UNWORKABLE):
+            script = attempt(key, _careless_student(draw, slip=first, second_slip=second), draw)
+            if script.slipped == positions:
+                role = Role.EMPTYING_SLIP if script.is_emptied else Role.TWO_SLIPS
+                yield Trial(role, script.answers, f"{first[1]} and {second[1]}", tuple(positions))
+                return
+
+
+def mistake_trials(key: Key, draw: Draw) -> Iterator[Trial]:
     students = {
         id: Student(draw.choice(ROUNDINGS), mistake=id) for id in key.work.mistakes if first_change(key, id)
     }
     if any(key.precisions):
         students[ROUNDED_TOO_FAR] = Student(draw.choice(ROUNDINGS), writes_decimals=2)
         students[ROUNDED_TOO_EARLY] = Student(carries_decimals=2)
+    if any(counted_from_zero(step.kind, step.cells) != step.cells for step in key.steps):
+        students[COUNTED_FROM_ZERO] = Student(draw.choice(ROUNDINGS), counts_from_zero=True)
     for mistake, student in students.items():
         with suppress(*UNWORKABLE):
-            yield Trial("mistake", attempt(key, student, draw).answers, mistake)
+            yield Trial(Role.MISTAKE, attempt(key, student, draw).answers, mistake)
+
+
+def miscopy_trial(key: Key, draw: Draw, in_one_step: bool = False, is_heedless: bool = False) -> Trial | None:
+    """Raises one of UNWORKABLE where the miscopied value leaves no answers that fit the sheet."""
+    if not (misreading := draw_misreading(key, draw)):
+        return None
+    if in_one_step:
+        misreading = misreading._replace(position=draw.integers(0, len(key.steps) - 1))
+    student = _careless_student(draw, misreading=misreading, is_heedless=is_heedless)
+    return Trial(Role.MISCOPY, attempt(key, student, draw).answers, MISCOPIED, misreading=misreading)
+
+
+def miscopy_trials(key: Key, draw: Draw) -> Iterator[Trial]:
+    for in_one_step in (False, False, True):
+        with suppress(*UNWORKABLE):
+            if trial := miscopy_trial(key, draw, in_one_step):
+                yield trial
+
+
+def lazy_trials(key: Key) -> Iterator[Trial]:
+    if work := least_work(key):
+        yield Trial(Role.LAZY, work.answers, str(work.fill))
 
 
 def far_trials(key: Key, draw: Draw) -> Iterator[Trial]:
@@ -66,7 +140,7 @@ def far_trials(key: Key, draw: Draw) -> Iterator[Trial]:
         cells, at = list(step.cells), draw.integers(0, len(step.cells) - 1)
         cells[at] = cells[at] + draw.choice([5, -5]) / Fraction(10) ** decimals
         moved = step.kind.typed(cells, step.shape, decimals + 4, language_for())
-        yield Trial("far", key.answers(language_for()) | {step.name: moved}, position=position)
+        yield Trial(Role.FAR, key.answers(language_for()) | {step.name: moved}, positions=(position,))
 
 
 def blind_trials(key: Key, classmate: Key, draw: Draw) -> Iterator[Trial]:
@@ -79,11 +153,10 @@ def blind_trials(key: Key, classmate: Key, draw: Draw) -> Iterator[Trial]:
         "random numbers": iter(lambda: draw.decimals(-2, 2, step=0.001), None),
     }
     for strategy, source in sources.items():
-        yield Trial(
-            strategy, {step.name: _blind_answer(key, step, strategy, source, draw) for step in key.steps}
-        )
-    yield Trial("a classmate's answers", classmate.answers(language_for()))
-    yield Trial("malformed", {step.name: draw.choice(MALFORMED) for step in key.steps})
+        answers = {step.name: _blind_answer(key, step, strategy, source, draw) for step in key.steps}
+        yield Trial(Role.BLIND, answers, strategy)
+    yield Trial(Role.BLIND, classmate.answers(language_for()), CLASSMATE)
+    yield Trial(Role.MALFORMED, {step.name: draw.choice(MALFORMED) for step in key.steps})
 
 
 def _blind_answer(key: Key, step: Step, strategy: str, source: Iterator[Any], draw: Draw) -> str:

@@ -11,7 +11,8 @@ from ...exercises.library import Library
 from ...exercises.own import exercises_in
 from ...support.errors import InputError
 from ...support.workers import Progress, each_result
-from .verification import Observation, Report, try_seed
+from .observations import Observation
+from .verification import Report, try_seed
 
 
 def verify(

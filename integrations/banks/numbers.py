@@ -12,6 +12,7 @@ from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
 from ...exercises.authoring.steps import Step
 from ...grader.comparison import is_same
+from ...grader.explanations import GENERIC_MISTAKES
 from ...grader.key import UNWORKABLE, Key
 from ...grader.precision import (
     LEAST_DECIMALS,
@@ -21,7 +22,6 @@ from ...grader.precision import (
     drift_of,
     tolerance_for,
 )
-from ...grader.slips import GENERIC_MISTAKES
 from ...templates.text import Text
 from .gaps import Number, Unmarkable
 

@@ -37,13 +37,17 @@ def test_an_error_in_the_file_names_its_line(run, course):
     assert "did you mean 'vectors'" in run("verify", "vector", status=2)
 
 
-def test_each_miss_says_what_to_try_and_the_chance_that_it_suggests_passes(run, course):
+def test_each_miss_names_its_step_and_never_advises_accepting_it(run, course):
     Path("coin.py").write_text(GUESSABLE.replace("DECLARED", ""))
     printed = run("verify", "coin.py", "--seeds", 60, status=1)
-    assert "add a numeric step" in printed and "declare variants=N" in printed
-    chance = max(map(float, re.findall(r"chance=([\d.]+)", printed)))
-    Path("told.py").write_text(GUESSABLE.replace("DECLARED", f"chance={chance}, variants=2"))
-    assert "coin: passed over 60 seeds\n" in run("verify", "told.py", "--seeds", 60)
+    assert "The step 'positive' can be guessed" in printed
+    assert not re.search("accept|declare|chance=|variants=", printed)
+
+
+def test_miscopiers_two_slips_and_a_lazy_student_are_played(run, course):
+    printed = run("verify", "vectors", "--seeds", 12)
+    for rate in ("miscopies charged more than once", "two slips not costing two steps", "a lazy student"):
+        assert re.search(rate + r" +[\d.]+% of [1-9]", printed)
 
 
 def test_a_pass_that_leans_on_sampling_error_says_so(run, course):
@@ -55,4 +59,5 @@ def test_a_pass_that_leans_on_sampling_error_says_so(run, course):
 
 def test_a_value_that_lost_its_working_points_to_float(run, course):
     Path("lost.py").write_text(LOST_WORKING)
-    assert "float()" in run("verify", "lost.py", "--seeds", 30, status=1)
+    printed = run("verify", "lost.py", "--seeds", 30, status=1)
+    assert "The step 'c' has lost its working" in printed and "float()" in printed

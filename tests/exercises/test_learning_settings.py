@@ -6,7 +6,8 @@ from common import ENGLISH
 from stepmark import api
 from stepmark.exercises.authoring.draws import Settings
 from stepmark.exercises.catalogue import find_exercise
-from stepmark.generator.synthetic.verification import FAR, HONEST, try_seed
+from stepmark.generator.synthetic.observations import FAR, HONEST
+from stepmark.generator.synthetic.verification import try_seed
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ from stepmark.generator.synthetic.verification import FAR, HONEST, try_seed
 )
 def test_honest_work_is_right_and_far_values_are_wrong(id, fixed):
     _key, seen = try_seed(find_exercise(id), 0, Settings(fixed=fixed))
-    faults = [value for name, value, _case in seen if name in (HONEST, FAR)]
+    faults = [each.value for each in seen if each.rate in (HONEST, FAR)]
     assert faults
     assert not any(faults)
 

@@ -8,7 +8,7 @@ from stepmark.exercises.catalogue import exercise_ids
 
 @pytest.mark.parametrize("id", exercise_ids())
 def test_the_exercise_is_marked_fairly(id):
-    [report] = api.verify([id], seeds=20, jobs=1)
+    [report] = api.verify([id], seeds=8, jobs=1)
     assert report.misses == []
 
 

@@ -102,7 +102,7 @@ def test_a_zero_that_leaves_the_weights_alone_earns_nothing():
     }
     steps = by_name(mark(key, dict(list(key.answers(ENGLISH).items())[:4]) | lazy))
     assert [steps[name]["score"] for name in lazy] == [0] * 4
-    assert "leave nothing to work out" in steps["w_output_new"]["feedback"]
+    assert "leave little or nothing to work out" in steps["w_output_new"]["feedback"]
 
 
 @exercise("ratio", "Ratio", topic="tests", draw=dict)

@@ -100,10 +100,10 @@ def test_a_mistake_counts_once_for_each_student_who_made_it():
 def test_the_same_unexplained_error_is_seen_across_different_numbers():
     def answer(exercise, student):
         answers = right(exercise, student)
-        return answers | ({"inner": f"3*({answers['inner']})"} if student < 5 else {})
+        return answers | ({"inner": f"7*({answers['inner']})"} if student < 5 else {})
 
     [found] = analyse([work(n, answer, ["vectors"]) for n in range(12)], NO_POOLS).unexplained
-    assert (found.name, found.description, found.students) == ("inner", "the right value times 3", 5)
+    assert (found.name, found.description, found.students) == ("inner", "the right value times 7", 5)
 
 
 def test_a_harder_kind_of_variant_is_found(honest):

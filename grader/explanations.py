@@ -1,0 +1,139 @@
+"""The changes that may explain a wrong step, and which of them is sure enough to be named.
+
+Each explanation has a weight: how often students make such a change, times the chance that it then gives this
+very work. An error with no pattern competes too, so one unknown fitted to one short number proves nothing.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from ..exercises.authoring.steps import Step
+from ..templates.text import Text, _
+from .givens import Miscopy
+from .replay import Habits
+
+SIGN = "sign"
+TRANSPOSED = "transposed"
+DIGIT = "digit"
+SWAPPED_DIGITS = "swapped-digits"
+DECIMAL_POINT = "decimal-point"
+ROUNDED_TOO_FAR = "rounded-too-far"
+ROUNDED_TOO_EARLY = "rounded-too-early"
+MISCOPIED = "miscopied-given"
+COUNTED_FROM_ZERO = "counted-from-zero"
+ORDER = "another-order"
+TERM_DROPPED = "term-dropped"
+TERM_SIGN = "term-sign"
+FACTOR_DROPPED = "factor-dropped"
+COEFFICIENT = "coefficient"
+COMMON_FACTOR = "common-factor"
+COMMON_OFFSET = "common-offset"
+GENERIC_MISTAKES = {
+    SIGN: _("This is a sign error: the size is right."),
+    TRANSPOSED: _("You gave the transpose: rows and columns are exchanged."),
+    DIGIT: _("Only one digit is wrong."),
+    SWAPPED_DIGITS: _("Two neighbouring digits are swapped."),
+    DECIMAL_POINT: _("The decimal point is in the wrong place."),
+    ROUNDED_TOO_FAR: _("You rounded to fewer decimals than were asked for."),
+    ROUNDED_TOO_EARLY: _("You rounded too early: this follows from earlier values cut to fewer decimals."),
+    MISCOPIED: _("You miscopied a value from your sheet."),
+    COUNTED_FROM_ZERO: _("You counted from 0; here the first position is number 1."),
+    ORDER: _("These are the right values, but in another order."),
+    TERM_DROPPED: _("You left a term out of the sum."),
+    TERM_SIGN: _("You gave one term of the sum the wrong sign."),
+    FACTOR_DROPPED: _("You left a factor out."),
+    COEFFICIENT: _("Your formula is right but for one of its numbers."),
+    COMMON_FACTOR: _("Your answer is a multiple of the right one."),
+    COMMON_OFFSET: _("Every value is off by the same amount."),
+}
+
+# Shares of the whole weight.
+SURE = 0.75  # a cause is named
+LIKELY = 0.4  # the student is asked to check a given
+POSSIBLE = 0.02  # later steps may follow from it
+MOST_LISTED = 3
+
+
+class Effect(Enum):
+    """Explanations with one effect are the same change under different names, and are no rivals."""
+
+    NEGATED = "negated"
+    DROPPED = "dropped"
+
+
+@dataclass(slots=True)
+class Explanation:
+    mistake: str | None  # None for a slip that is not worth a name
+    weight: float
+    note: Text | None = None  # with the student's numbers, in place of the mistake's description
+    step: Step | None = None  # as the change computes it
+    habits: Habits | None = None  # where the change may show in later steps too
+    is_borne_out: bool = False  # by another step
+    miscopy: Miscopy | None = None
+    effect: Effect | None = None
+    is_slip: bool = True  # False for a change that spares work, or could be a classmate's number
+
+
+class Conclusion(NamedTuple):
+    named: list[Explanation]  # several if the work cannot tell them apart
+    suggested: Explanation | None = None
+    knows_value: bool = True  # of a miscopied given
+
+
+def conclude(explanations: list[Explanation], unexplained: float) -> Conclusion:
+    total = unexplained + sum(each.weight for each in explanations)
+    claims = sorted(_claims(explanations), key=lambda claim: -claim[1])
+    if not claims:
+        return Conclusion([])
+    best, weight = claims[0]
+    if weight >= SURE * total:
+        rivals = [each for each in explanations if _cause(each) == _cause(best)]
+        return Conclusion([best], knows_value=best.weight >= SURE * sum(each.weight for each in rivals))
+    alike = [claim for claim in claims if _is_listed_with(claim[0], best) and claim[1] >= weight / 5]
+    if 1 < len(alike) <= MOST_LISTED and sum(weight for _each, weight in alike) >= SURE * total:
+        return Conclusion([each for each, _weight in alike])
+    return Conclusion([], best if best.miscopy and weight >= LIKELY * total else None)
+
+
+def _cause(explanation: Explanation) -> object:
+    return explanation.miscopy.given if explanation.miscopy else id(explanation)
+
+
+def _is_listed_with(one: Explanation, other: Explanation) -> bool:
+    """Only givens are listed with givens, and an exercise's own mistakes with its own."""
+    if MISCOPIED in (one.mistake, other.mistake):
+        return one.mistake == other.mistake
+    return one.mistake not in GENERIC_MISTAKES and other.mistake not in GENERIC_MISTAKES
+
+
+def _claims(explanations: list[Explanation]) -> list[tuple[Explanation, float]]:
+    """What could be said, each with the weight of all the explanations that make it true."""
+    groups: dict[object, list[Explanation]] = defaultdict(list)
+    for each in explanations:
+        if each.mistake:
+            groups[each.effect if each.effect and not each.is_borne_out else _cause(each)].append(each)
+    return [
+        claim
+        for label, group in groups.items()
+        for claim in (_same_effect(group) if isinstance(label, Effect) else [_as_one(group)])
+    ]
+
+
+def _as_one(group: list[Explanation]) -> tuple[Explanation, float]:
+    return max(group, key=lambda each: each.weight), sum(each.weight for each in group)
+
+
+def _same_effect(group: list[Explanation]) -> list[tuple[Explanation, float]]:
+    """A flipped term is put down to a given's sign only if one given stands out."""
+    givens = [each for each in group if each.miscopy]
+    others = [each for each in group if not each.miscopy]
+    if not others:
+        return [(each, each.weight) for each in givens]
+    best, weight = _as_one(group)
+    other, of_others = _as_one(others)
+    if other.weight < SURE * of_others:  # two terms of the same size
+        return [(each, each.weight) for each in group]
+    stands_out = best.miscopy and best.weight >= SURE * (weight - of_others)
+    return [(best if stands_out else other, weight)]

@@ -1,0 +1,285 @@
+"""Searching for a given that, miscopied, gives a step as the student has it.
+
+Where the step's working holds the given, all its other values are tried at once on that working. Where it
+does not, as with bit strings and decisions, the exercise is run, and the runs are rationed.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..engine.arithmetic import Term
+from ..engine.arithmetic.formulas import OPERATIONS
+from ..exercises.authoring.steps import Step
+from ..exercises.authoring.work import Work
+from .givens import (
+    ANY_OTHER,
+    Given,
+    Miscopy,
+    givens_of,
+    lookalikes,
+    miscopied_arguments,
+    other_values,
+    term_of,
+)
+from .key import Key, expected_step
+from .replay import Replay
+from .typed_step import TypedStep
+
+Suspect = tuple[Miscopy, float]  # with its share among the miscopies of that given
+
+MOST_RUNS = 400  # for one exercise of one student
+MOST_RUNS_FOR_A_NAME = 40  # for one step, where no other step's mark can depend on it
+MOST_VALUES = 3  # of one given
+SLACK = 2  # of the tolerance: this is a sieve, and a replay decides
+FEW = 3  # so few values are simply tried
+SECANT_ROUNDS = 4
+IN_ANY_FORMULA = (0, 1, -1, 2, 0.5)
+
+
+class _Reached(BaseException):
+    """Ends a run early, past any `except Exception` in the exercise."""
+
+
+class MiscopySearch:
+    def __init__(self, key: Key) -> None:
+        self.key = key
+        self.runs_left = MOST_RUNS
+
+    @cached_property
+    def givens(self) -> list[Given]:
+        return givens_of(self.key)
+
+    @cached_property
+    def _worked_on(self) -> set[int]:
+        """The leaves of the key's whole working."""
+        return _leaves([cell for step in self.key.steps for cell in step.cells if type(cell) is Term])
+
+    def suspects(self, replay: Replay, position: int, typed: TypedStep, is_thorough: bool) -> list[Suspect]:
+        """The likeliest first. A thorough search also runs the givens that may act through a decision."""
+        working = _Working(replay, position, typed)
+        runs = _Runs(self, replay, position, typed, MOST_RUNS if is_thorough else MOST_RUNS_FOR_A_NAME)
+        found: list[Suspect] = []
+        for given in self.givens:
+            leaf = term_of(replay.arguments, given)
+            values = []
+            if leaf is not None and working.holds(leaf):
+                values = working.solutions(leaf, self._values(given))
+            if not values and self._is_worth_runs(given, leaf, working, is_thorough):
+                values = runs.solutions(given, is_smooth=id(leaf) not in working.compared)
+            if values:
+                shares = lookalikes(self.key, given)
+                suspects = [(Miscopy(given, value), shares.get(value, ANY_OTHER)) for value in values]
+                found += sorted(suspects, key=lambda each: -each[1])[:MOST_VALUES]
+        return sorted(found, key=lambda each: -each[1])
+
+    def _is_worth_runs(self, given: Given, leaf: Term | None, working: "_Working", is_thorough: bool) -> bool:
+        """Whether the given may reach the step by a way that its working does not show."""
+        if id(leaf) in working.compared:
+            return is_thorough or (working.typed.kind.is_decision and not given.path)
+        if leaf is not None and working.holds(leaf):
+            return False
+        if id(leaf) in self._worked_on:
+            return is_thorough and (working.hides_givens or len(lookalikes(self.key, given)) <= FEW)
+        if working.typed.kind.is_decision:
+            return is_thorough or not given.path
+        return is_thorough or working.hides_givens
+
+    def _values(self, given: Given) -> np.ndarray:
+        return np.concatenate([list(lookalikes(self.key, given)), other_values(given.value, False)])
+
+
+def _leaves(terms: list[Term]) -> set[int]:
+    return {id(leaf) for leaf in Term(0, "+", tuple(terms)).leaves()}
+
+
+def _terms_in(argument: Any) -> list[Any]:
+    if type(argument) is list:
+        return [term for each in argument for term in _terms_in(each)]
+    return argument.ravel().tolist() if isinstance(argument, np.ndarray) else [argument]
+
+
+class _Working:
+    """A step's terms, with the earlier cells that the student left unwritten opened up."""
+
+    def __init__(self, replay: Replay, position: int, typed: TypedStep) -> None:
+        self.typed, self.replay, self.position = typed, replay, position
+        self.unwritten = {
+            step.first_cell + at: cell
+            for earlier, step in enumerate(replay.work.steps[:position])
+            for at, cell in enumerate(step.cells)
+            if type(cell) is Term and not replay.is_written(earlier, at)
+        }
+        self._reach: dict[int, set[int]] = {}
+        for index, cell in self.unwritten.items():
+            self._reach[index] = self._leaves_under(cell)
+        wrong = [typed.expected.cells[at] for at in typed.wrong]
+        self.in_every_wrong = (
+            set.intersection(*map(self._leaves_under, wrong)) if typed.is_numeric else set[int]()
+        )
+
+    def _leaves_under(self, term: Term) -> set[int]:
+        found: set[int] = set()
+        for leaf in term.leaves():
+            found |= self._reach.get(leaf.source, set()) if leaf.op == "cell" else {id(leaf)}
+        return found
+
+    def holds(self, leaf: Term) -> bool:
+        return id(leaf) in self.in_every_wrong
+
+    @cached_property
+    def hides_givens(self) -> bool:
+        """Whether the working starts from numbers that were themselves worked out of sight."""
+        typed, steps = self.typed, self.replay.work.steps[: self.position]
+        if not typed.is_numeric:
+            return not typed.kind.is_decision
+        if any(not step.kind.is_numeric and at not in self.replay.typed for at, step in enumerate(steps)):
+            return True
+        shown = {id(cell) for value in self.replay.arguments.values() for cell in _terms_in(value)}
+        terms = [*(typed.expected.cells[at] for at in typed.wrong), *self.unwritten.values()]
+        return any(
+            leaf.op == "given"
+            or (leaf.op == "constant" and (leaf is term or leaf.value not in IN_ANY_FORMULA))
+            for term in terms
+            for leaf in term.leaves()
+            if id(leaf) not in shown
+        )
+
+    @cached_property
+    def compared(self) -> set[int]:
+        """The leaves of whatever was compared on the way to the step."""
+        comparisons = self.replay.work.comparisons[: self.replay.compared_by[self.position + 1]]
+        return _leaves([side for pair in comparisons for side in pair])
+
+    def solutions(self, leaf: Term, values: np.ndarray) -> list[float]:
+        done: dict[int, np.ndarray | None] = {id(leaf): values}
+        opened: dict[int, np.ndarray | None] = {}
+
+        def column(term: Term) -> np.ndarray | None:
+            """The term for each of the values, or None if it does not depend on them."""
+            if id(term) in done:
+                return done[id(term)]
+            if not term.args:
+                return opened.get(term.source) if term.op == "cell" else None
+            columns, result = [column(arg) for arg in term.args], None
+            if columns[0] is not None or columns[-1] is not None:
+                args = [float(arg) if each is None else each for arg, each in zip(term.args, columns)]
+                result = _ON_COLUMNS[term.op](*args)
+            done[id(term)] = result
+            return result
+
+        typed, fits = self.typed, np.ones(len(values), bool)
+        with np.errstate(all="ignore"):
+            for index, cell in self.unwritten.items():
+                opened[index] = column(cell) if id(leaf) in self._reach[index] else None
+            for at in typed.wrong_first:
+                if (results := column(typed.expected.cells[at])) is not None:
+                    fits &= np.abs(results - typed.cells[at]) <= SLACK * typed.reach(at)
+                    if not fits.any():
+                        return []
+        return list(dict.fromkeys(values[fits].tolist()))
+
+
+_ON_COLUMNS = OPERATIONS | {"floor": np.floor, "ceil": np.ceil}
+
+
+class _Runs:
+    """A step as the exercise computes it from a miscopied given and the student's written values."""
+
+    def __init__(
+        self, search: MiscopySearch, replay: Replay, position: int, typed: TypedStep, most: int
+    ) -> None:
+        self.search, self.key = search, search.key
+        self.stops_at = max(search.runs_left - most, 0)
+        self._done: dict[Miscopy, Step | None] = {}
+        self.replay, self.position, self.typed = replay, position, typed
+
+    def solutions(self, given: Given, is_smooth: bool) -> list[Any]:
+        if self.search.runs_left <= self.stops_at:
+            return []
+        shares = lookalikes(self.key, given)
+        values = sorted(shares, key=lambda value: -shares[value])
+        if len(values) > FEW:
+            if not isinstance(given.value, str) and is_smooth and self.typed.floats is not None:
+                values = self._by_secant(given, values)
+            elif not self._has_effect(given, values):
+                return []
+        found: list[Any] = []
+        for value in values:
+            if (step := self._step(given, value)) and self.typed.agrees_with(step, SLACK):
+                found.append(value)
+                if len(found) == MOST_VALUES:
+                    break
+        return found
+
+    def _has_effect(self, given: Given, values: list[Any]) -> bool:
+        if isinstance(given.value, str):
+            trials = [given.value.translate(str.maketrans("01", "10"))]
+        else:
+            trials = [values[0], min(values), max(values)]
+        steps = [self._step(given, value) for value in dict.fromkeys(trials) if value != given.value]
+        return not any(steps) or any(step and self.typed.moves_wrong_cells(step) for step in steps)
+
+    def _by_secant(self, given: Given, values: list[float]) -> Iterator[float]:
+        """The values that are worth a run. Where the step is linear in the given, that is one at most."""
+        typed = self.typed
+        assert typed.floats is not None and not isinstance(given.value, str)
+        near = sorted(values, key=lambda value: abs(value - given.value))  # pyright: ignore[reportOperatorIssue]
+        probe = next(((each, step) for each in near[:FEW] if (step := self._step(given, each))), None)
+        if probe is None:
+            yield from values
+            return
+        start = typed.floats_of(typed.expected)
+        slope = (typed.floats_of(probe[1]) - start) / (probe[0] - given.value)
+        if not typed.moves_wrong_cells(probe[1]) or not slope.any():
+            return
+        is_whole = not self.key.exercise.declared[given.param].is_traced
+        others = np.concatenate([values, other_values(given.value, is_whole)])
+        point, at_point, tried = given.value, start, {probe[0]}
+        yield probe[0]
+        for _round in range(SECANT_ROUNDS):
+            aim = point + slope @ (typed.floats - at_point) / (slope @ slope)
+            nearest = float(others[np.argmin(np.abs(others - aim))])
+            if nearest in tried:
+                break
+            tried.add(nearest)
+            if not (step := self._step(given, nearest)):
+                break
+            yield nearest
+            reached = typed.floats_of(step)
+            if np.allclose(reached, at_point + slope * (nearest - point), rtol=1e-9, atol=0):
+                return
+            slope, point, at_point = (reached - at_point) / (nearest - point), nearest, reached
+            if not slope.any():
+                break
+        yield from (value for value in values if value not in tried)
+
+    def _step(self, given: Given, value: Any) -> Step | None:
+        miscopy = Miscopy(given, value)
+        if miscopy not in self._done:
+            self._done[miscopy] = self._run(miscopy) if self.search.runs_left > self.stops_at else None
+        return self._done[miscopy]
+
+    def _run(self, miscopy: Miscopy) -> Step | None:
+        replay = self.replay
+
+        def hand_back(step: Step) -> list[Any]:
+            position = len(work.steps) - 1
+            expected_step(self.key, position, step)
+            if position == self.position:
+                raise _Reached
+            return replay.going_on[position] if position in replay.typed else step.cells
+
+        work = Work(replay.habits.mistakes, hand_back)
+        try:
+            self.key.exercise.run(miscopied_arguments(self.key, (*replay.habits.miscopies, miscopy)), work)
+        except _Reached:
+            step = work.steps[-1]
+            return step if self.typed.can_compare(step) else None
+        except Exception:  # the exercise owes nothing to numbers that no sheet has
+            return None
+        finally:
+            self.search.runs_left -= bool(work.steps)  # one that is refused at once costs little
+        return None

@@ -1,0 +1,179 @@
+"""A step as the student typed it, beside the step as it follows from their earlier work."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..engine.arithmetic import Term
+from ..exercises.authoring import kinds
+from ..exercises.authoring.steps import Step
+from .comparison import is_same, is_within, sampled
+from .digits import digit_count, last_place
+from .precision import Precision
+from .replay import looks_coarse
+
+# The chance that a formula which is wrong in no known way is this very one.
+ANY_FORMULA = 1e-3
+# How much less likely a value is that only the tolerance, and not rounding, brings to the typed one.
+OFF_CENTRE = 0.1
+OUT_OF_SCALE = 10
+
+
+@dataclass(frozen=True)
+class TypedStep:
+    cells: list[Any]  # an empty or unreadable one holds the computed value
+    expected: Step
+    kind: kinds.Kind
+    precision: Precision | None
+    tolerances: list[float]  # in units, per cell; empty where the answer must be exact
+    wrong: list[int]
+    written: list[int]
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind.is_numeric
+
+    @cached_property
+    def wrong_first(self) -> list[int]:
+        return list(dict.fromkeys([*self.wrong, *self.written]))
+
+    def reach(self, at: int) -> float:
+        """How far a number may be from the computed one."""
+        return self.tolerances[at] * self.precision.unit if self.precision else 1e-6
+
+    def would_fit(self, at: int, value: Any, share: float = 1) -> bool:
+        """Whether the value would be right in that cell, within a share of the tolerance."""
+        return self._is_near(at, value, self.expected.cells[at], share)
+
+    def is_as(self, at: int, cell: Any, share: float = 1) -> bool:
+        """Whether the typed value would be right, if that were the computed cell."""
+        return self._is_near(at, self.cells[at], cell, share)
+
+    def _is_near(self, at: int, value: Any, cell: Any, share: float) -> bool:
+        if self.precision:
+            return is_within(value, float(cell), self.precision.decimals, share * self.tolerances[at])
+        return is_same(self.kind, value, cell)
+
+    def agrees_with(self, step: Step, share: float = 1) -> bool:
+        return all(self.is_as(at, step.cells[at], share) for at in self.wrong_first)
+
+    def closeness(self, cells: list[Any]) -> float:
+        """How well cells that fit the wrong ones do so: 1 where rounding them gives what was typed."""
+        if not self.precision:
+            return 1
+        unit = self.precision.unit
+        is_centred = all(abs(self.cells[at] - float(cells[at])) <= 0.55 * unit for at in self.wrong)
+        return 1 if is_centred else OFF_CENTRE
+
+    def can_compare(self, step: Step) -> bool:
+        """Another run may leave a cell without a value that a float can hold."""
+        try:
+            return not self.is_numeric or all(map(math.isfinite, step.floats))
+        except (ArithmeticError, TypeError):
+            return False
+
+    def moves_wrong_cells(self, step: Step) -> bool:
+        """Whether another run's step differs from the expected one where the student's does."""
+        pairs = [(step.cells[at], self.expected.cells[at]) for at in self.wrong]
+        if self.is_numeric:
+            return all(float(theirs) != float(ours) for theirs, ours in pairs)
+        return not all(is_same(self.kind, *pair) for pair in pairs)
+
+    @cached_property
+    def floats(self) -> np.ndarray | None:
+        """The written numbers, or a formula's values at its sample points. Other kinds have none."""
+        return self._floats(self.cells) if self.is_numeric or type(self.kind) is kinds.Symbolic else None
+
+    def floats_of(self, step: Step) -> np.ndarray:
+        return self._floats(step.cells)
+
+    def _floats(self, cells: list[Any]) -> np.ndarray:
+        if type(self.kind) is kinds.Symbolic:
+            return np.nan_to_num(sampled(cells[0], self.kind), posinf=0, neginf=0)
+        return np.array([float(cells[at]) for at in self.written])
+
+    def is_coarse(self) -> bool:
+        precision = self.precision
+        return self.is_numeric and all(
+            looks_coarse(
+                self.cells[at],
+                float(self.expected.cells[at]),
+                precision.decimals if precision else 0,
+                self.reach(at) if precision else 0,
+            )
+            for at in self.wrong
+        )
+
+    def place(self, at: int) -> int:
+        """The power of ten of the last digit that is worth writing in a cell."""
+        if not self.precision:
+            return 0
+        decimals = self.precision.decimals
+        right = round(float(self.expected.cells[at]), decimals)
+        return max(min(last_place(self.cells[at]), last_place(right)), -decimals)
+
+    def is_idle(self, at: int) -> bool:
+        """Whether a cell is zero, or the value that the step updates."""
+        cell, old = self.cells[at], self.expected.old
+        if old is not None and (self.is_as(at, old[at], 0.4) if self.is_numeric else cell == old[at]):
+            return True
+        return self.is_numeric and self.is_as(at, 0, 0.4)
+
+    @cached_property
+    def is_convenient(self) -> bool:
+        """Whether the step can be written down without any work: one value throughout, or round numbers."""
+        cells = [self.cells[at] for at in self.written]
+        if type(self.kind) is kinds.Symbolic:
+            return all(leaf.op != "variable" for leaf in cells[0].term.leaves())
+        if self.kind.is_decision:
+            return False
+        if all(map(self.is_idle, self.written)) or (len(cells) > 1 and len(set(cells)) == 1):
+            return True
+        if not self.is_numeric:
+            return all(len(set(cell)) == 1 for cell in cells)
+        right = [round(float(self.expected.cells[at]), -self.place(at)) for at in self.wrong]
+        is_out_of_scale = max(map(abs, cells)) > OUT_OF_SCALE * max(map(abs, right), default=0)
+        return max(map(digit_count, cells)) <= 1 and (
+            is_out_of_scale or max(map(digit_count, right), default=0) > 1
+        )
+
+    def chance_of_cells(self) -> float:
+        """That an error strikes just these cells."""
+        count, wrong = len(self.written), len(self.wrong)
+        return 1 / count if wrong == 1 else 0.3 / math.comb(count, min(wrong, count))
+
+    def chance_of_value(self, at: int) -> float:
+        """That an error with no pattern gives this cell's value. Small errors are the commoner."""
+        theirs, ours = self.cells[at], self.expected.cells[at]
+        match self.kind:
+            case kinds.Index(allowed) | kinds.State(allowed):
+                return 1 / max(len(allowed) - 1, 1) if theirs in allowed else 0.01
+            case kinds.Choice():
+                return 1 / max(len(self.kind.options) - 1, 1)
+            case kinds.Members(count):
+                return max(float(count) ** -len(theirs ^ ours), 0.3 * 0.5**count)
+            case kinds.Digits(base):
+                places = max(len(theirs), len(ours))
+                differing = sum(map(str.__ne__, theirs.zfill(places), ours.zfill(places)))
+                return max(
+                    float(places * (base - 1)) ** -max(differing, 1 + (places > 3)),
+                    0.5 * float(base) ** -places,
+                )
+            case kinds.Symbolic():
+                return ANY_FORMULA
+        grain = 10.0 ** self.place(at)
+        gap = abs(theirs - float(ours))
+        return grain / (4 * max(gap, grain)) if math.isfinite(gap) else 1e-30
+
+    def chance_of_values(self) -> float:
+        """One error that shows in several cells alike, as in a symmetric matrix, counts once."""
+        distinct = {(_value(self.cells[at]), _value(self.expected.cells[at])): at for at in self.wrong}
+        places = self.wrong if self.kind.is_decision else distinct.values()
+        return max(math.prod(map(self.chance_of_value, places)), 1e-30)
+
+
+def _value(cell: Any) -> Any:
+    return float(cell) if type(cell) is Term else cell

@@ -1,0 +1,227 @@
+"""Finding the one change that explains a student's work. The students here work on floats, by hand."""
+
+import json
+import math
+import random
+from pathlib import Path
+
+import pytest
+from common import by_name
+
+from stepmark import api
+from stepmark.exercises import exercise, numbers, wholes
+from stepmark.grader.explanations import GENERIC_MISTAKES
+from stepmark.grader.feedback import describe
+from stepmark.grader.marking import mark
+from stepmark.grader.solving import solve
+
+CASES = json.loads((Path(__file__).parent.parent / "data/marking-cases.json").read_text(encoding="utf-8"))
+NEURON = {
+    "x": [0.7, -1.3, 0.4],
+    "target": 0.9,
+    "weights": [0.6, 0.35, -0.8],
+    "b": 0.25,
+    "eta": 0.3,
+    "bias": "subtracted",
+}
+
+
+def charged(marked):
+    return [step.name for step in marked.steps if step.score < step.max_score and step.verdict != "blank"]
+
+
+def checked(case):
+    return api.check(case["exercise"], case["answers"], params=case["params"])
+
+
+def first_charged(marked):
+    return by_name(marked)[charged(marked)[0]]
+
+
+def delta_rule(x, target, weights, b, eta, bias, u=None, rate_for_bias=None):
+    def output(weights, b):
+        return 1 / (1 + math.exp(b - sum(w * each for w, each in zip(weights, x))))
+
+    u = sum(w * each for w, each in zip(weights, x)) - b if u is None else u
+    y = 1 / (1 + math.exp(-u))
+    delta = (target - y) * y * (1 - y)
+    moved = [w + eta * delta * each for w, each in zip(weights, x)]
+    new_b = b - (rate_for_bias or eta) * delta
+    steps = {"u": u, "y": y, "error": target - y, "delta": delta, "w_new": moved, "b_new": new_b}
+    return {
+        name: " ".join(f"{each:.4f}" for each in (value if isinstance(value, list) else [value]))
+        for name, value in (steps | {"y_new": output(moved, new_b)}).items()
+    }
+
+
+def neuron_marked(answers):
+    return api.check("delta-rule-sigmoid", answers, params=NEURON)
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["story"] for case in CASES])
+def test_the_stories_are_marked_fairly(case):
+    marked = checked(case)
+    if "steps_charged" in case:
+        assert len(charged(marked)) == case["steps_charged"]
+    else:
+        assert marked.score <= case["score_at_most"]
+
+
+@pytest.mark.parametrize(
+    ("story", "mistake", "said"),
+    [
+        ("The first weight", "miscopied-given", "You used 0.6 for w₁; your sheet has 0.5."),
+        ("The coefficient", "miscopied-given", "You used 180 where your sheet has −180."),
+        ("The target", "miscopied-given", "You used 4 where your sheet has −4 (row 1, column “Target d”)."),
+        ("The rate", "miscopied-given", "You used 0.1 for η; your sheet has 0.2."),
+        ("The first input", "miscopied-given", "You used 0.9 for x₁; your sheet has 0.8."),
+        (
+            "Neurons are counted",
+            "counted-from-zero",
+            "You counted from 0; here the first position is number 1.",
+        ),
+    ],
+)
+def test_the_feedback_says_what_happened(story, mistake, said):
+    [case] = [case for case in CASES if case["story"].startswith(story)]
+    step = first_charged(checked(case))
+    assert (step["mistake"], step["feedback"]) == (mistake, said)
+
+
+def test_any_miscopy_of_any_given_costs_one_step_and_is_never_named_falsely():
+    rng, named = random.Random(1), 0
+    for _student in range(60):
+        params = json.loads(json.dumps(NEURON))
+        name = rng.choice(["x", "weights", "b", "eta", "target"])
+        holder, at = (params[name], rng.randrange(3)) if isinstance(params[name], list) else (params, name)
+        holder[at] = used = round(rng.choice([holder[at] + 0.1, holder[at] + 0.37, holder[at] * 10]), 2)
+        marked = neuron_marked(delta_rule(**params))
+        assert len(charged(marked)) == 1, params
+        step = first_charged(marked)
+        if step["feedback"].startswith("You used"):
+            named += 1
+            assert step["feedback"].startswith(f"You used {used:g} for ".replace("-", "−")), params
+    assert named >= 45
+
+
+def test_a_given_miscopied_in_one_step_only_is_named():
+    marked = neuron_marked(delta_rule(**NEURON, rate_for_bias=0.8))
+    assert charged(marked) == ["b_new"]
+    assert "η" in first_charged(marked)["feedback"] and "0.8" in first_charged(marked)["feedback"]
+
+
+def test_a_miscopy_that_first_shows_in_an_unwritten_step_is_charged_once():
+    answers = delta_rule(**NEURON | {"x": [0.7, 1.3, 0.4]})
+    marked = neuron_marked({name: text for name, text in answers.items() if name not in ("u", "y")})
+    assert charged(marked) == ["error"]
+    assert first_charged(marked)["feedback"] == "You used 1.3 for x₂; your sheet has −1.3."
+
+
+def test_a_miscopy_and_a_slip_cost_two_steps():
+    answers = delta_rule(**NEURON | {"x": [0.1, -1.3, 0.4]})
+    assert charged(neuron_marked(answers | {"y_new": "0.871"})) == ["u", "y_new"]
+
+
+@pytest.mark.parametrize(
+    ("u", "mistake", "said"),
+    [
+        (0.42 - 0.32 - 0.25, "term-dropped", "You left out the term 0.35·(−1.3)."),
+        (0.42 + 0.455 - 0.32 - 0.25, "term-sign", "You gave the term 0.35·(−1.3) the wrong sign."),
+        (-0.065, "swapped-digits", "Two neighbouring digits are swapped."),
+        (-0.742, None, "This is not right."),
+    ],
+)
+def test_a_slip_inside_a_step(u, mistake, said):
+    marked = neuron_marked(delta_rule(**NEURON, u=u))
+    assert charged(marked) == ["u"]
+    assert (first_charged(marked)["mistake"], first_charged(marked)["feedback"]) == (mistake, said)
+
+
+def test_one_digit_of_a_long_number():
+    answers = delta_rule(**NEURON)
+    assert answers["y"] == "0.3532"
+    assert first_charged(neuron_marked(answers | {"y": "0.383"}))["mistake"] == "digit"
+
+
+def test_entries_listed_backwards_throughout_are_charged_once():
+    params = {"chromosome": "010010100100", "ranges": [[-2, 5], [1, 10]], "bits": [6, 6]}
+    answers = {"integers": "36 18", "resolution": "0.1429 0.1111", "values": "6.143 0"}
+    marked = api.check("ga-decode", answers, params=params)
+    assert charged(marked) == ["integers"]
+    assert first_charged(marked)["mistake"] == "another-order"
+
+
+def test_a_miscopied_bit_is_named():
+    params = {"parents": ["110100101", "001011100"], "cut": 3, "cuts": [2, 6]}
+    answers = {"one_point": "100011100, 001100101", "multi_point": "101011101, 000100100"}
+    marked = api.check("ga-crossover", answers, params=params)
+    assert charged(marked) == ["one_point"]
+    assert "You used 100100101 for A; your sheet has 110100101." in first_charged(marked)["feedback"]
+
+
+@exercise("gap", "Gap", topic="tests", draw=dict)
+def gap(work, low=numbers(), high=numbers(), hidden=numbers(default=1)):
+    work.require(low < high, "low must be below high")
+    work.say("Take $a = @low$ and $b = @high$.")
+    work.number("width", "Width", "w", (high - low) * hidden / 7)
+    work.number("ratio", "Ratio", "r", low * hidden / high)
+
+
+def test_a_student_goes_on_with_a_value_that_the_exercise_would_refuse():
+    marked = mark(solve(gap, {"low": -5.3, "high": 2.1}), {"width": "-0.457", "ratio": "2.524"})
+    assert charged(marked) == ["width"]
+    assert first_charged(marked)["feedback"] == "You used 5.3 for a; your sheet has −5.3."
+
+
+def test_a_parameter_that_the_sheet_does_not_show_is_not_named():
+    marked = mark(
+        solve(gap, {"low": -5.3, "high": 2.1, "hidden": 43}), {"width": "35.943", "ratio": "-85.810"}
+    )
+    assert "43" not in json.dumps(marked.as_json()["steps"][0]["feedback"])
+
+
+def test_two_givens_that_fit_equally_are_both_pointed_to_and_neither_is_blamed():
+    feedback = first_charged(mark(solve(gap, {"low": 1.35, "high": 8.75}), {"width": "1.486"}))["feedback"]
+    assert "You used" not in feedback
+
+
+def test_a_later_step_shows_the_miscopy_behind_a_decision():
+    @exercise("sign", "Sign", topic="tests", draw=dict)
+    def sign(work, x=numbers(), limit=numbers()):
+        work.say("Take $x = @x$ and $t = @limit$.")
+        work.state("above", "Above?", "y", int(x > limit), (0, 1))
+        work.number("square", "Square", "s", x * x)
+
+    marked = mark(solve(sign, {"x": 2.345, "limit": 2.5}), {"above": "1", "square": "8.673"})
+    assert charged(marked) == ["above"]
+    assert first_charged(marked)["feedback"] == "You used 2.945 for x; your sheet has 2.345."
+
+
+def test_the_exercise_is_never_run_on_a_value_that_it_does_not_allow():
+    @exercise("decay", "Decay", topic="tests", draw=dict)
+    def decay(work, factor=numbers(low=0.1, high=0.9), count=wholes(low=1, high=9)):
+        seen.append((float(factor), count))
+        work.number("rate", "Rate", "r", float(factor) ** count)
+        work.number("half", "Half", "h", float(factor) / count)
+
+    seen = []
+    mark(solve(decay, {"factor": 0.8, "count": 3}), {"rate": "5.832", "half": "0.6"})
+    assert len(set(seen)) > 3
+    assert all(0.1 <= factor <= 0.9 and 1 <= count <= 9 for factor, count in seen)
+
+
+@pytest.mark.parametrize("wild", ["1e15", "-1e15", "1e-15", "0"])
+def test_wild_values_in_every_cell_are_marked(wild):
+    for id in ("backprop-step", "least-squares", "rbf-gradient", "ga-decode", "gradient-descent"):
+        key = api.solve(id, seed=2)
+        answers = {step.name: " ".join([wild] * len(step.cells)) for step in key.steps}
+        assert mark(key, answers).score <= 0.25
+
+
+def test_marking_is_repeatable_and_every_cause_has_a_description():
+    case = CASES[3]
+    assert checked(case).as_json() == checked(case).as_json()
+    key = api.solve("vectors", seed=1)
+    assert all(describe(key, id) for id in GENERIC_MISTAKES)
+    manual = (Path(__file__).parents[2] / "docs/marking.md").read_text(encoding="utf-8")
+    assert [id for id in GENERIC_MISTAKES if f"`{id}`" not in manual] == []

@@ -1,0 +1,92 @@
+"""The rules by which a carried step earns its marks, or does not."""
+
+import math
+from itertools import pairwise
+from statistics import fmean
+
+import pytest
+from common import ENGLISH
+
+from stepmark import api
+from stepmark.engine.arithmetic import logistic
+from stepmark.exercises import exercise, numbers
+from stepmark.generator.variants import draw_variant
+from stepmark.grader.follow_through import Rule
+from stepmark.grader.marking import mark
+from stepmark.grader.solving import solve
+
+
+def draw_fuzzy(draw):
+    return {"heat": draw.decimals(11, 29), "damp": draw.decimals(31, 79), "peaks": [20, 70]}
+
+
+def fuzzy(is_one_step):
+    @exercise("mamdani", "Mamdani", topic="tests", draw=draw_fuzzy)
+    def mamdani(work, heat=numbers(), damp=numbers(), peaks=numbers(2)):
+        work.say("Take $t = @heat$ and $h = @damp$, and the peaks $c = @peaks$.")
+        warm, wet = (heat - 10) / 20, (damp - 30) / 50
+        if is_one_step:
+            warm, wet = work.number("degrees", "Degrees", "m", [warm, wet])
+        else:
+            warm, wet = work.number("warm", "Warm", "m", warm), work.number("wet", "Wet", "n", wet)
+        strengths = work.number("strengths", "Strengths", "s", [min(warm, wet), max(1 - warm, wet)])
+        total = work.number("aggregate", "Aggregate", "A", sum(strengths))
+        work.number("centroid", "Centroid", "z", strengths @ peaks / total)
+
+    return mamdani
+
+
+@pytest.mark.parametrize("is_one_step", [False, True])
+def test_a_classmates_answers_earn_little_though_they_follow_from_one_another(is_one_step):
+    keys = [draw_variant(fuzzy(is_one_step), seed) for seed in range(61)]
+    scores = [float(mark(key, other.answers(ENGLISH)).score) for key, other in pairwise(keys)]
+    assert fmean(scores) <= 0.25
+
+
+@exercise("chain", "Chain", topic="tests", draw=dict)
+def chain(work, x=numbers(2), w=numbers(), v=numbers()):
+    u = work.number("u", "Net inputs", "u", x * w)
+    y = work.number("y", "Outputs", "y", logistic(u))
+    z = work.number("z", "Scaled", "z", v * y)
+    work.number("s", "Shifted", "s", z * z + w)
+
+
+def going_on_from(u):
+    y = [1 / (1 + math.exp(-each)) for each in u]
+    z = [1.37 * each for each in y]
+    steps = {"u": u, "y": y, "z": z, "s": [each * each + 0.83 for each in z]}
+    return {name: " ".join(f"{each:.4f}" for each in values) for name, values in steps.items()}
+
+
+def withheld(answers):
+    marked = mark(solve(chain, {"x": [0.45, -1.21], "w": 0.83, "v": 1.37}), answers)
+    return {step.name: step.withheld for step in marked.steps if step.verdict == "carried"}
+
+
+def test_whatever_follows_from_an_honest_slip_is_paid_even_if_it_is_easy():
+    assert withheld(going_on_from([0.3735, -100.43])) == {"y": None, "z": None, "s": None}
+
+
+def test_real_work_after_an_unexplained_error_is_paid():
+    assert withheld(going_on_from([1.871, 0.529])) == {"y": None, "z": None, "s": None}
+
+
+@pytest.mark.parametrize("invented", [[-100, -100], [-97.31, -84.77], [0, 0], [63.2, 71.9]])
+def test_invented_values_that_leave_no_work_earn_nothing(invented):
+    assert withheld(going_on_from(invented))["y"] is Rule.WORK_LEFT
+    assert None not in withheld(going_on_from(invented)).values()
+
+
+def test_work_that_never_touches_the_sheets_numbers_is_not_paid():
+    answers = going_on_from([1.871, 0.529])
+    assert withheld({"u": answers["u"], "y": answers["y"]}) == {"y": Rule.OWN_NUMBERS}
+
+
+def test_a_rate_of_zero_is_no_miscopy_that_pays():
+    key = api.solve("backprop-step", seed=3)
+    answers = key.answers(ENGLISH)
+    for step in key.steps:
+        if step.old and step.name != "y_output_new":
+            answers[step.name] = step.kind.typed(step.old, step.shape, None, ENGLISH)
+    answers["y_output_new"] = answers["y_output"]
+    assert [step.name for step in mark(key, answers).steps if step.name.endswith("_new") and step.score] == []
