@@ -33,6 +33,7 @@ COLUMNS = {
 # can make that record, and may be done after this file is written.
 TIME_TO_UPLOAD = timedelta(days=1)
 COMMENTS_LEFT_OUT = "The worksheet's feedback comments are left out, so those in Moodle stay as they are."
+NO_DATES = "Moodle will refuse this file: the worksheet has lost its column 'Last modified (grade)'."
 _NO = {"no", "όχι", "nie"}
 
 
@@ -42,13 +43,15 @@ def read_worksheet(data: bytes, code_page: str, headers: Headers | None, *requir
 
 def moodle_worksheet(book: Gradebook, worksheet: bytes, headers: Headers | None = None) -> Download:
     """The downloaded worksheet with its grades filled in, on its own scale."""
-    table = read_worksheet(worksheet, book.code_page, headers, "grade", "graded")
+    table = read_worksheet(worksheet, book.code_page, headers, "grade")
     if not (book.is_on_scale and "scale" in table.positions):
-        table = read_worksheet(worksheet, book.code_page, headers, "grade", "maximum", "graded")
+        table = read_worksheet(worksheet, book.code_page, headers, "grade", "maximum")
     matches = match_rows(table.rows, [entry.student for entry in book.entries])
     scores = {student.id: score for student, score in book.scored()}
     # Feedback comes after the columns that we know. Uploaded, it would undo what was written in Moodle since.
     width = max(table.positions.values()) + 1
+    if any(table.header[width:]):  # the dates may be there, under a header that we do not know
+        table = read_worksheet(worksheet, book.code_page, headers, "graded")
     rows: dict[int, list[Cell]] = {row.number: [*row.cells[:width]] for row in table.rows}
     # Moodle writes this date in the user's language and zone, but reads it in English and the site's zone.
     graded = f"{now() + TIME_TO_UPLOAD:%Y-%m-%d %H:%M} UTC"
@@ -62,13 +65,16 @@ def moodle_worksheet(book: Gradebook, worksheet: bytes, headers: Headers | None 
             else:
                 grade = _on_scale(scores[student.id], row)
             rows[row.number][table.positions["grade"]] = grade
-            rows[row.number][table.positions["graded"]] = graded
+            if "graded" in table.positions:
+                rows[row.number][table.positions["graded"]] = graded
             locked += [student.id] if row["changeable"].casefold() in _NO else []
             filled += 1
     notes = [*book.notes, *matches.notes, *note_on("Moodle will skip these locked grades", locked)]
     notes += [scaling_note(book, top) for top in maxima if top != book.max_score]
     if any("".join(row.cells[width:]).strip() for row in table.rows):
         notes.append(COMMENTS_LEFT_OUT)
+    if "graded" not in table.positions:
+        notes.append(NO_DATES)
     return Download(csv_bytes([table.header[:width], *rows.values()]), ".csv", filled, notes)
 
 

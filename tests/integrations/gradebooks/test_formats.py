@@ -180,3 +180,14 @@ def test_a_mail_merge_has_one_address_a_row(parcels):
     assert "00418" in download.notes[0]
     with pytest.raises(InputError, match="00417 and 00418 share the address"):
         mail_merge(with_email("One@example.org"), "Week 3")
+
+
+def test_a_worksheet_without_its_dates_is_filled_unless_they_may_have_another_header():
+    header, row = (
+        ["Identifier", "Email address", "Grade", "Maximum Grade"],
+        ["Participant 71", ONE.email, "", "6"],
+    )
+    download = gradebook_file(book(), "moodle-worksheet", as_csv([header, row]))
+    assert rows_of(download.data)[1][2] == "4" and "Moodle will refuse" in download.notes[-1]
+    with pytest.raises(InputError, match="--header 'graded=TITLE'"):
+        gradebook_file(book(), "moodle-worksheet", as_csv([[*header, "Geändert"], [*row, "-"]]))
