@@ -13,6 +13,7 @@ from ...exercises.authoring.draws import Draw
 from ...exercises.authoring.steps import Step
 from ...exercises.authoring.work import HandBack, Work
 from ...grader.key import Key
+from ...grader.precision import SMALL
 from ...templates.language import Language, language_for
 from .misreadings import Misreading, misread_arguments
 from .slips import SLIPS, with_slip_in_working
@@ -68,7 +69,7 @@ def attempt(key: Key, student: Student, draw: Draw) -> Script:
         written = _written(step.cells, decimals)
         carried = [_carried(cell, rounded, student, draw) for cell, rounded in zip(step.cells, written)]
         if decimals is not None and student.carries_decimals:
-            carried = [_rounded(cell, student.carries_decimals) for cell in written]
+            carried = _written(written, _fewer(key, position, decimals, student.carries_decimals))
         if position in slips and (slipped := _slipped(slips[position], step, written, kind, decimals, draw)):
             result.slipped.append(position)
             result.is_emptied |= kind.is_numeric and (
@@ -135,8 +136,13 @@ def _decimals(key: Key, position: int, step: Step, student: Student) -> int | No
     if (precision := key.precisions[position]) and precision.significant:
         decimals = precision.decimals_for(step.floats[0])
     if decimals is not None and student.writes_decimals:
-        return min(decimals, student.writes_decimals)
+        return _fewer(key, position, decimals, student.writes_decimals)
     return decimals
+
+
+def _fewer(key: Key, position: int, decimals: int, fewer: int) -> int:
+    """Nobody rounds 2.66e-12 to two decimals."""
+    return decimals if 0 < key.sizes[position] < SMALL else min(decimals, fewer)
 
 
 def _written(cells: list[Any], decimals: int | None) -> list[Any]:

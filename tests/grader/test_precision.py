@@ -14,6 +14,7 @@ from stepmark.exercises.authoring.draws import Draw, Settings
 from stepmark.exercises.catalogue import exercise_ids, find_exercise
 from stepmark.generator.documents.pages import rounding_instruction, solution_text
 from stepmark.generator.menus import draw_menu
+from stepmark.generator.synthetic.students import Student, attempt
 from stepmark.generator.synthetic.trials import far_trials, honest_trials
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.marking import mark
@@ -219,3 +220,10 @@ def test_an_issued_sum_of_whole_numbers_keeps_its_three_decimals():
     key.restore(stored["steps"])
     assert stated(key, 0) == "Round to 3 decimals (±0.0015)"
     assert mark(key, {"inner": "50.001"}).steps[0].verdict == "correct"
+
+
+@pytest.mark.parametrize("power", [-12, 12])
+def test_a_synthetic_student_who_rounds_coarsely_does_not_write_zero(power):
+    key = draw_variant(scaled(power), 1)
+    answers = attempt(key, Student(writes_decimals=2, carries_decimals=2), Draw(1)).answers
+    assert mark(key, answers).score == 1
