@@ -1,7 +1,7 @@
 """Commands on a whole class."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,7 @@ from .shared import (
     PATH,
     cores,
     counted,
+    course_argument,
     jobs_option,
     json_option,
     print_json,
@@ -19,6 +20,9 @@ from .shared import (
     say,
     secret_option,
 )
+
+if TYPE_CHECKING:
+    from ..course.generation import Generated
 
 
 @click.command()
@@ -49,28 +53,28 @@ def init(folder: Path) -> None:
 
 
 @click.command()
-@click.argument("assignment", type=PATH, metavar="ASSIGNMENT.toml")
-@click.option("--roster", type=PATH, required=True, help="The table of students.")
-@click.option(
-    "--out", type=PATH, required=True, metavar="RELEASE", help="A new release, or one to add students to."
-)
+@click.argument("assignment", type=PATH, metavar="COURSE.toml|ASSIGNMENT.toml")
+@click.option("--roster", type=PATH, help="The table of students. A course file names its own.")
+@click.option("--out", type=PATH, metavar="RELEASE", help="A new release, or one to add students to.")
 @click.option("--format", "formats", default="html", show_default=True, help="html, or html,pdf.")
 @paper_option
 @secret_option
 @click.option("--encoding", help="The roster's code page, if it is not Unicode. Default: the language's.")
 @click.option("--replace", is_flag=True, help="Start again with new sheets, if nobody has work on the old.")
 @jobs_option
-def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
-    """Make a personal sheet for every student."""
-    from ..course.releases import generation
+def generate(formats: str, jobs: int | None, **options: Any) -> None:
+    """Make the personal sheets that are missing, for a course or for one assignment."""
+    from ..course import generation
 
     names = [name.strip().lower() for name in formats.split(",")]
     with progress_bar("Generating") as progress:
-        generated = generation.generate(
-            out=out, formats=names, jobs=cores(jobs), progress=progress, **options
-        )
-    for note in generated.notes:
+        generated = generation.generate(formats=names, jobs=cores(jobs), progress=progress, **options)
+    for note in (*generated.notes, *(note for each in generated.releases for note in each.notes)):
         click.echo(note, err=True)
+    if generated.releases:
+        _print_course(generated, options["assignment"])
+        return
+    out = generated.release.folder
     kept = len(generated.students) - len(generated.added)
     click.echo(
         f"Release {generated.release.id}: {counted(len(generated.added), 'new sheet')}"
@@ -83,15 +87,33 @@ def generate(out: Path, formats: str, jobs: int | None, **options: Any) -> None:
     click.echo(f"  Keep secret  {out / 'private'}, and back it up: grading needs it")
 
 
-@click.command()
-@release_argument
-@click.argument("student")
-def unenrol(release: Path, student: str) -> None:
-    """Take out a student who has left."""
-    from ..course.releases import revisions
+def _print_course(generated: "Generated", file: Path) -> None:
+    click.echo(f"{counted(len(generated.students), 'student')} in {file}.")
+    for each in generated.releases:
+        release = each.release
+        place = "a timed quiz, on the server" if release.assignment.minutes else release.handouts
+        new = f"{counted(len(each.added), 'new sheet')} ({place})" if each.added else "nothing is missing"
+        say(f"  {release.assignment.title}: {new}")
+    click.echo(
+        f"Keep each private/ folder and {file.stem}.private/ secret, and back them up: stepmark backup {file}"
+    )
 
-    who = revisions.unenrol(release, student)
-    say(f"{f'{who.id} {who.name}'.strip()} is out of the release. Delete their row from the roster too.")
+
+@click.command()
+@course_argument
+@click.argument("students", nargs=-1, required=True, metavar="STUDENT...")
+@click.option("--undo", is_flag=True, help="Enrol them again, with their work.")
+def unenrol(release: Path, students: tuple[str, ...], undo: bool) -> None:
+    """Take out students who have left. Their work is kept."""
+    from ..course import leavers
+
+    for who in leavers.change_enrolment(release, students, undo=undo):
+        done = (
+            "is enrolled again; run generate and links"
+            if undo
+            else "is out of every gradebook. Any work is kept"
+        )
+        say(f"{f'{who.id} {who.name}'.strip()} {done}.")
 
 
 @click.command()

@@ -5,24 +5,27 @@ from typing import Any
 
 import click
 
-from .shared import PATH, counted, release_argument, say
+from .shared import PATH, counted, course_argument, release_argument, say
 
 table_option = click.option(
     "--from", "table", type=PATH, metavar="TABLE", help="Many at once, in place of STUDENT."
 )
 
 
-def say_done(release: Path, what: str) -> None:
-    say(what)
-    click.echo(f"To apply it: stepmark regrade {release} --out RESULTS")
+def say_done(release: Path, *lines: str) -> None:
+    for line in lines:
+        say(line)
+    click.echo(f"It counts now. To renew a folder of results: stepmark regrade {release} --out RESULTS")
 
 
 def whom(release: Path, student: str) -> str:
     """Their id and name, for a confirmation."""
+    from ..course.courses import open_course
     from ..course.people.lookup import id_and_name
-    from ..course.releases.release import find_student
 
-    return id_and_name(find_student(release, student)[1])
+    with open_course(release) as course:
+        found = course.people.find(student.strip())
+    return id_and_name(found) if found else student
 
 
 def _check_form(student: str | None, table: Path | None, remove: bool, *values: Any) -> None:
@@ -33,11 +36,12 @@ def _check_form(student: str | None, table: Path | None, remove: bool, *values: 
 
 
 @click.command()
-@release_argument
+@course_argument
 @click.argument("student", required=False)
 @click.option("--until", metavar="TIME", help='The new deadline, such as "2027-03-05 12:00".')
 @click.option("--days", type=int, help="Days after the class's deadline.")
 @click.option("--extra-minutes", type=int, help="More time in a timed quiz.")
+@click.option("--extra-time", metavar="PERCENT", help="The same as a share of the quiz, such as 25%.")
 @click.option("--reason", default="", help="Kept in the record. The student does not see it.")
 @click.option("--remove", is_flag=True, help="Take the extension back.")
 @table_option
@@ -47,28 +51,28 @@ def extend(
     until: str | None,
     days: int | None,
     extra_minutes: int | None,
+    extra_time: str | None,
     reason: str,
     remove: bool,
     table: Path | None,
 ) -> None:
-    """Give a student more time."""
+    """Give a student more time, in one release or for the whole course."""
+    from ..course import more_time
     from ..course.marks import extensions
-    from ..course.releases.release import open_release
 
-    _check_form(student, table, remove, until, days, extra_minutes, reason or None)
-    if table:
-        say_done(
-            release, f"Recorded {counted(len(extensions.import_extensions(release, table)), 'extension')}."
-        )
-    elif student is not None and remove:
-        extensions.remove_extension(release, student)
+    _check_form(student, table, remove, until, days, extra_minutes, extra_time, reason or None)
+    if student is not None and remove:
+        more_time.remove_extension(release, student)
         say_done(release, f"{whom(release, student)}: the extension is removed.")
-    elif student is not None:
-        new = extensions.extend(
-            release, student, until, days=days, extra_minutes=extra_minutes, reason=reason
-        )
-        granted = extensions.describe_extension(open_release(release)[0], new)
-        say_done(release, f"{whom(release, student)}: {granted}")
+        return
+    if student is None:
+        granted = extensions.import_extensions(release, table or Path())
+        done = f"Recorded {counted(len(granted), 'extension')}."
+    else:
+        terms: dict[str, Any] = {"days": days, "extra_minutes": extra_minutes, "extra_time": extra_time}
+        granted = [more_time.extend(release, student, until, reason=reason, **terms)]
+        done = f"{whom(release, student)}: {granted[0].text}"
+    say_done(release, done, *(note for each in granted for note in each.notes))
 
 
 @click.command()
@@ -188,11 +192,14 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
     events = past.abridged()
     click.echo(counted(len(events), "change"))
     for event in events:
-        say(f"  {written_time(event.time, zone):<32}  {event.student_id or 'class'}  {event.text}")
+        say(
+            f"  {written_time(event.time, zone):<32}  {event.student_id or 'class'}"
+            f"  {event.text} ({event.actor})"
+        )
 
 
 @click.command("move-record")
-@release_argument
+@course_argument
 @click.argument("url")
 def move_record(release: Path, url: str) -> None:
     """Move the record to a postgresql:// URL, or back to "sqlite"."""

@@ -6,13 +6,13 @@ from typing import Any
 import click
 
 from .records import whom
-from .shared import PATH, counted, release_argument, say
+from .shared import PATH, counted, course_argument, release_argument, say
 
 instructor_option = click.option("--instructor", is_flag=True, help="The instructor's link.")
 
 
 @click.command()
-@click.argument("releases", nargs=-1, type=PATH, metavar="[RELEASE]...")
+@click.argument("releases", nargs=-1, type=PATH, metavar="[RELEASE|COURSE.toml]...")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--url", help="The address that browsers use, where an HTTPS proxy stands in front.")
@@ -25,9 +25,11 @@ def serve(releases: tuple[Path, ...], **options: Any) -> None:
 
     def announce(address: str) -> None:
         url = options["url"]
-        click.echo(f"Serving {counted(len(releases), 'release') if releases else 'practice'} at {address}")
+        click.echo(f"Serving {', '.join(map(str, releases)) or 'practice'} at {address}")
         if releases:
-            click.echo(f"For personal links: stepmark links RELEASE --url {url or address} --out links.csv")
+            click.echo(
+                f"For personal links: stepmark links {releases[0]} --url {url or address} --out links.csv"
+            )
         if options["host"] not in ("127.0.0.1", "::1", "localhost") and not (url or "").startswith("https:"):
             click.echo("Without HTTPS, anyone on the network can read links and answers.", err=True)
 
@@ -36,9 +38,12 @@ def serve(releases: tuple[Path, ...], **options: Any) -> None:
 
 
 @click.command()
-@release_argument
+@course_argument
 @click.argument("students", nargs=-1, metavar="[STUDENT]...")
 @instructor_option
+@click.option(
+    "--staff", is_flag=True, help="For the course file's staff who have none, in place of the students."
+)
 @click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="The server's address.")
 @click.option("--out", type=PATH, help="A .csv or .xlsx table to write. Default: print them.")
 def links(release: Path, students: tuple[str, ...], out: Path | None, **options: Any) -> None:
@@ -47,19 +52,19 @@ def links(release: Path, students: tuple[str, ...], out: Path | None, **options:
 
     made = personal_links.make_links(release, students, out=out, **options)
     if not made:
-        click.echo("Every student has a link already. To replace one, name the student.")
+        click.echo("Everyone has a link already. To replace one, name the person.")
     elif out:
         click.echo(f"Wrote {counted(len(made), 'link')} for {options['url']} to {out}, their only copy.")
     else:
         for each in made:
-            click.echo(f"{each.student_id or 'instructor'}\t{each.link}")
+            click.echo(f"{each.student_id or each.email or 'instructor'}\t{each.link}")
 
 
 @click.command()
-@release_argument
+@course_argument
 @click.argument("students", nargs=-1, metavar="[STUDENT]...")
 @instructor_option
-@click.option("--everyone", is_flag=True, help="Every link to this release.")
+@click.option("--everyone", is_flag=True, help="Every link to the course.")
 def revoke(release: Path, students: tuple[str, ...], **options: Any) -> None:
     """Stop personal links from working, and sign their holders out."""
     from ..course import personal_links
@@ -73,12 +78,11 @@ def revoke(release: Path, students: tuple[str, ...], **options: Any) -> None:
 @release_argument
 @click.option("--undo", is_flag=True, help="Take them back.")
 def publish(release: Path, undo: bool) -> None:
-    """Let the server show results, without waiting for the last deadline."""
-    from ..course import personal_links
+    """Put the results out on the server now, which ends the work."""
+    from ..course.reports import announcement
 
-    personal_links.publish(release, undo=undo)
-    published = "Results are published. A student sees theirs once they can hand in no more."
-    click.echo("Results are no longer published." if undo else published)
+    for note in announcement.publish(release, undo=undo):
+        say(note)
 
 
 COMMANDS = [serve, links, revoke, publish]

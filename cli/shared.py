@@ -27,6 +27,7 @@ difficulty_option = click.option(
 )
 language_option = click.option("--language", type=click.Choice(["en", "el", "pl"]), default="en")
 release_argument = click.argument("release", type=PATH)
+course_argument = click.argument("release", type=PATH, metavar="RELEASE|COURSE.toml")
 secret_option = click.option(
     "--secret-file", type=PATH, help="The secret that decides all numbers. Default: a fresh random one."
 )

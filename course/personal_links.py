@@ -1,4 +1,4 @@
-"""The instructor's commands for the server: making and revoking links, and publishing results."""
+"""Making and revoking personal links. One link opens the whole course for one person."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,32 +8,38 @@ from ..support.addresses import LOCAL_URL, public_origin
 from ..support.errors import InputError
 from ..support.files import save
 from ..support.table_output import table_bytes
-from .people.links import INSTRUCTOR, Holder, Links
-from .people.lookup import People
-from .people.roster import Student
-from .releases.record import class_record
-from .store.entries import LINK, Event, now
-from .submissions.student_access import set_published
+from .courses import Course, open_course
+from .people.enrolment import as_student
+from .people.links import INSTRUCTOR, Links
+from .people.roster import Student, folded
+from .releases.release import keep_out_of_handouts
+from .store.events import Actor, Role
 
 
-class Link(NamedTuple):
-    student_id: str  # empty for the instructor
+class PersonalLink(NamedTuple):
+    student_id: str  # empty for staff
     name: str
     email: str
     link: str
 
 
-def _holders(people: People, students: Iterable[str], instructor: bool) -> list[Holder]:
-    return [Holder("student", each.id) for each in people.require_each(students)] + [INSTRUCTOR] * instructor
+def _staff(course: Course) -> dict[Actor, Student]:
+    return {Actor(each.role, each.id): as_student(each) for each in course.record.staff()}
 
 
-def _events(holders: list[Holder], what: str) -> list[Event]:
-    return [
-        Event(
-            now(), each.student_id, f"{LINK} {what}" if each.student_id else f"an instructor link was {what}"
-        )
-        for each in holders
-    ]
+def _named(course: Course, names: Iterable[str], instructor: bool, staff: bool) -> dict[Actor, Student]:
+    """Staff are named by their email."""
+    everyone, people = _staff(course), course.people
+    if staff and not everyone:
+        raise InputError("there is no staff; list each under [[staff]] in the course file, with their email")
+    by_email, found = {each.id: each for each in everyone}, {}
+    for name in [names] if isinstance(names, str) else names:
+        if member := by_email.get(folded(name.strip())):
+            found[member] = everyone[member]
+        else:
+            student = people.require(name)
+            found[Actor(Role.STUDENT, student.id)] = student
+    return found | ({INSTRUCTOR: Student("")} if instructor else {})
 
 
 def make_links(
@@ -41,56 +47,53 @@ def make_links(
     students: Iterable[str] = (),
     *,
     instructor: bool = False,
+    staff: bool = False,
     url: str = LOCAL_URL,
     out: Path | str | None = None,
-) -> list[Link]:
+) -> list[PersonalLink]:
     """New links for those named, which replace their old ones; by default, for each student who has none.
 
-    Only hashes are kept, so this is the one chance to see them. `out` is a .csv or .xlsx table to write.
+    With `staff`, for each of the staff who has none. Only hashes are kept, so this is the one chance to see
+    them. `out` is a .csv or .xlsx table to write.
     """
-
-    with class_record(release) as (record, people), record.transaction():
-        address, links = f"{public_origin(url)}/r/{record.release.id}/enter#", Links(record)
-        holders = _holders(people, students, instructor)
-        if out is not None:
-            _check_table(out := Path(out))
-            record.release.keep_out_of_handouts(out)
-        if not holders:
-            everyone, linked = [Holder("student", each.id) for each in people.students], links.holders()
-            holders = [each for each in everyone if each not in linked]
-        made = []
-        for holder, token in links.make(holders).items():
-            student = people.require(holder.student_id) if holder.student_id else Student("")
-            made.append(Link(student.id, student.name, student.email or "", address + token))
-        record.log(_events(holders, "made"))
-        if out is not None and made:  # within the transaction, so that no link is made and then lost
-            save(out, [table_bytes([Link._fields, *made], out.suffix, "Links")], private=True)
+    origin, out = public_origin(url), None if out is None else _new_table(Path(out))
+    with open_course(release) as course, course.record.transaction():
+        address, links = f"{origin}/r/{course.record.id}/enter#", Links(course.record)
+        for folder in course.folders if out else ():
+            keep_out_of_handouts(folder, out or Path())
+        named = _named(course, students, instructor, staff)
+        lacking = _staff(course) if staff else {} if named else _students(course)
+        linked = {each.holder for each in links.rows.read(only_release="")}
+        lacking = {
+            holder: each for holder, each in lacking.items() if holder not in linked and holder not in named
+        }
+        tokens, made = links.make(named) | links.make(lacking, replacing=False), []
+        for holder, person in (named | lacking).items():
+            student_id = person.id if holder.role is Role.STUDENT else ""
+            made.append(PersonalLink(student_id, person.name, person.email or "", address + tokens[holder]))
+        if out and made:  # within the transaction, so that no link is made and then lost
+            save(out, [table_bytes([PersonalLink._fields, *made], out.suffix, "Links")], private=True)
     return made
 
 
-def _check_table(out: Path) -> None:
+def _students(course: Course) -> dict[Actor, Student]:
+    return {Actor(Role.STUDENT, each.id): each for each in course.people.students}
+
+
+def _new_table(out: Path) -> Path:
     if out.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError("must end in .csv or .xlsx", out)
     if out.exists():
         raise InputError("exists, and links in it could not be shown again; choose another name", out)
+    return out
 
 
 def revoke_links(
     release: Path | str, students: Iterable[str] = (), *, instructor: bool = False, everyone: bool = False
 ) -> int:
-    """Signs their holders out at once, and keeps their work. Returns how many links were revoked."""
-
-    with class_record(release) as (record, people), record.transaction():
-        named, links = _holders(people, students, instructor), Links(record)
+    """Signs their holders out at once, and keeps their work. Returns how many people had a link."""
+    with open_course(release) as course, course.record.transaction():
+        named, links = _named(course, students, instructor, staff=False), Links(course.record)
         if not (named or everyone):
             raise InputError("name a student, or give --instructor or --everyone")
-        holders = [each for each in links.holders() if everyone or each in named]
-        record.log(_events(holders, "revoked"))
-        return links.revoke(holders)
-
-
-def publish(release: Path | str, *, undo: bool = False) -> None:
-    """Lets the server show results without waiting for the last deadline."""
-
-    with class_record(release) as (record, _people):
-        set_published(record, not undo)
+        return links.revoke(links.holders() if everyone else named)

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from ..course.marks.results import Results, student_details
 from ..course.people.roster import Student
+from ..course.releases.publication import keep_out
+from ..course.releases.record import open_record
 from ..course.releases.release import Release, open_release
-from ..course.reports.gradebook import Download, caveats, note_on, open_until
-from ..course.reports.grading_run import current_results
+from ..course.reports.class_marks import current_results
+from ..course.reports.gradebook import Download, caveats, note_on
 from ..course.store.entries import now
-from ..course.submissions.browser_work import collect_unattended
+from ..course.submissions.sightings import note_seen
 from ..support.errors import InputError, unknown
 from ..support.files import save
 from ..support.headers import Headers, check_headers
@@ -50,7 +52,6 @@ def deliver(
     check_out(out, ".zip" if worksheet else ".xlsx" if out.suffix.lower() == ".xlsx" else ".csv", worksheet)
     opened, students = open_release(Path(release))
     opened.keep_out_of_handouts(out)
-    collect_unattended(opened.folder)
     results = current_results(release, trial, jobs) if feedback else None
     parcels = (
         feedback_parcels(results, Path(feedback), early)
@@ -65,8 +66,16 @@ def deliver(
         )
     except InputError as error:
         raise error.within(worksheet) from None
+    if results and not results.trial:
+        marked = {each.id for each in results.students if each.receipt}
+        with open_record(opened) as record, record.transaction():
+            note_seen(record, [each.student for each in parcels if each.student.id in marked], now())
+            keep_out(record, now())
     save(out, [download.data])
-    return replace(download, notes=[*caveats(results), *download.notes]) if results else download
+    if not results:
+        return download
+    waiting = note_on("Left out, as they still have time", [] if early else [*results.working])
+    return replace(download, notes=[*caveats(results), *waiting, *download.notes])
 
 
 def sheet_parcels(release: Release, students: Sequence[Student], early: bool = False) -> list[Parcel]:
@@ -91,8 +100,12 @@ def sheet_parcels(release: Release, students: Sequence[Student], early: bool = F
 
 
 def feedback_parcels(results: Results, folder: Path, early: bool = False) -> list[Parcel]:
-    """`results` are the record's, with which the pages in the folder must agree."""
-    if not early and (until := open_until(results)):
+    """`results` are the record's, with which the pages in the folder must agree.
+
+    A student with an extension is left out, and holds up nobody else.
+    """
+    if not early and len(results.working) == len(results.students):
+        until = written_time(min(results.working.values()), results.release.assignment.zone)
         raise InputError(
             f"work is taken until {until}, and feedback shows the solution; wait, or use --early"
         )
@@ -108,7 +121,8 @@ def feedback_parcels(results: Results, folder: Path, early: bool = False) -> lis
             raise InputError("does not hold this release's marks as they stand; run stepmark regrade", folder)
         if not (folder / result.feedback).is_file():
             raise InputError("is missing; run stepmark regrade", folder / result.feedback)
-        parcels.append(Parcel(students[result.id], {"feedback.html": folder / result.feedback}))
+        if early or result.id not in results.working:
+            parcels.append(Parcel(students[result.id], {"feedback.html": folder / result.feedback}))
     return parcels
 
 

@@ -3,12 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..course.course_file import read_course_file
+from ..course.course_file import CourseFile, read_course_file
+from ..course.courses import generated_folders, open_course, private_folder
 from ..course.marks.results import Results
+from ..course.people.enrolment import as_student
+from ..course.people.roster import Student
+from ..course.reports.class_marks import current_results
 from ..course.reports.course_gradebook import course_gradebook
 from ..course.reports.gradebook import Download, Gradebook, Missing, release_gradebook
-from ..course.reports.grading_run import current_results
-from ..course.submissions.browser_work import collect_unattended
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError, unknown
 from ..support.files import save
@@ -48,7 +50,6 @@ def gradebook(
     table = read_bytes(Path(into)) if into else None
 
     def results_of(folder: Path) -> Results:
-        collect_unattended(folder)
         results = current_results(folder, trial, jobs)
         results.release.keep_out_of_handouts(out)
         return results
@@ -61,7 +62,7 @@ def gradebook(
             raise InputError("the course's [scale] sets the highest grade", place="--out-of")
         for name in filter(None, (course.roster, *(each.table for each in course.outside))):
             check_out(out, out.suffix.lower(), course.folder / name)
-        book = course_gradebook(course, results_of)
+        book = course_gradebook(course, results_of, _leavers(course))
         if to not in SPREADSHEETS and not course.is_running_total and not any(book.scored()):
             cause = "nobody has a final grade yet; --to xlsx shows how each student stands so far."
             raise InputError("\n  ".join([cause, *book.notes]), source)
@@ -74,6 +75,14 @@ def gradebook(
         raise error.within(into) from None
     save(out, [download.data])
     return download
+
+
+def _leavers(course: CourseFile) -> list[Student]:
+    """A file with no roster only adds up marks, so its releases stay in whatever course they are."""
+    if not ((course.roster and generated_folders(course)) or private_folder(course).exists()):
+        return []
+    with open_course(course.path) as opened:
+        return [as_student(each) for each in opened.record.students() if each.left]
 
 
 def check_out(out: Path, suffix: str, given: Path | str | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
 
-from ..course.releases.generation import generate
+from ..course.generation import generate
 from ..course.releases.pdfs import ANONYMOUS
 from ..course.releases.release import MANIFEST, Release, open_release
 from ..support.errors import InputError

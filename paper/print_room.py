@@ -7,8 +7,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from ..course.marks import keys
-from ..course.marks.assessment import Case, assess, recorded_cases
+from ..course.marks.assessment import assess
+from ..course.marks.cases import Case
+from ..course.marks.feedback import Feedback
+from ..course.marks.issue import marked_cases
 from ..course.marks.keys import solved_items
 from ..course.people.lookup import People
 from ..course.people.roster import Student
@@ -70,10 +72,8 @@ def print_release(
     is_padded = duplex and not separate and what != "keys"  # keys stay with the marker, in one pile
     printed = partial(_printed, opened, paper, is_padded)
     if what == "feedback":
-        cases, choices = _recorded_work(opened, chosen, trial)
-        pdfs = each_result(
-            partial(_feedback, opened, choices, printed), cases, jobs, progress, makes_pdfs=True
-        )
+        cases = _recorded_work(opened, chosen, trial)
+        pdfs = each_result(partial(_feedback, opened, printed), cases, jobs, progress, makes_pdfs=True)
     else:
         job = partial(_from_key, opened, DOCUMENTS[what], printed)
         pdfs = each_result(job, chosen, jobs, progress, makes_pdfs=True)
@@ -101,15 +101,12 @@ def _from_key(release: Release, kind: str, printed: Callable[..., bytes], studen
     )
 
 
-def _recorded_work(
-    release: Release, students: list[Student], trial: bool
-) -> tuple[list[Case], dict[str, keys.KeyChoice]]:
+def _recorded_work(release: Release, students: list[Student], trial: bool) -> list[Case]:
     from ..course.releases.record import open_record
-    from ..course.submissions.browser_work import collect_unattended
+    from ..course.reports.class_marks import record_to_read
 
-    collect_unattended(release.folder)
     with open_record(release) as real:
-        record = real.trial() if trial else real
+        record = record_to_read(real, students, trial)
         if not record.has_submissions() and not record.overrides():
             hint = (
                 "use --trial for the synthetic answers"
@@ -117,13 +114,11 @@ def _recorded_work(
                 else "grade it first"
             )
             raise InputError(f"has no work to give feedback on; {hint}", release.folder)
-        return recorded_cases(record, students)
+        return marked_cases(record, students)
 
 
-def _feedback(
-    release: Release, choices: dict[str, keys.KeyChoice], printed: Callable[..., bytes], case: Case
-) -> bytes:
-    assessed = assess(release, case, choices)
+def _feedback(release: Release, printed: Callable[..., bytes], case: Case) -> bytes:
+    assessed = Feedback(assess(release, case))
     if not assessed.outcome:
         return printed(case.student, "unmarked", [], cause=assessed.told)
     marks = {each.item.name: each.marked for each in assessed.items}

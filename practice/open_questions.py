@@ -7,8 +7,10 @@ from datetime import datetime
 from functools import cached_property
 
 from ..course.people.roster import Student
+from ..course.releases.publication import publication
 from ..course.releases.record import Record
-from ..course.submissions.student_access import is_published, standing
+from ..course.reports.class_marks import working_until
+from ..course.submissions.student_access import access_of
 from ..exercises.authoring.exercise import Exercise, Params
 from ..exercises.authoring.params import params_json
 from ..exercises.catalogue import exercise_ids
@@ -45,8 +47,8 @@ class Guard:
             return False
         if not assignment.minutes:
             return True
-        last = self.record.last_deadline()
-        return not assignment.open_until(time, last) if last else is_published(self.record)
+        is_over = publication(self.record, time).ends_work or bool(assignment.deadline)
+        return is_over and not working_until(self.record, self.students, time)
 
     def keeps_back(self, key: Key, time: datetime) -> bool:
         """Whether this variant, or one of its concept questions, is on a sheet that is still open."""
@@ -65,7 +67,7 @@ class Guard:
         if not self._sets(QUIZ):
             return set()
         # Once a class has finished, every request would otherwise look up every student.
-        changes, (seen, since, finished) = len(self.record.events()), self._finished
+        changes, (seen, since, finished) = self.record.count_events(), self._finished
         finished = set(finished) if seen == changes and since and since <= time else set[str]()
         undecided, found = set(ids), set[str]()
         for student_id, questions in self._questions.items():
@@ -80,7 +82,7 @@ class Guard:
         return found
 
     def _is_open(self, student_id: str, time: datetime) -> bool:
-        return not standing(self.record, student_id, time).shows_solutions
+        return not access_of(self.record, student_id, time).shows_solutions
 
     def _sets(self, exercise_id: str) -> bool:
         return any(item.id == exercise_id for item in self.record.release.assignment.exercise)

@@ -5,9 +5,9 @@ import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
@@ -38,7 +38,7 @@ def each_result(
     progress: Progress | None,
     *,
     makes_pdfs: bool = False,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """By default only Linux uses several processes: elsewhere they would run the caller's script again."""
     processes = min(jobs or (all_cores() if CAN_FORK else 1), len(tasks) // TASKS_PER_PROCESS)
     # Typst's threads do not survive a fork, so once it has run here it would hang in a worker.
@@ -46,9 +46,8 @@ def each_result(
         here = len(tasks)
     else:  # a first job compiles the templates and formulas for the workers to inherit
         here = 0 if makes_pdfs else 1
-    results = chain(map(job, tasks[:here]), _from_workers(job, tasks[here:], processes))
-    with _collecting_seldom():
-        for done, result in enumerate(results, start=1):
+    with _collecting_seldom(), closing(_from_workers(job, tasks[here:], processes)) as others:
+        for done, result in enumerate(chain(map(job, tasks[:here]), others), start=1):
             if progress:
                 progress(done, len(tasks))
             yield result
@@ -64,7 +63,9 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def _from_workers(job: Callable[[Task], Result], tasks: Sequence[Task], processes: int) -> Iterator[Result]:
+def _from_workers(
+    job: Callable[[Task], Result], tasks: Sequence[Task], processes: int
+) -> Generator[Result, None, None]:
     if not tasks:
         return
     gc.freeze()  # or each process's collector would touch, and so copy, all that it inherits

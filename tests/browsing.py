@@ -14,7 +14,8 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from stepmark import api
-from stepmark.course.people.links import INSTRUCTOR, Holder
+from stepmark.course.people.links import INSTRUCTOR
+from stepmark.course.store.events import Actor, Role
 from stepmark.web.app import create_app
 
 AXE = Path(
@@ -32,9 +33,9 @@ class Classroom:
         self.app = create_app([folder], **options)
         self.site = self.app.extensions["stepmark"]
         self.root = f"/r/{self.site.release_ids[0]}"
-        holders = [INSTRUCTOR, *(Holder("student", each) for each in self.served.students)]
+        holders = [INSTRUCTOR, *(Actor(Role.STUDENT, each) for each in self.served.students)]
         made = self.served.links.make(holders)
-        self.tokens = {holder.student_id or "instructor": token for holder, token in made.items()}
+        self.tokens = {holder.id or "instructor": token for holder, token in made.items()}
 
     @property
     def served(self):

@@ -1,7 +1,7 @@
 """Who is asking. Every view states its audience, and one that does not is never served.
 
 Under a `<release>` part of the path, `g.served` is the release and `g.holder` whose cookie came with the
-request, if anyone's. `g.student` is set for a student alone.
+request, if anyone's. `g.record` acts in that person's name, and `g.student` is set for a student alone.
 
 Tabs share cookies, so a page may outlast its login. `url_for` therefore writes into the address of every view
 that changes something whom the page is made for, and the request is refused if someone else is now signed in.
@@ -13,16 +13,22 @@ from typing import Any, Literal, TypeVar
 from flask import Blueprint, Flask, abort, current_app, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..course.people.links import Holder
+from ..course.store.events import Actor, Role
 from ..templates.text import _
 from .guards import throttle
-from .logins import Login, holder_of, if_enrolled, logins, sign_in, sign_out, signed_in, tag_of
+from .logins import Login, holder_of, logins, sign_in, sign_out, signed_in, tag_of
 from .pages import Refused, page
 from .site import Served, site
 
-Audience = Literal["anyone", "student", "instructor"]
+Audience = Literal["anyone", "student", "staff", "instructor"]
 View = TypeVar("View", bound=Callable[..., Any])
 
+ROLES = {
+    "student": [Role.STUDENT],
+    "staff": [Role.ASSISTANT, Role.INSTRUCTOR],
+    "instructor": [Role.INSTRUCTOR],
+}
+_WAY_IN = ("access.enter", "access.log_in")
 MADE_FOR = "made-for"
 
 blueprint = Blueprint("access", __name__)
@@ -40,14 +46,17 @@ def _audience_of(endpoint: str) -> Audience:
     return vars(current_app.view_functions[endpoint]).get("audience", "anyone")
 
 
-def _take_release(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+def _take_release(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    """A link to a whole course has the course's id in that place."""
     if values and "release" in values:
-        g.served = site().find(values.pop("release")) or abort(404)
+        g.wanted = values.pop("release")
+        course = site().of_course(g.wanted) if endpoint in _WAY_IN else []
+        g.served = (course and course[0]) or site().find(g.wanted) or abort(404)
 
 
 def _supply_release(endpoint: str, values: dict[str, Any]) -> None:
     if g.get("served") and current_app.url_map.is_endpoint_expecting(endpoint, "release"):
-        values.setdefault("release", g.served.release.id)
+        values.setdefault("release", g.wanted if endpoint in _WAY_IN else g.served.release.id)
 
 
 def _supply_holder(endpoint: str, values: dict[str, Any]) -> None:
@@ -71,9 +80,11 @@ def _admit() -> None:
     if request.endpoint in (None, "static"):
         return
     holder = g.holder = holder_of(g.served) if g.get("served") else None
-    if holder and holder.role == "student":
-        g.student = g.served.students[holder.student_id]
-    if request.endpoint not in ("access.enter", "access.log_in"):  # nobody may use up a neighbour's way in
+    if holder:
+        g.record = g.served.record.acting_as(holder)
+    if holder and holder.role is Role.STUDENT:
+        g.student = g.served.students[holder.id]
+    if request.endpoint not in _WAY_IN:  # nobody may use up a neighbour's way in
         throttle("person" if holder else "address")
     wanted = _audience_of(str(request.endpoint))
     if wanted == "anyone":
@@ -81,7 +92,7 @@ def _admit() -> None:
     _refuse_anothers_page()
     if holder is None:
         raise Refused(403, _("Open your personal link to go on. If it no longer works, ask for a new one."))
-    if holder.role != wanted:
+    if holder.role not in ROLES[wanted]:
         raise Refused(403, _("Your link does not open this page."))
 
 
@@ -92,8 +103,8 @@ def install(app: Flask) -> None:
     app.before_request(_admit)
 
 
-def home_of(served: Served, holder: Holder) -> str:
-    endpoint = "homework.sheet" if holder.role == "student" else "instructor.overview"
+def home_of(served: Served, holder: Actor) -> str:
+    endpoint = "homework.sheet" if holder.role is Role.STUDENT else "instructor.overview"
     return url_for(endpoint, release=served.release.id)
 
 
@@ -120,21 +131,26 @@ def enter() -> str:
 @audience("anyone")
 def log_in() -> Response:
     token = request.form.get("link", "").rpartition("#")[2].strip()
-    holder = if_enrolled(g.served.links.holder_of_link(token), g.served)
-    if holder is None:
+    link, is_course = g.served.links.with_token(token), g.wanted != g.served.release.id
+    opened = [
+        each
+        for each in (site().of_course(g.wanted) if is_course else [g.served])
+        if link and each.admits(link)
+    ]
+    if not (link and opened):
         throttle("wrong link")
         raise Refused(403, _("This link is incomplete or no longer works. Ask for a new one."))
-    g.holder = holder
+    g.served, g.holder = opened[0], link.holder
     throttle("login")
-    response = redirect(home_of(g.served, holder), 303)
-    sign_in(response, Login(g.served, holder), token)
+    response = redirect(url_for("access.home") if is_course else home_of(g.served, g.holder), 303)
+    sign_in(response, Login(g.served, g.holder), token)
     return response
 
 
 @blueprint.post("/r/<release>/leave")
 @audience("anyone")
 def log_out() -> Response:
-    """Of every release, since the next person at this computer would find the others on the home page."""
+    """Of every course, since the next person at this computer would find the others on the home page."""
     response = redirect(url_for("access.home"), 303)
     sign_out(response)
     return response

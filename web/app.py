@@ -36,7 +36,7 @@ class _App(Flask):
 
 
 def create_app(releases: Iterable[Path | str] = (), *, url: str | None = None) -> Flask:
-    """`url` is the address that browsers use, where a proxy stands in front."""
+    """`releases` may name course files. `url` is the address that browsers use, behind a proxy."""
     app = _App(__name__, static_folder=PAGES.parent / "web" / "static", template_folder=None)
     guards.install(app)
     access.install(app)

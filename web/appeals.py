@@ -3,10 +3,10 @@
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..course.marks.appeal_rows import appeals_in
-from ..course.marks.appeals import LONGEST_APPEAL, NotAppealable, raise_appeal
-from ..course.marks.assessment import Assessment, assess_student
-from ..course.submissions.student_access import standing
+from ..course.marks.appeals import LONGEST_APPEAL, NotAppealable, appeals_in, raise_appeal
+from ..course.marks.feedback import Feedback
+from ..course.marks.issue import assess_student
+from ..course.submissions.sightings import open_results
 from ..templates.text import Text, _
 from .access import audience
 from .guards import throttle
@@ -16,23 +16,23 @@ from .site import site
 blueprint = Blueprint("appeals", __name__, url_prefix="/r/<release>/appeals")
 
 
-def _assessment() -> Assessment:
+def _feedback() -> Feedback:
     """Replies may tell the key, so they too are kept back whenever feedback is."""
-    if not standing(g.served.record, g.student.id, site().now()).shows_feedback:
+    if not open_results(g.record, g.student, site().now()).shows_feedback:
         raise Refused(403, _("Results are not out yet."))
-    return assess_student(g.served.record, g.student)
+    return Feedback(assess_student(g.record, g.student))
 
 
-def _page(assessment: Assessment, problem: Text | None = None) -> str:
+def _page(feedback: Feedback, problem: Text | None = None) -> str:
     release = g.served.release
-    items = [each.item for each in assessment.items]
-    if assessment.outcome and not items:  # marked on paper
+    items = [each.item for each in feedback.items]
+    if feedback.outcome and not items:  # marked on paper
         items = [item for item in g.served.items(g.student.id) if release.is_marked(item.name)]
     return page(
         "appeals.html.jinja",
-        appeals=appeals_in(g.served.record, g.student.id),
+        appeals=appeals_in(g.record, g.student.id),
         items=items,
-        marks={(each.item.name, step.name): step for each in assessment.items for step in each.marked.steps},
+        marks={(each.item.name, step.name): step for each in feedback.items for step in each.marked.steps},
         longest=LONGEST_APPEAL,
         problem=problem,
         form=request.form,
@@ -42,21 +42,19 @@ def _page(assessment: Assessment, problem: Text | None = None) -> str:
 @blueprint.get("")
 @audience("student")
 def index() -> str:
-    return _page(_assessment())
+    return _page(_feedback())
 
 
 @blueprint.post("")
 @audience("student")
 def send() -> Response | tuple[str, int]:
     throttle("hand-in")
-    assessment = _assessment()
-    if not assessment.outcome:
+    feedback = _feedback()
+    if not feedback.outcome:
         raise Refused(409, _("There is no marked work to appeal."))
     item, _slash, step = request.form.get("part", "").rpartition("/")
     try:
-        appeal = raise_appeal(
-            g.served.record, g.student, item, step, request.form.get("text", ""), site().now()
-        )
+        appeal = raise_appeal(g.record, g.student, item, step, request.form.get("text", ""), site().now())
     except NotAppealable as refused:
-        return _page(assessment, refused.message), 422
+        return _page(feedback, refused.message), 422
     return redirect(url_for("appeals.index", _anchor=f"appeal-{appeal.id}"), 303)

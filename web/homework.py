@@ -8,23 +8,26 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
-from ..course.marks.assessment import assess_student
+from ..course.marks.feedback import Feedback
+from ..course.marks.issue import answers_in, assess_student, marked_cases
 from ..course.marks.keys import solved_items
 from ..course.releases.sittings import Draft
 from ..course.submissions import browser_work as online
 from ..course.submissions.previews import Preview, preview
 from ..course.submissions.saved_work import field_name
-from ..course.submissions.student_access import Barrier, Standing, is_uncollected, standing
+from ..course.submissions.sightings import open_results
+from ..course.submissions.student_access import Access, Barrier, access_of, is_uncollected
 from ..exercises.authoring.steps import Step
 from ..generator.documents.pages import solution_page
-from ..grader.answer_file import read_answers
 from ..grader.reading import Conventions
 from ..practice.attempts import LONGEST_ANSWER
+from ..support.errors import StepmarkError
 from ..templates.text import Text, _
 from .access import audience
 from .guards import throttle
 from .pages import Refused, main_part, page, refusal
-from .site import site
+from .queues import arrival
+from .site import log, site
 
 blueprint = Blueprint("homework", __name__, url_prefix="/r/<release>")
 
@@ -35,9 +38,7 @@ BARRIERS: dict[Barrier, Text] = {
     "closed": _("This assignment is closed."),
     "no-attempts": _("Your work is handed in, and you have no attempts left."),
     "results-out": _("Results are out, so no more work is taken."),
-    "saw-solutions": _(
-        "You have opened this sheet's solutions, so it takes no more work. Ask for a new sheet."
-    ),
+    "seen": _("You have seen this sheet's results, so it takes no more work. Ask for an extension."),
 }
 
 
@@ -84,27 +85,27 @@ def _posted() -> Draft:
     return work.model_dump()["answers"]
 
 
-def _standing() -> Standing:
-    record, time = g.served.record, site().now()
-    stands = standing(record, g.student.id, time)
-    if not is_uncollected(stands.sitting, stands.ends, time):
-        return stands
+def _access() -> Access:
+    record, time = g.record, site().now()
+    access = access_of(record, g.student.id, time)
+    if not is_uncollected(access.sitting, access.ends, time):
+        return access
     online.collect(record, g.student, time)
-    return standing(record, g.student.id, time)
+    return access_of(record, g.student.id, time)
 
 
 def _milliseconds(time: datetime | None) -> int | None:
     return time and round(time.timestamp() * 1000)
 
 
-def _clock(stands: Standing) -> dict[str, int | None]:
-    return {"now": _milliseconds(site().now()), "ends": _milliseconds(stands.ends)}
+def _clock(access: Access) -> dict[str, int | None]:
+    return {"now": _milliseconds(site().now()), "ends": _milliseconds(access.ends)}
 
 
 def _require_own_steps(answers: Draft) -> None:
     """A hidden sheet answers every guess at its steps alike."""
     if not answers.keys() <= _steps().keys():
-        if barrier := _standing().barrier:
+        if barrier := _access().barrier:
             raise online.Barred(barrier)
         abort(400)
 
@@ -130,75 +131,78 @@ def _too_large(_error: online.TooLarge) -> Any:
 @blueprint.get("/")
 @audience("student")
 def sheet() -> str:
-    stands = _standing()
-    draft = stands.sitting.draft if stands.shows_sheet else {}
+    access = _access()
+    draft = access.sitting.draft if access.shows_sheet else {}
     return page(
         "homework.html.jinja",
-        stands=stands,
-        barrier=stands.barrier and BARRIERS[stands.barrier],
-        items=g.served.items(g.student.id) if stands.shows_sheet else [],
+        access=access,
+        barrier=access.barrier and BARRIERS[access.barrier],
+        items=g.served.items(g.student.id) if access.shows_sheet else [],
         field_name=field_name,
         draft=draft,
-        has_changes=online.has_changes(stands, g.student) if draft else False,
+        has_changes=online.has_changes(access, g.student) if draft else False,
         readings=_previews(_texts(draft)) if draft else {},
-        state=_clock(stands)
-        | {"sheet": stands.sitting.sheet, "edited": {name: typed["at"] for name, typed in draft.items()}},
+        state=_clock(access)
+        | {"sheet": access.sitting.sheet, "edited": {name: typed["at"] for name, typed in draft.items()}},
     )
 
 
 @blueprint.post("/start")
 @audience("student")
 def start() -> Response:
-    online.start(g.served.record, g.student, site().now())
+    online.start(g.record, g.student, site().now())
     return redirect(url_for("homework.sheet"), 303)
 
 
 @blueprint.post("/draft")
 @audience("student")
 def save() -> dict[str, Any]:
-    """Answers with each step sent as it now stands, which differs where another tab edited it later."""
-    time, changes = site().now(), _posted()
+    """Answers with each step sent as it now access, which differs where another tab edited it later."""
+    time, changes = arrival(), _posted()
     _require_own_steps(changes)
-    stands = online.save_draft(g.served.record, g.student, changes, time)
-    saved = {name: stands.sitting.draft[name] for name in changes}
-    return _clock(stands) | {"answers": saved, "readings": _previews(_texts(saved))}
+    access = online.save_draft(g.record, g.student, changes, time)
+    saved = {name: access.sitting.draft[name] for name in changes}
+    return _clock(access) | {"answers": saved, "readings": _previews(_texts(saved))}
 
 
 @blueprint.post("/submissions")
 @audience("student")
 def submit() -> tuple[dict[str, Any], int]:
-    time, answers = site().now(), _posted()
+    time, answers = arrival(), _posted()
     throttle("hand-in")
     _require_own_steps(answers)
     readings = _previews(_texts(answers))
     states = {reading["state"] for reading in readings.values()}
     if "unreadable" in states or states <= {"blank"}:
-        online.save_draft(g.served.record, g.student, answers, time)
+        online.save_draft(g.record, g.student, answers, time)
         message = (
             _("Nothing was handed in, and no attempt was used. Correct or clear what could not be read.")
             if "unreadable" in states
             else _("Nothing was handed in, since every step is blank.")
         )
         raise Refused(422, message, readings=readings)
-    receipt = online.hand_in(g.served.record, g.student, answers, time).receipt
+    receipt = online.hand_in(g.record, g.student, answers, time).receipt
+    try:
+        marked_cases(g.record, [g.student])
+    except StepmarkError as error:  # the receipt stands, and the work is marked when its mark is next read
+        log.error("marking %s: %s", receipt, error)
     return {"receipt": receipt, "page": url_for("homework.receipt", receipt=receipt)}, 201
 
 
 @blueprint.get("/submissions/<receipt>")
 @audience("student")
 def receipt(receipt: str) -> str:
-    stands = _standing()
-    submission = next((each for each in stands.receipts if each.receipt == receipt), None) or abort(404)
+    access = _access()
+    submission = next((each for each in access.receipts if each.receipt == receipt), None) or abort(404)
     items = g.served.items(g.student.id)
-    names = {item.name: [question.step.name for question in item.questions] for item in items}
     texts = {
         field_name(item, step): str(text)
-        for item, answers in read_answers(submission.text, names).answers.items()
+        for item, answers in answers_in(g.served.release, g.student, submission).answers.items()
         for step, text in answers.items()
     }
     return page(
         "receipt.html.jinja",
-        stands=stands,
+        access=access,
         submission=submission,
         items=items,
         field_name=field_name,
@@ -210,25 +214,25 @@ def receipt(receipt: str) -> str:
 @blueprint.get("/results")
 @audience("student")
 def results() -> str:
-    stands = _standing()
-    if not (stands.shows_marks or stands.shows_feedback or stands.shows_solutions):
+    access = open_results(g.record, g.student, _access().time)
+    if not access.shows_results:
         raise Refused(403, _("Results are not out yet."))
     return page(
         "results.html.jinja",
-        stands=stands,
-        assessment=assess_student(g.served.record, g.student),
+        access=access,
+        feedback=Feedback(assess_student(g.record, g.student)),
     )
 
 
 @blueprint.get("/solutions")
 @audience("student")
 def solutions() -> str:
-    stands = _standing()
-    if not online.may_open_solutions(g.served.record, g.student, stands.time):
+    access = open_results(g.record, g.student, _access().time, solutions=True)
+    if not access.shows_solutions:
         raise Refused(403, _("Results are not out yet."))
-    assessment = assess_student(g.served.record, g.student)
-    if stands.shows_marks and stands.shows_feedback and assessment.items:
-        document = assessment.page
+    feedback = Feedback(assess_student(g.record, g.student))
+    if access.shows_marks and access.shows_feedback and feedback.items:
+        document = feedback.page
     else:
         document = solution_page(
             g.served.release.heading(g.student), solved_items(g.served.release, g.student)

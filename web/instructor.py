@@ -1,4 +1,4 @@
-"""The instructor's view. It changes the record through the same functions as the commands do."""
+"""The staff's view. It changes the record through the same functions as the commands do."""
 
 from base64 import b64encode
 from collections.abc import Callable
@@ -9,22 +9,24 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from ..course.marks import extensions, overrides
-from ..course.marks.appeal_rows import appeals_in
-from ..course.marks.appeals import reply_to
-from ..course.marks.assessment import Assessment, assess_student
+from ..course.marks.appeals import Appeal, appeals_in, reply_to
+from ..course.marks.feedback import Feedback
+from ..course.marks.issue import assess_student
 from ..course.people.roster import Student
+from ..course.releases.publication import publication, set_published
+from ..course.releases.release import held
 from ..course.releases.sittings import started_sittings
+from ..course.reports.class_marks import class_results, digests, record_to_read
+from ..course.reports.class_report.page import report_page
 from ..course.reports.gradebook import release_gradebook
-from ..course.reports.overview import Oversight
 from ..course.submissions.acceptance import accept_saved
-from ..course.submissions.student_access import is_published, set_published, standing
+from ..course.submissions.student_access import access_of
 from ..generator.documents.working import worked
 from ..integrations.gradebooks import gradebook_file
 from ..support.errors import InputError
 from ..support.files import safe_name
 from ..templates.text import _
 from .access import audience
-from .derived import derived
 from .pages import Refused, main_part, page
 from .site import site
 
@@ -39,14 +41,20 @@ def _explain(error: InputError) -> tuple[str, int]:
     return page("refusal.html.jinja", message=_("That could not be done: @cause", cause=str(error))), 409
 
 
+def _students() -> dict[str, Student]:
+    return g.served.students_of(g.holder)
+
+
 def _student() -> Student:
     """From the query, since a browser would rewrite an id such as `..` in a path."""
-    return g.served.students.get(request.args.get("student")) or abort(404)
+    return _students().get(request.args.get("student", "")) or abort(404)
 
 
-def _assessed(student: Student) -> tuple[Assessment | None, str | None]:
+def _assessed(student: Student) -> tuple[Feedback | None, str | None]:
     try:
-        return assess_student(g.served.record, student), None
+        feedback = Feedback(assess_student(g.record, student))
+        _items = feedback.items  # reads the key
+        return feedback, None
     except InputError as error:
         return None, str(error)
 
@@ -56,21 +64,26 @@ def _cause(error: InputError) -> str:
 
 
 @blueprint.get("/")
-@audience("instructor")
+@audience("staff")
 def overview() -> str:
-    record, time = g.served.record, site().now()
-    rows = derived(g.served, Oversight).rows()
-    scores = [row.result.score for row in rows if row.result.score is not None]
+    record, time, students = g.record, site().now(), _students()
+    results, rows = class_results(record, list(students.values()))
+    assignment = record.release.assignment
     return page(
         "instructor.html.jinja",
         rows=rows,
-        mean=sum(scores) / len(scores) if scores else None,
-        extensions=record.extensions(),
+        mean=results.mean,
+        extensions=record.allowances(),
         sitting={each.student_id for each in started_sittings(record) if not each.collected},
-        waiting=[each.student_id for each in appeals_in(record) if not each.answered],
-        is_published=is_published(record),
-        open_until=record.release.assignment.open_until(time, record.last_deadline()),
+        waiting=[each.student_id for each in _appeals() if not each.answered],
+        publication=publication(record, time),
+        open_until=assignment.expected_until(time, assignment.deadline),
     )
+
+
+def _appeals() -> list[Appeal]:
+    students = _students()
+    return [each for each in appeals_in(g.record) if each.student_id in students]
 
 
 @blueprint.post("/publish")
@@ -78,14 +91,14 @@ def overview() -> str:
 def publish() -> Response:
     if request.form.get("results") not in ("out", "back"):
         abort(400)
-    set_published(g.served.record, request.form["results"] == "out")
+    set_published(g.record, request.form["results"] == "out", site().now())
     return redirect(url_for("instructor.overview"), 303)
 
 
 @blueprint.get("/student")
-@audience("instructor")
+@audience("staff")
 def student(problem: str | None = None) -> str:
-    record, who = g.served.record, _student()
+    record, who = g.record, _student()
     assessment, fault = _assessed(who)
     try:
         items = g.served.items(who.id)
@@ -99,7 +112,8 @@ def student(problem: str | None = None) -> str:
         fault=fault,
         working=main_part(working),
         items=[item for item in items if record.release.is_marked(item.name)],
-        stands=standing(record, who.id, site().now()),
+        access=access_of(record, who.id, site().now()),
+        extension=record.extensions(who.id).get(who.id),
         submissions=record.submissions(who.id),
         overrides=record.overrides(who.id),
         appeals=appeals_in(record, who.id),
@@ -122,20 +136,18 @@ def _amend(change: Callable[[Student], object]) -> Reply:
 @blueprint.post("/saved")
 @audience("instructor")
 def accept() -> Reply:
-    return _amend(lambda who: accept_saved(g.served.record, who))
+    return _amend(lambda who: accept_saved(g.record, who))
 
 
 @blueprint.post("/override")
-@audience("instructor")
+@audience("staff")
 def override() -> Reply:
     form = request.form
     item, _slash, step = form["part"].rpartition("/")
     if "remove" in form:
-        return _amend(lambda who: overrides.take_back_override(g.served.record, who, item=item, step=step))
+        return _amend(lambda who: overrides.take_back_override(g.record, who, item=item, step=step))
     return _amend(
-        lambda who: overrides.set_override(
-            g.served.record, who, form["score"], form["reason"], item=item, step=step
-        )
+        lambda who: overrides.set_override(g.record, who, form["score"], form["reason"], item=item, step=step)
     )
 
 
@@ -144,21 +156,23 @@ def override() -> Reply:
 def extend() -> Reply:
     form = request.form
     if "remove" in form:
-        return _amend(lambda who: extensions.take_back_extension(g.served.record, who))
+        return _amend(lambda who: extensions.take_back_extension(g.record, who))
 
     def grant(who: Student) -> None:
         until, minutes = form.get("until") or None, form.get("minutes", type=int)
         if form.get("minutes") and minutes is None:
             raise InputError("extra minutes must be a whole number")
-        extensions.grant_extension(
-            g.served.record, who, until, extra_minutes=minutes, reason=form.get("why", "")
-        )
+        with held(g.served.release.folder):
+            granted = extensions.grant_extension(
+                g.record, who, until, extra_minutes=minutes, reason=form.get("why", "")
+            )
+            extensions.with_fresh_sheet(g.record, who, granted, site().now())
 
     return _amend(grant)
 
 
 @blueprint.get("/appeals")
-@audience("instructor")
+@audience("staff")
 def appeals(problem: str | None = None) -> str:
     @cache
     def steps_of(student_id: str) -> dict[tuple[str, str], Any]:
@@ -171,7 +185,7 @@ def appeals(problem: str | None = None) -> str:
 
     return page(
         "instructor-appeals.html.jinja",
-        appeals=appeals_in(g.served.record),
+        appeals=_appeals(),
         steps_of=steps_of,
         worked=worked,
         problem=problem,
@@ -180,12 +194,12 @@ def appeals(problem: str | None = None) -> str:
 
 
 @blueprint.post("/appeals")
-@audience("instructor")
+@audience("staff")
 def answer() -> Reply:
     form = request.form
     score = form.get("score", "").strip() or None
     try:
-        reply_to(g.served.record, _student(), form["appeal"], form["reply"], score, site().now())
+        reply_to(g.record, _student(), form["appeal"], form["reply"], score, site().now())
     except InputError as error:
         return appeals(_cause(error)), 422
     return redirect(url_for("instructor.appeals"), 303)
@@ -194,7 +208,8 @@ def answer() -> Reply:
 @blueprint.get("/report")
 @audience("instructor")
 def report() -> str:
-    return derived(g.served, Oversight).report()
+    results, assessments = class_results(g.record, list(g.served.students.values()))
+    return report_page(results.release, results, digests(each.marking for each in assessments))
 
 
 @blueprint.get("/feedback/<path:student_id>.html")
@@ -220,9 +235,9 @@ def make_gradebook() -> tuple[str, int]:
     if to == "moodle-worksheet" and table is None:
         raise Refused(422, _("Go back and choose the grading worksheet that you downloaded from Moodle."))
     try:
-        book = release_gradebook(
-            derived(g.served, Oversight).results(), "zero" if "zero" in form else "blank"
-        )
+        students = list(g.served.students.values())
+        results = class_results(record_to_read(g.record, students, trial=False), students)[0]
+        book = release_gradebook(results, "zero" if "zero" in form else "blank")
         download = gradebook_file(book, to, table if to in ("moodle-worksheet", "canvas") else None)
     except InputError as error:
         return page("instructor-gradebook.html.jinja", download=None, problem=_cause(error), form=form), 422

@@ -1,4 +1,4 @@
-"""The logins of the browser that is asking. It has a cookie for each release, and all are one person's."""
+"""The logins of the browser that is asking. It has a cookie for each course, and all are one person's."""
 
 import hashlib
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ from typing import Any
 from flask import g, request
 from werkzeug.wrappers import Response
 
-from ..course.people.links import LOGIN_LIFETIME, Holder
+from ..course.people.links import LOGIN_LIFETIME, Link
 from ..course.people.roster import Student
+from ..course.store.events import Actor, Role
 from ..support.errors import StepmarkError
 from .site import Served, site
 
@@ -18,11 +19,17 @@ from .site import Served, site
 @dataclass(frozen=True)
 class Login:
     served: Served
-    holder: Holder
+    holder: Actor
 
     @property
     def student(self) -> Student | None:
-        return self.served.students[self.holder.student_id] if self.holder.role == "student" else None
+        return self.served.students[self.holder.id] if self.holder.role is Role.STUDENT else None
+
+    @property
+    def name(self) -> str:
+        """Empty for the instructor of a course that lists no staff."""
+        person = self.student or self.served.staff.get(self.holder)
+        return (person.name or person.id) if person else ""
 
     @property
     def person(self) -> tuple[object, ...]:
@@ -30,38 +37,43 @@ class Login:
         return (self.holder, self.student.name, self.student.email) if self.student else (self.holder,)
 
 
-def tag_of(holder: Holder) -> str:
+def tag_of(holder: Actor) -> str:
     """Tells holders apart in an address, without spelling out a student's id."""
-    return hashlib.sha256(f"{holder.role} {holder.student_id}".encode()).hexdigest()[:16]
+    return hashlib.sha256(f"{holder.role} {holder.id}".encode()).hexdigest()[:16]
 
 
-def _cookie_name(release_id: str) -> str:
-    return f"{'__Host-' if site().is_https else ''}stepmark-{release_id}"
+def _cookie_name(course_id: str) -> str:
+    return f"{'__Host-' if site().is_https else ''}stepmark-{course_id}"
 
 
 def _cookie_options() -> dict[str, Any]:
     return {"secure": site().is_https, "httponly": True, "samesite": "Lax"}
 
 
-def if_enrolled(holder: Holder | None, served: Served) -> Holder | None:
-    return (
-        holder if holder and (holder.role == "instructor" or holder.student_id in served.students) else None
-    )
+def _link_in(served: Served) -> Link | None:
+    token = request.cookies.get(_cookie_name(served.record.course.id))
+    return served.links.of_login(token, site().now()) if token else None
 
 
-def holder_of(served: Served) -> Holder | None:
-    token = request.cookies.get(_cookie_name(served.release.id))
-    return if_enrolled(served.links.holder_of_login(token, site().now()), served) if token else None
+def holder_of(served: Served) -> Actor | None:
+    link = _link_in(served)
+    return link.holder if link and served.admits(link) else None
 
 
-def _with_cookies() -> Iterator[Served]:
-    for release_id in site().release_ids:
-        if _cookie_name(release_id) in request.cookies and (served := site().find(release_id)):
-            yield served
+def _with_cookies() -> Iterator[list[Served]]:
+    """The releases of each course."""
+    named = (each for each in site().course_ids if _cookie_name(each) in request.cookies)
+    return filter(None, map(site().of_course, named))
+
+
+def _logins_to(releases: list[Served]) -> list[Login]:
+    link = _link_in(releases[0])
+    return [Login(served, link.holder) for served in releases if link and served.admits(link)]
 
 
 def logins() -> Iterator[Login]:
-    return (Login(served, holder) for served in _with_cookies() if (holder := holder_of(served)))
+    """One for each release that this browser may open."""
+    return (login for releases in _with_cookies() for login in _logins_to(releases))
 
 
 def signed_in() -> Login | None:
@@ -73,16 +85,16 @@ def signed_in() -> Login | None:
 
 
 def sign_out(response: Response, but: Login | None = None) -> None:
-    """Of every release, except where the same person as `but` is signed in."""
-    for served in _with_cookies():
-        holder, name = holder_of(served), _cookie_name(served.release.id)
-        if not (but and holder and Login(served, holder).person == but.person):
-            served.links.log_out(request.cookies[name])
+    """Of every course, except where the same person as `but` is signed in."""
+    for releases in _with_cookies():
+        name = _cookie_name(releases[0].record.course.id)
+        if not (but and any(each.person == but.person for each in _logins_to(releases))):
+            releases[0].links.log_out(request.cookies[name])
             response.delete_cookie(name, **_cookie_options())
 
 
 def sign_in(response: Response, login: Login, link_token: str) -> None:
     sign_out(response, but=login)
     cookie = login.served.links.log_in(link_token, site().now())
-    name = _cookie_name(login.served.release.id)
+    name = _cookie_name(login.served.record.course.id)
     response.set_cookie(name, cookie, max_age=LOGIN_LIFETIME, **_cookie_options())

@@ -4,6 +4,7 @@ import errno
 import logging
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -12,15 +13,17 @@ from typing import Any
 
 from waitress.server import create_server
 
+from ..course.marks.issue import marked_cases
 from ..support.errors import InputError
 from .app import create_app
 from .guards import MOST_REQUEST_BYTES
+from .queues import STUDENT_THREADS, Queues
 from .quiz_clock import keep_collecting
 
-THREADS = 4
 MOST_CONNECTIONS = 4000
 SPARE_FILES = 100  # for the database, keys and templates
 IDLE_SECONDS = 30
+TURN_SECONDS = 0.0005  # a hand-in gives way at every query, and must soon get its turn back from a long page
 
 
 def _connection_limit() -> int:
@@ -63,6 +66,9 @@ def serve(
     """Serves until interrupted. With `url`, the proxy at the address `proxy` is believed on who is asking."""
     app = create_app(releases, url=url)
     site = app.extensions["stepmark"]
+    for served in site.releases():  # now and on every core, so that no page has to
+        marked_cases(served.record, list(served.students.values()), jobs=None)
+    sys.setswitchinterval(TURN_SECONDS)
     proxied: dict[str, Any] = (
         {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"} if url else {}
     )
@@ -71,10 +77,10 @@ def serve(
     collector = threading.Thread(target=keep_collecting, args=(site, stopped), daemon=True)
     try:
         with _listen(host, port) as listener:
-            server = create_server(
+            server: Any = create_server(
                 app,
                 sockets=[listener],
-                threads=THREADS,
+                threads=STUDENT_THREADS,
                 connection_limit=_connection_limit(),
                 asyncore_use_poll=True,
                 channel_timeout=IDLE_SECONDS,
@@ -85,6 +91,7 @@ def serve(
                 url_scheme="https" if site.is_https else "http",
                 **proxied,
             )
+            server.task_dispatcher = Queues(server.task_dispatcher)
             if threading.current_thread() is threading.main_thread():
                 signal.signal(signal.SIGTERM, signal.default_int_handler)
             collector.start()

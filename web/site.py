@@ -1,26 +1,33 @@
-"""What one server process serves: its releases, each with its roster and record."""
+"""What one server process serves: its releases, each with its people and record."""
 
 import logging
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
 from flask import current_app
 
-from ..course.people.links import Links
+from ..course.course_file import read_course_file
+from ..course.courses import generated_folders, is_course_file, open_course
+from ..course.people.links import INSTRUCTOR, Link, Links
 from ..course.people.roster import Student
-from ..course.releases.record import URL_FILE, Record, open_record
-from ..course.releases.release import MANIFEST, open_release
+from ..course.people.staff import may_see
+from ..course.releases.record import Record, open_record
+from ..course.releases.release import MANIFEST, PRIVATE, read_manifest
+from ..course.store.course_record import CourseRecord
 from ..course.store.entries import now
+from ..course.store.events import Actor, Role
+from ..course.store.home import HOME_FILE, URL_FILE
 from ..support.addresses import public_origin
-from ..support.errors import InputError
+from ..support.errors import InputError, StepmarkError
 
 SHEETS_KEPT = 1000  # solved, per release
 
 log = logging.getLogger("stepmark.web")
+
+Stamp = tuple[int, int] | None
 
 
 class Served:
@@ -29,12 +36,25 @@ class Served:
     def __init__(self, record: Record, students: list[Student]) -> None:
         self.record = record
         self.release = record.release
-        self.links = Links(record)
+        self.links = Links(record.course)
         self.students = {student.id: student for student in students}
+        self.staff = {Actor(each.role, each.id): each for each in record.course.staff()}
         self.items = lru_cache(SHEETS_KEPT)(lambda student_id: self.release.items(self.students[student_id]))
 
+    def admits(self, link: Link) -> bool:
+        if link.role is Role.STUDENT:
+            return link.person in self.students
+        return link.opens(self.release.id) and (link.holder == INSTRUCTOR or link.holder in self.staff)
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+    def students_of(self, holder: Actor) -> dict[str, Student]:
+        """Those whom one of the staff may see."""
+        member = self.staff.get(holder)
+        if not (member and member.groups):
+            return self.students
+        return {each.id: each for each in self.students.values() if may_see(member, each)}
+
+
+def _stamp(path: Path) -> Stamp:
     try:
         status = path.stat()
     except OSError:
@@ -45,55 +65,124 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 class _Watched:
     """Follows the commands that change a release, or move its record, while it is served."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._files = folder / MANIFEST, folder / URL_FILE
+    def __init__(self, folder: Path, share: Callable[[CourseRecord], CourseRecord]) -> None:
+        self.folder, self._share = folder, share
         self._reopening = threading.Lock()
-        self._stamps = list(map(_stamp, self._files))
-        release, students = open_release(folder)
-        self.served = Served(open_record(release), students)
+        self._open()
+
+    def _open(self) -> None:
+        files = [self.folder / MANIFEST, self.folder / PRIVATE / HOME_FILE]
+        stamps = list(map(_stamp, files))
+        record = open_record(read_manifest(self.folder)[0])
+        url = record.course.home.folder / URL_FILE
+        self._files, self._stamps = [*files, url], [*stamps, _stamp(url)]
+        self._read(Record(record.release, self._share(record.course)))
+
+    def _read(self, record: Record) -> None:
+        with record.database.transaction(write=False):
+            revision, (release, students) = record.course.revision(), record.read_release()
+            self.served, self._revision = Served(Record(release, record.course), students), revision
 
     def current(self) -> Served:
+        seen = self.served, self._revision
+        if list(map(_stamp, self._files)) == self._stamps and seen[0].record.course.revision() == seen[1]:
+            return self.served
         with self._reopening:
-            stamps = list(map(_stamp, self._files))
-            if stamps != self._stamps:
-                release, students = open_release(self.folder)
-                record = self.served.record
-                if release.id != record.release.id:
-                    raise InputError("now holds another release; restart the server", self.folder)
-                if stamps[1] != self._stamps[1]:
-                    record.close()
-                    record = open_record(release)
-                self.served, self._stamps = Served(replace(record, release=release), students), stamps
+            if list(map(_stamp, self._files)) != self._stamps:
+                self._open()
+            elif self.served.record.course.revision() != self._revision:
+                self._read(self.served.record)
             return self.served
 
 
+class _CourseFile:
+    """Follows a course file, so that a new assignment is served as soon as it is generated."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._read()
+
+    def _read(self) -> None:
+        self._stamp = _stamp(self.path)
+        self._file = read_course_file(self.path)
+        self._generated = generated_folders(self._file)
+        with open_course(self.path) as course:
+            self.folders = course.folders
+
+    def follow(self) -> None:
+        """While the file is half edited, the course goes on as it was."""
+        if _stamp(self.path) != self._stamp or generated_folders(self._file) != self._generated:
+            try:
+                self._read()
+            except StepmarkError as error:
+                log.error("%s", error)
+
+
 class Site:
-    def __init__(self, folders: Iterable[Path], url: str | None = None) -> None:
+    def __init__(self, sources: Iterable[Path], url: str | None = None) -> None:
         self.origin = url and public_origin(url)
         self.is_https = bool(self.origin and self.origin.startswith("https:"))
         self.now: Callable[[], datetime] = now
-        self._watched: dict[str, _Watched] = {}
-        for folder in folders:
-            watched = _Watched(folder.absolute())
-            if other := self._watched.get(watched.served.release.id):
-                raise InputError(f"is the same release as {other.folder}", folder)
-            self._watched[watched.served.release.id] = watched
+        self._records: dict[object, CourseRecord] = {}
+        self._following = threading.Lock()
+        self._sources = [_CourseFile(each.absolute()) if is_course_file(each) else each for each in sources]
+        self._watched: dict[Path, _Watched] = {}
+        self._follow()
+        first: dict[str, Path] = {}
+        for at, folder in enumerate(folders := self._folders()):
+            release_id = self._watched[folder].served.release.id
+            if first.setdefault(release_id, folder) != folder or folder in folders[:at]:
+                raise InputError(f"is the same release as {first[release_id]}", folder)
+
+    def _share(self, opened: CourseRecord) -> CourseRecord:
+        """One pool of connections for all the releases of a course."""
+        shared = self._records.setdefault((opened.id, opened.database.engine.url), opened)
+        if shared is not opened:
+            opened.close()
+        return shared
+
+    def _folders(self) -> list[Path]:
+        return [
+            folder.absolute()
+            for each in self._sources
+            for folder in (each.folders if isinstance(each, _CourseFile) else [each])
+        ]
+
+    def _follow(self) -> list[_Watched]:
+        with self._following:
+            for each in self._sources:
+                if isinstance(each, _CourseFile):
+                    each.follow()
+            self._watched = {
+                folder: self._watched.get(folder) or _Watched(folder, self._share)
+                for folder in self._folders()
+            }
+            return list(self._watched.values())
 
     @property
     def release_ids(self) -> list[str]:
-        return list(self._watched)
+        return [each.served.release.id for each in self._follow()]
 
     def find(self, release_id: str) -> Served | None:
-        watched = self._watched.get(release_id)
-        return watched.current() if watched else None
+        watched = next(
+            (each for each in self._watched.values() if each.served.release.id == release_id), None
+        )
+        found = [watched.current()] if watched else self.releases()
+        return next((each for each in found if each.release.id == release_id), None)
 
     def releases(self) -> list[Served]:
-        return [watched.current() for watched in self._watched.values()]
+        return [each.current() for each in self._follow()]
+
+    def of_course(self, course_id: str) -> list[Served]:
+        return [each.current() for each in self._follow() if each.served.record.course.id == course_id]
+
+    @property
+    def course_ids(self) -> list[str]:
+        return list(dict.fromkeys(each.served.record.course.id for each in self._watched.values()))
 
     def close(self) -> None:
-        for watched in self._watched.values():
-            watched.served.record.close()
+        for record in self._records.values():
+            record.close()
 
 
 def site() -> Site:

@@ -123,11 +123,17 @@ class Assignment(SettingsTable):
             }
         )
 
-    def open_until(self, time: datetime, last_deadline: datetime | None) -> datetime | None:
-        """When the class will have finished. None if it has at `time`, or if there is no deadline."""
-        if last_deadline and self.minutes:
-            return last_deadline if time <= last_deadline + QUIZ_GRACE else None
-        return last_deadline and self.late.open_until(time, last_deadline)
+    def open_until(self, time: datetime, deadline: datetime | None) -> datetime | None:
+        """When the stated time for work ends. None if it has at `time`, or if there is no deadline."""
+        if deadline and self.minutes:
+            return deadline if time <= deadline + QUIZ_GRACE else None
+        return deadline and self.late.open_until(time, deadline)
+
+    def expected_until(self, time: datetime, deadline: datetime | None) -> datetime | None:
+        """The same, with the time in which late work still earns something. Results wait for it."""
+        if deadline and not self.minutes:
+            return self.late.expected_until(time, deadline)
+        return self.open_until(time, deadline)
 
     def rules(self, item: Item) -> Rules:
         return _rules(item.points, self.carried, self.evaluated, self.language)

@@ -14,6 +14,7 @@ from ...templates.language import Language
 from ...templates.text import Text, _
 
 DAY = timedelta(days=1)
+YEAR_IN_HOURS = 24 * 366
 QUIZ_GRACE = timedelta(seconds=15)  # after a quiz's end, for what is still on its way
 
 
@@ -25,7 +26,7 @@ def _refuse_percentage(value: Any) -> Any:
 
 
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_refuse_percentage)]
-Hours = Annotated[float, Field(ge=0, le=24 * 366)]
+Hours = Annotated[float, Field(ge=0, le=YEAR_IN_HOURS)]
 
 
 class LateRules(SettingsTable):
@@ -73,6 +74,14 @@ class LateRules(SettingsTable):
     def open_until(self, time: datetime, deadline: datetime) -> datetime | None:
         """The end of the grace and of any stated period for late work, unless `time` is past it."""
         end = self._end(deadline)
+        return None if _to_the_minute(time, deadline) > end else end
+
+    def expected_until(self, time: datetime, deadline: datetime) -> datetime | None:
+        """The same, but a penalty with no closing invites late work while it grows and leaves a mark."""
+        end = self._end(deadline)
+        if self.closes_after_hours is None and self.penalty:
+            periods = math.ceil(Fraction(str(self.most)) / Fraction(str(self.penalty))) - (self.most == 1)
+            end = max(end, _after(deadline, timedelta(hours=min(periods * self.period_hours, YEAR_IN_HOURS))))
         return None if _to_the_minute(time, deadline) > end else end
 
     def share_lost(self, time: datetime | None, deadline: datetime | None) -> Fraction:

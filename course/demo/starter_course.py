@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ...support.errors import InputError
 from ...support.files import write_text
+from ..generation import generate
 from ..marks.results import Results
-from ..releases.generation import generate
 from ..reports.grading_run import grade
 from .synthetic_answers import simulate
 

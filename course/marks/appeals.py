@@ -1,7 +1,7 @@
 """Raising an appeal on a step, and answering it."""
 
 import secrets
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -12,12 +12,34 @@ from ..people.roster import Student
 from ..releases.amendments import amending, tidy_reason
 from ..releases.record import Record, class_record
 from ..releases.release import asked_steps
-from ..store.entries import Event, now
-from .appeal_rows import Appeal, appeals_in, save_appeal
+from ..store import schema
+from ..store.entries import now
+from ..store.events import Kind
+from .issue import assess_student
 from .overrides import Score, set_override
 
 LONGEST_APPEAL = 2000
 MOST_PER_STEP = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Appeal:
+    id: str
+    student_id: str
+    sheet: int
+    item: str
+    step: str
+    raised: datetime
+    text: str
+    answered: datetime | None = None
+    reply: str = ""
+    is_upheld: bool = False  # the reply came with a new mark for the step
+
+
+def appeals_in(record: Record, student_id: str | None = None) -> list[Appeal]:
+    """Oldest first."""
+    found = record.rows(schema.appeals, Appeal).read(student_id=student_id)
+    return sorted(found, key=lambda each: (each.raised, each.id))
 
 
 class NotAppealable(Exception):
@@ -31,7 +53,7 @@ class NotAppealable(Exception):
 def raise_appeal(record: Record, student: Student, item: str, step: str, text: str, time: datetime) -> Appeal:
     """The caller sees to it that the student has feedback to appeal. Sending one twice raises it once."""
 
-    release = record.release
+    release = assess_student(record, student).release  # as of the sheet whose work counts
     lines = (printable(line.expandtabs(1), "").rstrip() for line in text.splitlines())
     text = "\n".join(lines).strip()
     asked = {
@@ -59,8 +81,8 @@ def raise_appeal(record: Record, student: Student, item: str, step: str, text: s
             raise NotAppealable(_("Your appeal on this step is still waiting for a reply."))
         if len(earlier) >= MOST_PER_STEP:
             raise NotAppealable(_("This step cannot be appealed again here. Speak to your instructor."))
-        save_appeal(record, appeal)
-        record.log([Event(time, student.id, f"appealed {item} {step} ({appeal.id})")])
+        record.rows(schema.appeals, Appeal).save([appeal])
+        record.log([record.event(Kind.APPEALED, student.id, time, item=item, step=step, appeal=appeal.id)])
     return appeal
 
 
@@ -78,7 +100,7 @@ def reply_to(
                 f"the appeal {appeal.id} is answered already; an override can still change the mark"
             )
         if score is not None:
-            if appeal.sheet != record.release.sheet_number(student.id):
+            if appeal.sheet not in record.release.counting_sheets(student.id):
                 raise InputError(
                     f"the appeal {appeal.id} is about a sheet that has been replaced; give no score"
                 )
@@ -86,10 +108,12 @@ def reply_to(
                 raise InputError(
                     "the total is overridden, so a step's mark would not count; remove that first"
                 )
-            set_override(record, student, score, reply, item=appeal.item, step=appeal.step)
+            set_override(
+                record, student, score, reply, item=appeal.item, step=appeal.step, sheet=appeal.sheet
+            )
         appeal = replace(appeal, answered=time, reply=reply, is_upheld=score is not None)
-        save_appeal(record, appeal)
-        record.log([Event(time, student.id, f"the appeal {appeal.id} was answered: {reply}")])
+        record.rows(schema.appeals, Appeal).save([appeal])
+        record.log([record.event(Kind.APPEAL_ANSWERED, student.id, time, appeal=appeal.id, reply=reply)])
     return appeal
 
 
@@ -105,7 +129,8 @@ def appeals(release: Path | str, student: str | None = None, *, answered: bool =
 
     with class_record(release) as (record, people):
         who = None if student is None else people.require(student).id
-        return [each for each in appeals_in(record, who) if answered or not each.answered]
+        enrolled = [each for each in appeals_in(record, who) if people.find(each.student_id)]
+        return [each for each in enrolled if answered or not each.answered]
 
 
 def answer_appeal(release: Path | str, appeal: str, reply: str, score: Score | None = None) -> Appeal:

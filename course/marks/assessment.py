@@ -1,221 +1,237 @@
-"""One student's mark and feedback, from all that the record holds on them. Commands and servers share it."""
+"""One student's mark, from the stored step marks alone. Every page, file and export gets it from here."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import Any
 
-from ...generator.documents.pages import Heading, Outcome, feedback_page, unmarked_page
-from ...grader.answer_file import AnswerFile, Problem, read_answers
-from ...support.errors import ExerciseFault
-from ...templates.notations.plain import plain_text
-from ...templates.text import Text, _
-from ..people.roster import Student
-from ..releases.release import Release, asked_steps
-from ..store.entries import Mark, Override, Submission
+from ...engine.arithmetic import Fraction
+from ..releases.release import Release
+from ..store.entries import Marking, Submission
 from ..submissions.saved_work import SavedWork, saved_work
-from . import keys, scores
-from .choice import Choice, Reading, choose
-from .explanation import outcome
-from .keys import KeyChoice, MarkedItem
-from .mark_changes import basis_of
+from . import scores
+from .cases import Case, Work, work_of
+from .choice import Choice, choose
+from .late_work import never_lower
 from .results import StudentResult, SubmittedFile
+from .scores import NOTHING, Score
+from .step_marks import Content, StoredStep, Summary, share, steps_of, summary_of
 
-if TYPE_CHECKING:
-    from ..releases.record import Record
-    from ..releases.sittings import Sitting
-
-Work = tuple[AnswerFile, list[MarkedItem]]
-
-
-@dataclass(frozen=True)
-class Case:
-    student: Student
-    submissions: list[Submission]
-    deadline: datetime | None
-    overrides: list[Override]
-    sitting: "Sitting | None" = None  # if it was edited since the student last handed in
-
-
-def class_cases(
-    record: "Record", students: Iterable[Student], submissions: Iterable[Submission]
-) -> list[Case]:
-    from ..releases.sittings import unfinished_sittings
-
-    handed_in, overrides = defaultdict(list), defaultdict(list)
-    for submission in submissions:
-        handed_in[submission.student_id].append(submission)
-    for override in record.overrides():
-        overrides[override.student_id].append(override)
-    due = record.deadline_with([])
-    extended = {student_id: record.deadline_with([each]) for student_id, each in record.extensions().items()}
-    sittings = unfinished_sittings(record)
-    return [
-        Case(each, handed_in[each.id], extended.get(each.id, due), overrides[each.id], sittings.get(each.id))
-        for each in students
-    ]
+Problems = list[tuple[int | None, str]]
 
 
 @dataclass
 class Assessment:
+    release: Release  # as of the sheet whose work counts
+    case: Case
     result: StudentResult
-    files: list[SubmittedFile] = field(default_factory=list)
-    items: list[MarkedItem] = field(default_factory=list)  # empty unless a submission was marked
-    detail: dict[str, Any] = field(default_factory=dict)  # the student's object in results.json
-    basis: str = ""
-    heading: Heading | None = None
-    outcome: Outcome | None = None  # None where there is no mark
-    told: Text | str = ""  # why there is none, for the student
-    problems: list[Problem] = field(default_factory=list)
+    files: list[SubmittedFile]
+    names: list[str] = field(default_factory=list)  # the sheet's items, if there is a mark
+    submission: Submission | None = None  # which counts
+    marking: Marking | None = None
+    summary: Summary | None = None
+    share_lost: Fraction = NOTHING
+    passed_over: list[Submission] = field(default_factory=list)  # faulty, and not older than what counts
+    problems: Problems = field(default_factory=list)
+    is_our_fault: bool = False  # that there is no mark
+
+    @property
+    def sheet(self) -> int:
+        return self.release.sheet_number(self.result.id)
+
+    @property
+    def handed_in(self) -> int:
+        """How many submissions answer a sheet that counts."""
+        return sum(
+            each.sheet in self.release.counting_sheets(self.result.id) for each in self.case.submissions
+        )
 
     @cached_property
-    def page(self) -> str:
-        assert self.heading
-        if not self.outcome:
-            return unmarked_page(self.heading, self.told)
-        items, marks = [each.item for each in self.items], [each.marked for each in self.items]
-        return feedback_page(self.heading, items, marks, self.problems, self.outcome)
+    def _stored(self) -> dict[str, dict[str, Any]]:
+        return steps_of(self.marking) if self.marking else {}
 
-    @property
-    def changed_keys(self) -> list[str]:
-        return [each.item.name for each in self.items if each.key_used]
+    def steps(self, item: str) -> list[StoredStep]:
+        """With `score` and `max_score` in points, after overrides."""
+        worth = self.release.worth(item)
+        given = {each.step: each.score for each in self.result.overrides if each.item == item}
+        return [
+            step
+            | {"score": given.get(step["name"], share(step["score"]) * worth)}
+            | {"max_score": share(step["max_score"]) * worth}
+            for step in (self._stored[item]["steps"] if item in self._stored else ())
+            if self.release.is_marked(item)
+        ]
 
-    @property
-    def mark(self) -> Mark:
-        result = self.result
-        return Mark(result.id, result.status, result.score, result.receipt, self.basis)
+    @cached_property
+    def item_details(self) -> list[dict[str, Any]]:
+        """As results.json has them."""
+        exercises = {item.name: item.id for item in self.release.assignment.exercise}
+        keys = self.summary.keys if self.summary else {}
+        return [
+            {"item": name, "exercise": exercises[name], "score": float(self.result.item_scores[name])}
+            | {"max_score": float(self.release.worth(name)), "steps": list(map(_in_floats, self.steps(name)))}
+            | ({"key": keys[name]} if name in keys and self.release.is_marked(name) else {})
+            for name in self.names
+            if name in self.result.item_scores
+        ]
 
+    def report(self, problem: str) -> None:
+        self.problems.append((None, problem))
+        self.result.problems.append(problem)
 
-def assess_student(record: "Record", student: Student) -> Assessment:
-    """As the record stands now. Nothing is written."""
-    from ..releases.sittings import unfinished_sittings
-
-    with record.database.transaction(write=False):
-        case = Case(
-            student,
-            record.submissions(student.id),
-            record.deadline(student.id),
-            record.overrides(student.id),
-            unfinished_sittings(record, student.id).get(student.id),
-        )
-        setting = record.setting(keys.SETTING)
-    return assess(record.release, case, keys.standing_choices(setting, record.release))
-
-
-def recorded_cases(record: "Record", students: Iterable[Student]) -> tuple[list[Case], dict[str, KeyChoice]]:
-    """All that `assess` needs for these students, as the record stands now."""
-    with record.database.transaction(write=False):
-        cases, setting = class_cases(record, students, record.submissions()), record.setting(keys.SETTING)
-    return cases, keys.standing_choices(setting, record.release)
+    def as_json(self) -> dict[str, Any]:
+        return self.result.as_json(self.release.max_score, self.problems, self.item_details)
 
 
-def assess(
-    release: Release, case: Case, choices: Mapping[str, KeyChoice], with_page: bool = True
-) -> Assessment:
-    assessor = _Assessor(release, case, choices)
-    try:
-        assessment = assessor.assess()
-        if with_page:  # now, since typesetting can meet a fault too
-            _page = assessment.page
-        return assessment
-    except ExerciseFault as fault:
-        return assessor.after_fault(fault)
+def _in_floats(step: StoredStep) -> StoredStep:
+    return step | {"score": float(step["score"]), "max_score": float(step["max_score"])}
 
 
-class _Assessor:
-    def __init__(self, release: Release, case: Case, choices: Mapping[str, KeyChoice]) -> None:
-        case = replace(
-            case, overrides=[each for each in case.overrides if not each.item or release.is_marked(each.item)]
-        )
-        self.release, self.case, self.choices = release, case, choices
-        self.student, self.late = case.student, release.assignment.late
-        self.stored = release.stored_key(case.student) if case.submissions or case.overrides else []
-        self.steps = {item["item"]: [step["name"] for step in asked_steps(item)] for item in self.stored}
-        self.unmarked = scores.left_unmarked(release, self.steps, case.overrides)
-        self.saved = saved_work(release, case.student, case.sitting, case.submissions)
+def assess(release: Release, case: Case) -> Assessment:
+    """Where an extension came with a fresh sheet, the better sheet counts."""
+    *earlier, present = release.counting_sheets(case.student.id)
+    if not earlier:
+        return _Sheet(release, case, case.submissions).assess()
+    options = [
+        _Sheet(release.on_sheet(case.student.id, sheet), case, theirs).assess()
+        for sheet in (present, *reversed(earlier))
+        for theirs in [[each for each in case.submissions if _home_of(each, earlier, present) == sheet]]
+    ]
+    best = max(options, key=_merit)
+    cause = "answers another of the student's sheets, which earns no more"
+    for other in (each for each in options if each is not best):
+        best.files += [
+            replace(file, status="superseded", cause=cause) if file.status == "graded" else file
+            for file in other.files
+        ]
+    best.result.saved = options[0].result.saved
+    return best
+
+
+def _home_of(submission: Submission, earlier: list[int], present: int) -> int:
+    return submission.sheet if submission.sheet in earlier else present
+
+
+def _merit(assessment: Assessment) -> tuple[bool, Fraction, bool]:
+    score = assessment.result.score
+    return score is not None, score or NOTHING, bool(assessment.files)
+
+
+class _Sheet:
+    """The work on one sheet of a student's."""
+
+    def __init__(self, release: Release, case: Case, submissions: list[Submission]) -> None:
+        self.release, self.case, self.student = release, case, case.student
+        self.submissions, self.late = submissions, release.assignment.late
+        self.number = release.sheet_number(case.student.id)
+        self.overrides = [
+            each
+            for each in case.overrides
+            if not each.item or (each.sheet == self.number and release.is_marked(each.item))
+        ]
+        sitting = case.sitting if case.sitting and case.sitting.sheet == self.number else None
+        self.saved = saved_work(release, case.student, sitting, submissions)
+        self.summaries: dict[Work, Summary] = {work: summary_of(each) for work, each in case.markings.items()}
+        self.held = case.held if case.held and case.held.deadline == case.deadline else None
 
     def assess(self) -> Assessment:
-        sheet = self.release.sheet_number(self.student.id)
-        choice = choose(
-            self.case.submissions,
-            sheet,
-            lambda time: self.late.is_closed(time, self.case.deadline),
-            self._read,
-        )
+        choice = self._latest(self.submissions)
+        if not (self.held and choice.submission and choice.submission.receipt == self.held.receipt):
+            late = [each for each in self.submissions if self.late.lateness(each.time, self.case.deadline)]
+            choice = never_lower(choice, self.submissions, late, self._latest, self._total)
+        if choice.submission:
+            return self._of_submission(choice, choice.submission)
         errors = [file for file in choice.files if file.status == "error"]
+        if not self.overrides:
+            return self._without_mark(choice, f"{errors[0].name} {errors[0].cause}" if errors else None)
+        names = self.release.item_names(self.student)
+        unmarked = scores.left_unmarked(self.release, names, self._blank_steps, self.overrides)
         # A few overrides must not turn work that is waiting to be read into a near zero.
-        if choice.submission or (self.case.overrides and not (errors and self.unmarked)):
-            return self._graded(choice)
-        if not errors:
-            told = (
-                _("You saved answers but did not hand them in, so they were not marked.")
-                if self.saved
-                else _("No answer file was found for you.")
-            )
-            return self._without_mark(choice.files, None, told)
-        return self._without_mark(
-            choice.files, f"{errors[0].name} {errors[0].cause}", _("Your answer file could not be used.")
+        if errors and unmarked:
+            return self._without_mark(choice, f"{errors[0].name} {errors[0].cause}", unmarked)
+        time = max((file.time for file in errors if file.time), default=None)
+        share_lost = self.late.share_lost(time, self.case.deadline)
+        score = scores.score(
+            self.release, dict.fromkeys(names), self._blank_steps, self.overrides, share_lost
+        )
+        told = f"marked by hand; what has no override earns nothing, in {', '.join(unmarked)}"
+        assessment = self._graded(choice, score, time, [(None, told)] if unmarked else [], self.saved)
+        assessment.names, assessment.share_lost = names, share_lost
+        return assessment
+
+    def _latest(self, submissions: list[Submission]) -> Choice:
+        is_closed = partial(self.late.is_closed, deadline=self.case.deadline)
+        return choose(submissions, self.number, is_closed, self._content, self.case.seen.get(self.number))
+
+    def _content(self, submission: Submission) -> Content:
+        summary = self.summaries.get(work_of(submission))
+        return summary.content if summary else Content.ANSWERS
+
+    def _share_lost(self, submission: Submission) -> Fraction:
+        if self.held and self.held.receipt == submission.receipt:
+            return self.held.share_lost
+        return self.late.share_lost(submission.time, self.case.deadline)
+
+    def _score(self, submission: Submission) -> Score:
+        work = work_of(submission)
+        shares, steps = self.summaries[work].shares, self._steps_in(self.case.markings[work])
+        return scores.score(self.release, shares, steps, self.overrides, self._share_lost(submission))
+
+    def _total(self, submission: Submission) -> Fraction | None:
+        is_marked = work_of(submission) in self.summaries and not self._faulty(submission)
+        return self._score(submission).total if is_marked else None
+
+    def _faulty(self, submission: Submission) -> list[str]:
+        """The items whose exercise failed on this work, and that still need a mark."""
+        faults = self.summaries[work_of(submission)].faults
+        return (
+            scores.left_unmarked(self.release, [*faults], self._blank_steps, self.overrides) if faults else []
         )
 
-    def after_fault(self, fault: ExerciseFault) -> Assessment:
-        cause = f"met a fault that is not the student's: {fault}"
-        files = [
-            SubmittedFile(
-                each.label, "error", each.student_id, each.problem or cause, each.time, each.receipt
-            )
-            for each in self.case.submissions
+    def _steps_in(self, marking: Marking) -> scores.StepShares:
+        def step_shares(item: str) -> dict[str, tuple[Fraction, Fraction]]:
+            if not (stored := steps_of(marking).get(item)):
+                return self._blank_steps(item)
+            return {
+                each["name"]: (share(each["score"]), share(each["max_score"])) for each in stored["steps"]
+            }
+
+        return step_shares
+
+    def _blank_steps(self, item: str) -> dict[str, tuple[Fraction, Fraction]]:
+        stored = next(each for each in self.release.stored_key(self.student) if each["item"] == item)
+        issued, worth = self.release.item(self.student, stored), self.release.worth(item)
+        return {each.step.name: (NOTHING, each.points / worth) for each in issued.questions}
+
+    def _of_submission(self, choice: Choice, counting: Submission) -> Assessment:
+        summary = self.summaries.get(work_of(counting))
+        if summary is None:
+            key = self.release.key_file(self.student)
+            return self._after_fault(choice, f"{key} cannot be read; run stepmark generate again", [])
+        if faulty := self._faulty(counting):
+            return self._after_fault(choice, summary.faults[faulty[0]], faulty)
+
+        is_blank = summary.content is Content.BLANK
+        problems: Problems = [(line, message) for line, message in summary.problems]
+        problems += [
+            (None, f"{each.label} could not be used, so {counting.label} counts")
+            for each in choice.passed_over
         ]
-        if not self.unmarked and not any(each.step for each in self.case.overrides):
-            return self._graded(Choice(files=files))
-        return self._without_mark(files, f"marking {cause}", _("Marking failed, through no fault of yours."))
+        problems += [(None, f"{counting.label} has no step filled in")] * is_blank
+        problems += [(None, each) for item, each in summary.caveats.items() if self.release.is_marked(item)]
+        saved = self.saved if is_blank else self._saved_since(counting.time)
+        assessment = self._graded(choice, self._score(counting), counting.time, problems, saved)
+        result = assessment.result
+        result.file, result.receipt, result.is_blank = counting.name or None, counting.receipt, is_blank
+        assessment.names, assessment.share_lost = list(summary.shares), self._share_lost(counting)
+        assessment.submission, assessment.passed_over = counting, choice.passed_over
+        assessment.marking, assessment.summary = self.case.markings[work_of(counting)], summary
+        return assessment
 
-    def _mark(self, wanted: Container[str], answers: Mapping[str, Any]) -> list[MarkedItem]:
-        return [
-            keys.mark_item(self.release, self.student, item, answers.get(name, {}), self.choices.get(name))
-            for item in self.stored
-            if self.release.is_marked(name := item["item"]) and name in wanted
-        ]
-
-    def _read(self, submission: Submission) -> Reading[Work] | None:
-        answered = read_answers(submission.text, self.steps)
-        if not answered.lines:
-            return None
-        items = self._mark(self.steps, answered.answers)
-        verdicts = (step.verdict for each in items for step in each.marked.steps)
-        return Reading((answered, items), any(verdict not in ("blank", "unreadable") for verdict in verdicts))
-
-    def _without_mark(self, files: list[SubmittedFile], cause: str | None, told: Text) -> Assessment:
-        status = "error" if cause else "missing"
-        result = StudentResult(self.student.id, self.student.name, status, cause, deadline=self.case.deadline)
-        if self.saved:
-            result.saved = self.saved
-            result.problems.append(self.saved.describe(self.release))
-        if self.case.overrides:
-            result.problems.append(
-                f"the overrides do not count yet, as they leave out {', '.join(self.unmarked)}"
-            )
-        detail = result.as_json(self.release.max_score, [(None, each) for each in result.problems], [])
-        return Assessment(result, files, [], detail, "{}", self.release.heading(self.student), told=told)
-
-    def _graded(self, choice: Choice[Work]) -> Assessment:
-        release, case, counting = self.release, self.case, choice.submission
-        answered, items = choice.value or (AnswerFile({}), [])
-        # Work that was marked by hand is marked blank here, which gives each step's worth.
-        scored = items or self._mark({each.item for each in case.overrides if each.step}, {})
-        uploads = [file.time for file in choice.files if file.time and file.status == "error"]
-        time = counting.time if counting else max(uploads, default=None)
-        share_lost = self.late.share_lost(time, case.deadline)
-        marks = {each.item.name: each.marked for each in scored}
-        score = scores.score(release, list(self.steps), marks, case.overrides, share_lost)
-        is_blank = bool(counting) and not any(any(each.values()) for each in answered.answers.values())
-        saved = self.saved if is_blank else self._saved_since(counting)
-        problems = self._problems(choice, answered) + [(None, each.caveat) for each in items if each.caveat]
-        if counting and is_blank:
-            problems.append((None, f"{counting.label} has no step filled in"))
-        if saved:
-            problems.append((None, saved.describe(release)))
+    def _graded(
+        self, choice: Choice, score: Score, time: datetime | None, problems: Problems, saved: SavedWork | None
+    ) -> Assessment:
+        problems += [(None, saved.describe(self.release))] if saved else []
         result = StudentResult(
             self.student.id,
             self.student.name,
@@ -223,64 +239,37 @@ class _Assessor:
             score=score.total,
             item_scores=score.items,
             problems=[f"line {line}: {message}" if line else message for line, message in problems],
-            file=(counting.name or None) if counting else None,
-            receipt=counting and counting.receipt,
             submitted_at=time,
-            deadline=case.deadline,
-            late_by=self.late.lateness(time, case.deadline),
+            deadline=self.case.deadline,
+            late_by=self.late.lateness(time, self.case.deadline),
             penalty=score.penalty,
             overrides=score.overrides,
-            is_blank=is_blank,
             saved=saved,
         )
-        details = self._item_details(result, items, answered)
-        return Assessment(
-            result,
-            choice.files,
-            items,
-            result.as_json(release.max_score, problems, details),
-            basis_of(release, result, details, counting, share_lost),
-            release.heading(self.student),
-            outcome(release, result, list(self.steps), choice.passed_over),
-            problems=answered.problems,
-        )
+        return Assessment(self.release, self.case, result, choice.files, problems=problems)
 
-    def _saved_since(self, counting: Submission | None) -> SavedWork | None:
+    def _saved_since(self, time: datetime | None) -> SavedWork | None:
         """A later file makes the saved work unimportant, unless that file came after closing."""
-        time = counting and counting.time
         is_overtaken = self.saved and time and time >= self.saved.time
         return None if is_overtaken and not self.late.is_closed(time, self.case.deadline) else self.saved
 
-    def _problems(self, choice: Choice[Work], answered: AnswerFile) -> list[tuple[int | None, str]]:
-        write = plain_text(self.release.language)
-        problems: list[tuple[int | None, str]] = [
-            (each.line, write.text(each.message)) for each in answered.problems
+    def _after_fault(self, choice: Choice, fault: str, unmarked: list[str]) -> Assessment:
+        cause = f"met a fault that is not the student's: {fault}"
+        choice.files = [
+            replace(file, status="error", cause=cause) if file.status == "graded" else file
+            for file in choice.files
         ]
-        if choice.submission:
-            used = choice.submission.label
-            problems += [
-                (None, f"{each.label} could not be used, so {used} counts") for each in choice.passed_over
-            ]
-        elif self.unmarked:
-            problems.append(
-                (None, f"marked by hand; what has no override earns nothing, in {', '.join(self.unmarked)}")
-            )
-        return problems
+        return replace(self._without_mark(choice, f"marking {cause}", unmarked), is_our_fault=True)
 
-    def _item_details(
-        self, result: StudentResult, items: list[MarkedItem], answered: AnswerFile
-    ) -> list[dict[str, Any]]:
-        marked, details = {each.item.name: each for each in items}, []
-        for item in self.stored:
-            if (name := item["item"]) not in result.item_scores:
-                continue
-            each = marked.get(name)
-            steps = each.marked.as_json()["steps"] if each else []
-            for step in steps:
-                step["line"] = answered.lines.get((name, step["name"]))
-            details.append(
-                {"item": name, "exercise": item["exercise"], "score": float(result.item_scores[name])}
-                | {"max_score": float(self.release.worth(name)), "steps": steps}
-                | ({"key": each.key_used} if each and each.key_used else {})
-            )
-        return details
+    def _without_mark(
+        self, choice: Choice, cause: str | None, unmarked: list[str] | None = None
+    ) -> Assessment:
+        status = "error" if cause else "missing"
+        result = StudentResult(self.student.id, self.student.name, status, cause, deadline=self.case.deadline)
+        if self.saved:
+            result.saved = self.saved
+            result.problems.append(self.saved.describe(self.release))
+        if self.overrides and unmarked:
+            result.problems.append(f"the overrides do not count yet, as they leave out {', '.join(unmarked)}")
+        problems: Problems = [(None, each) for each in result.problems]
+        return Assessment(self.release, self.case, result, choice.files, problems=problems)

@@ -4,28 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Generic, TypeVar
 
 from ..store.entries import Submission
 from .results import FileStatus, SubmittedFile
-
-Read = TypeVar("Read")
+from .step_marks import Content
 
 ACCEPTED, TIMED, UNTIMED, AFTER_CLOSING = 3, 2, 1, 0
-
-
-@dataclass(frozen=True)
-class Reading(Generic[Read]):
-    """A submission as marked. One with nothing readable in it counts only if no other has anything."""
-
-    value: Read
-    has_answers: bool
+AFTER_SEEING = "came after the student had seen the results; to count it all the same, use stepmark accept"
 
 
 @dataclass
-class Choice(Generic[Read]):
+class Choice:
     submission: Submission | None = None
-    value: Read | None = None
     files: list[SubmittedFile] = field(default_factory=list)
     passed_over: list[Submission] = field(default_factory=list)  # faulty, and not older than what counts
 
@@ -34,9 +24,14 @@ def choose(
     submissions: list[Submission],
     sheet: int,
     is_closed: Callable[[datetime], bool],
-    read: Callable[[Submission], Reading[Read] | None],
-) -> Choice[Read]:
-    """The latest timed upload counts, as of when that work was first sent. `read` may give None."""
+    content: Callable[[Submission], Content],
+    seen: datetime | None,
+) -> Choice:
+    """The latest timed upload counts, as of when that work was first sent.
+
+    One with nothing readable in it counts only if no other has anything. `seen` is when the student saw the
+    sheet's results.
+    """
     outcomes: dict[str, tuple[FileStatus, str | None]] = {}
     withdrawn = {each.digest: each.problem for each in submissions if each.is_withdrawn}
     copies: dict[str, list[Submission]] = defaultdict(list)
@@ -47,6 +42,8 @@ def choose(
             outcomes[each.receipt] = "superseded", withdrawn[each.digest]
         elif each.fault and not each.is_accepted:
             outcomes[each.receipt] = "error", each.problem
+        elif seen and each.received and (each.time or each.received) > seen and not each.is_accepted:
+            outcomes[each.receipt] = "error", AFTER_SEEING
         else:
             copies[each.digest].append(each)
 
@@ -60,7 +57,7 @@ def choose(
         kept = f"is the same as {first.label}" + (", and keeps its time" if first.time else "")
         outcomes |= {each.receipt: ("superseded", kept) for each in same if each is not first}
 
-    choice = _first_readable([tiers[rank] for rank in sorted(tiers, reverse=True)], read, outcomes)
+    choice = _first_readable([tiers[rank] for rank in sorted(tiers, reverse=True)], content, outcomes)
     winner = choice.submission
     for (standing, *_order), tier in tiers.items():
         for each in tier:
@@ -103,37 +100,35 @@ def _rank(
 
 def _first_readable(
     tiers: list[list[Submission]],
-    read: Callable[[Submission], Reading[Read] | None],
+    content: Callable[[Submission], Content],
     outcomes: dict[str, tuple[FileStatus, str | None]],
-) -> Choice[Read]:
-    chosen: tuple[Submission, Reading[Read]] | None = None
+) -> Choice:
+    chosen: Submission | None = None
     for tier in tiers:
         answered = []
         for each in sorted(tier, key=lambda each: each.name):
-            reading = read(each)
-            if reading and reading.has_answers:
-                answered.append((each, reading))
+            if content(each) is Content.ANSWERS:
+                answered.append(each)
+            elif content(each) is Content.NO_STEPS:
+                outcomes[each.receipt] = "error", "has no line of the form 'step = value'"
             else:
-                cause = (
-                    "has no answer that can be read" if reading else "has no line of the form 'step = value'"
-                )
-                outcomes[each.receipt] = "error", cause
-                chosen = chosen or (reading and (each, reading))
+                outcomes[each.receipt] = "error", "has no answer that can be read"
+                chosen = chosen or each
         if len(answered) > 1:
-            for at, (each, _reading) in enumerate(answered):
+            for at, each in enumerate(answered):
                 outcomes[each.receipt] = (
                     "error",
-                    f"differs from {answered[at - 1][0].label}, and nothing says which counts;"
+                    f"differs from {answered[at - 1].label}, and nothing says which counts;"
                     " remove one, or choose with stepmark accept",
                 )
             return Choice()
-        if answered or (chosen and chosen[0].is_accepted):
+        if answered or (chosen and chosen.is_accepted):
             chosen = answered[0] if answered else chosen
             break
     if not chosen:
         return Choice()
-    outcomes[chosen[0].receipt] = "graded", None
-    return Choice(chosen[0], chosen[1].value)
+    outcomes[chosen.receipt] = "graded", None
+    return Choice(chosen)
 
 
 def _outranked(each: Submission, standing: int, winner: Submission | None) -> tuple[FileStatus, str]:

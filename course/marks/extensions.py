@@ -1,17 +1,22 @@
-"""More time for a student."""
+"""More time for a student in one assignment."""
 
 import re
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from ...support.errors import InputError
 from ...support.tables import Row, read_table
 from ...support.times import END_OF_DAY, is_day_first, read_local_time, read_time, written_time
+from ..people.lookup import People
 from ..people.roster import PEOPLE_COLUMNS, Student
-from ..releases.amendments import REASON_TITLES, amending, each_row, tidy_reason
-from ..releases.record import Record
-from ..releases.release import Release
-from ..store.entries import Event, Extension, now
+from ..releases.amendments import REASON_TITLES, each_row, tidy_reason
+from ..releases.publication import publication
+from ..releases.record import Record, open_record
+from ..releases.redraws import give_fresh_sheets
+from ..releases.release import held_release
+from ..store.entries import Extension, now
+from ..store.events import Kind, sentence
 
 MOST_DAYS = 366
 MOST_EXTRA_MINUTES = 24 * 60
@@ -23,26 +28,34 @@ COLUMNS = PEOPLE_COLUMNS | {
 }
 
 
-def extend(
-    release: Path | str,
-    student: str,
-    until: datetime | str | None = None,
-    *,
-    days: int | None = None,
-    extra_minutes: int | None = None,
-    reason: str = "",
-) -> Extension:
-    """`days` count from the class's deadline. `extra_minutes` are for a timed quiz."""
-    with amending(release) as (record, people):
-        return grant_extension(
-            record, people.require(student), until, days=days, extra_minutes=extra_minutes, reason=reason
-        )
+@dataclass(frozen=True)
+class Granted:
+    """An extension or a standing arrangement, as it now stands."""
+
+    student_id: str
+    until: datetime | None
+    extra_minutes: int
+    reason: str
+    text: str
+    notes: list[str] = field(default_factory=list)  # on fresh sheets
+    is_new: bool = True
 
 
-def import_extensions(release: Path | str, table: Path | str) -> list[Extension]:
-    with amending(release) as (record, people):
+def with_fresh_sheet(record: Record, student: Student, granted: Granted, time: datetime) -> Granted:
+    """Call it once the extension is on record, with the release held."""
+    present = (
+        replace(record, release=record.read_release()[0])
+        if record.sightings.first(student_id=student.id)
+        else record
+    )
+    return replace(granted, notes=give_fresh_sheets(present, [student], time, granted.is_new))
 
-        def take(row: Row) -> list[Extension]:
+
+def import_extensions(release: Path | str, table: Path | str) -> list[Granted]:
+    with held_release(Path(release)) as (opened, students), open_record(opened) as record:
+        people = People(students)
+
+        def take(row: Row) -> list[Granted]:
             days, minutes = _whole(row["days"]), _whole(row["extra_minutes"])
             if not row["until"] and days is None and minutes is None:
                 return []
@@ -59,19 +72,16 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Extension]
         if rows.positions.keys().isdisjoint(["until", "days", "extra_minutes"]):
             raise InputError("no column is headed until, days or extra_minutes", path, "header")
         day_first = is_day_first(row["until"] for row in rows.rows)
-        return each_row(path, rows, take, lambda each: each.student_id)
-
-
-def remove_extension(release: Path | str, student: str) -> None:
-    with amending(release) as (record, people):
-        take_back_extension(record, people.require(student))
+        with record.transaction():
+            granted = each_row(path, rows, take, lambda each: each.student_id)
+        return [with_fresh_sheet(record, people.require(each.student_id), each, now()) for each in granted]
 
 
 def take_back_extension(record: Record, student: Student) -> None:
     with record.transaction(student.id):
         if not record.remove_extension(student.id):
             raise InputError(f"'{student.id}' has no extension", record.release.folder)
-        record.log([Event(now(), student.id, "the extension was removed")])
+        record.log([record.event(Kind.EXTENSION_REMOVED, student.id)])
 
 
 def grant_extension(
@@ -82,12 +92,11 @@ def grant_extension(
     days: int | None = None,
     extra_minutes: int | None = None,
     reason: str = "",
-) -> Extension:
+) -> Granted:
     """What is not given stays as it was."""
     if until is None and days is None and extra_minutes is None:
         raise InputError("give a new deadline, a number of days or extra minutes")
-    if not 0 <= (extra_minutes or 0) <= MOST_EXTRA_MINUTES:
-        raise InputError(f"extra minutes must be from 0 to {MOST_EXTRA_MINUTES:,}")
+    check_minutes(extra_minutes or 0)
     deadline = None if until is None and days is None else _new_deadline(record, until, days)
     with record.transaction(student.id):
         old = record.extensions(student.id).get(student.id, Extension(student.id))
@@ -95,28 +104,40 @@ def grant_extension(
         new = Extension(
             student.id, deadline or old.until, minutes, tidy_reason(reason, required=False) or old.reason
         )
+        assignment = record.release.assignment
+        details = {
+            "until": new.until and new.until.astimezone(assignment.zone).isoformat(),
+            "zone": assignment.timezone,
+        }
+        details |= {"minutes": new.extra_minutes, "reason": new.reason}
         if new != old:
             record.save_extensions([new])
-            record.log([Event(now(), student.id, describe_extension(record.release, new))])
-    return new
-
-
-def describe_extension(release: Release, extension: Extension) -> str:
-    until = extension.until and f"until {written_time(extension.until, release.assignment.zone)}"
-    minutes = (
-        f"of {extension.extra_minutes} minutes in a quiz" if extension.extra_minutes or not until else None
+            record.log([record.event(Kind.EXTENDED, student.id, **details)])
+    return Granted(
+        student.id, new.until, new.extra_minutes, new.reason, sentence(Kind.EXTENDED, details), [], new != old
     )
-    return f"extension {' and '.join(filter(None, [until, minutes]))}: {extension.reason}".removesuffix(": ")
+
+
+def check_minutes(minutes: int) -> int:
+    if not 0 <= minutes <= MOST_EXTRA_MINUTES:
+        raise InputError(f"extra minutes must be from 0 to {MOST_EXTRA_MINUTES:,}")
+    return minutes
+
+
+def check_days(days: int) -> int:
+    if not 0 < days <= MOST_DAYS:
+        raise InputError(f"days must be from 1 to {MOST_DAYS}")
+    return days
 
 
 def _new_deadline(record: Record, until: datetime | str | None, days: int | None) -> datetime:
     due, zone = record.release.assignment.deadline, record.release.assignment.zone
+    if due is None and until is not None and days is None and publication(record, now()).ends_work:
+        return read_time(until, zone, END_OF_DAY)  # the one way to take this student's work now
     if due is None:
         raise InputError("the assignment has no deadline; add due = … to it and run stepmark generate again")
     if until is None:
-        if not 0 < (days or 0) <= MOST_DAYS:
-            raise InputError(f"days must be from 1 to {MOST_DAYS}")
-        return due.astimezone(zone) + timedelta(days=days or 0)  # the same time on the clock
+        return due.astimezone(zone) + timedelta(days=check_days(days or 0))  # the same time on the clock
     if days is not None:
         raise InputError("give a new deadline or a number of days, and not both")
     deadline = read_time(until, zone, END_OF_DAY)

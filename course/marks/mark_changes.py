@@ -4,31 +4,27 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ...engine.arithmetic import Fraction
 from ...support.times import written_time
-from ..releases.release import Release
-from ..store.entries import Mark, Submission
-from .results import Change, Move, StudentResult
+from ..store.entries import Mark
+from .assessment import Assessment
+from .results import Change, Move
 
 Basis = dict[str, Any]
 
 SAME = 1e-9
 
 
-def basis_of(
-    release: Release,
-    result: StudentResult,
-    items: list[dict[str, Any]],
-    counting: Submission | None,
-    share_lost: Fraction,
-) -> str:
+def basis_of(assessed: Assessment) -> str:
+    release, result, counting = assessed.release, assessed.result, assessed.submission
+    if result.score is None:
+        return "{}"
     zone = release.assignment.zone
     basis = {
         "work": counting and counting.digest,
         "label": counting and counting.label,
         "time": result.submitted_at and written_time(result.submitted_at, zone),
         "deadline": result.deadline and written_time(result.deadline, zone),
-        "share_lost": float(share_lost),
+        "share_lost": float(assessed.share_lost),
         "penalty": float(result.penalty),
         "carried": release.assignment.carried,
         "overrides": {
@@ -43,7 +39,7 @@ def basis_of(
                 "key": item.get("key"),
                 "steps": {step["name"]: [step["score"], step["verdict"]] for step in item["steps"]},
             }
-            for item in items
+            for item in assessed.item_details
         },
     }
     return json.dumps(basis, separators=(",", ":"))

@@ -12,7 +12,9 @@ from ..people.roster import PEOPLE_COLUMNS, Student
 from ..releases.amendments import REASON_TITLES, amending, each_row, tidy_reason
 from ..releases.record import Record
 from ..releases.release import Release
-from ..store.entries import Event, Override, now, part_name
+from ..store.entries import Override
+from ..store.events import Kind, part_name
+from .issue import assess_student
 
 COLUMNS = PEOPLE_COLUMNS | {
     "item": ("item", "exercise"),
@@ -82,29 +84,46 @@ def take_back_override(record: Record, student: Student, *, item: str = "", step
             raise InputError(
                 f"'{student.id}' has no override of {part_name(item, step)}{hint}", record.release.folder
             )
-        record.remove_override(student.id, found.item, found.step)
-        record.log(
-            [Event(now(), student.id, f"the override of {part_name(found.item, found.step)} was removed")]
-        )
+        for each in given:
+            if (each.item, each.step) == (found.item, found.step):
+                record.remove_override(each)
 
 
 def set_override(
-    record: Record, student: Student, score: Score, reason: str, *, item: str = "", step: str = ""
+    record: Record,
+    student: Student,
+    score: Score,
+    reason: str,
+    *,
+    item: str = "",
+    step: str = "",
+    sheet: int = 0,
 ) -> Override:
-    item, step, worth = _target(record.release, student, item, step)
+    """An item or a step is of the sheet whose work counts, unless another `sheet` is named."""
+    sheet = (sheet or _counting_sheet(record, student)) if item else 0
+    release = record.release.on_sheet(student.id, sheet) if sheet else record.release
+    item, step, worth = _target(release, student, item, step)
     new = Override(
-        student.id, item, step, read_points(score, worth), worth, tidy_reason(reason, required=True)
+        student.id, item, step, read_points(score, worth), worth, tidy_reason(reason, required=True), sheet
     )
     with record.transaction(student.id):
         others = record.overrides(student.id)
-        if step and any((each.item, each.step) == (item, "") for each in others):
+        if step and any((each.item, each.step, each.sheet) == (item, "", sheet) for each in others):
             raise InputError(
                 f"all of '{item}' is overridden already, so a step's would not count; remove that first"
             )
         if new not in others:
             record.save_overrides([new])
-            record.log([Event(now(), student.id, str(new))])
+            points = {"score": float(new.score), "out_of": float(worth)}
+            record.log(
+                [record.event(Kind.OVERRIDDEN, student.id, item=item, step=step, reason=new.reason, **points)]
+            )
     return new
+
+
+def _counting_sheet(record: Record, student: Student) -> int:
+    sheets = record.release.counting_sheets(student.id)
+    return sheets[0] if len(sheets) == 1 else assess_student(record, student).sheet
 
 
 def _named(what: str, name: str, valid: Iterable[str]) -> str:

@@ -130,6 +130,16 @@ class Move:
         states = ((self.status_before, self.score_before), (self.status, self.score))
         return " → ".join(status if score is None else number_text(score) for status, score in states)
 
+    def as_details(self) -> dict[str, Any]:
+        """Of its event."""
+        before, after = (None if each is None else str(each) for each in (self.score_before, self.score))
+        return {
+            "before": before,
+            "after": after,
+            "summary": self.summary,
+            "why": "; ".join(map(str, self.changes)),
+        }
+
 
 @dataclass(frozen=True)
 class Results:
@@ -137,11 +147,14 @@ class Results:
     release: Release
     roster: list[Student]
     trial: bool = False  # the marks are of synthetic answers, and no part of the class's record
-    last_deadline: datetime | None = None
+    working: dict[str, datetime] = field(
+        default_factory=dict
+    )  # when their time ends, for those who have some
     students: list[StudentResult] = field(default_factory=list)
     files: list[SubmittedFile] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)  # since the last grading
     notes: list[str] = field(default_factory=list)
+    keys: dict[str, set[str]] = field(default_factory=dict)  # that marked an item, where its key has changed
 
     @property
     def items(self) -> list[str]:
@@ -177,7 +190,13 @@ class Results:
             notes.append(f"Handed in with no step filled in, perhaps the wrong copy: {listed(blank)}.")
         return notes
 
-    def close(self, unclaimed: Iterable[Submission], keys_chosen: Mapping[str, str]) -> None:
+    def add(self, student: StudentResult, files: Iterable[SubmittedFile], keys: Mapping[str, str]) -> None:
+        self.students.append(student)
+        self.files.extend(files)
+        for item, key in keys.items():
+            self.keys.setdefault(item, set()).add(key)
+
+    def close(self, unclaimed: Iterable[Submission]) -> None:
         """Once every student is in: adds the files that are nobody's, and the notes on the whole class."""
         self.files.extend(
             SubmittedFile(
@@ -187,7 +206,9 @@ class Results:
         )
         self.files.sort(key=lambda file: (file.name, file.receipt or ""))
         self.notes.extend(
-            f"The key of {name} has changed; the {key} one counts." for name, key in keys_chosen.items()
+            f"The key of {name} has changed; marks are by the {' or the '.join(sorted(used))} one."
+            for name, used in self.keys.items()
+            if self.release.is_marked(name)
         )
         self.notes.extend(self.warnings(brief=True))  # each student's problems have the details
         untimed = [each.id for each in self.students if each.receipt and not each.submitted_at]

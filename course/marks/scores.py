@@ -1,16 +1,19 @@
 """A final score: overrides of steps and items, then the late penalty, unless the total is overridden."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...engine.arithmetic import Fraction
-from ...grader.marking import Marked
 from ..releases.release import Release
 from ..store.entries import Override
 
 NOTHING = Fraction(0)
 
+# For an item, what each step earned and could earn, as shares of the item.
+StepShares = Callable[[str], Mapping[str, tuple[Fraction, Fraction]]]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class Score:
     total: Fraction
     items: dict[str, Fraction]
@@ -24,47 +27,51 @@ def _rescaled(override: Override, worth: Fraction) -> Override:
 
 def score(
     release: Release,
-    names: list[str],
-    marks: dict[str, Marked],
-    overrides: list[Override],
+    shares: Mapping[str, Fraction | None],
+    step_shares: StepShares,
+    overrides: Sequence[Override],
     share_lost: Fraction,
 ) -> Score:
-    """`names` are the student's items. Overridden steps are changed in `marks`."""
+    """`shares` has each of the student's items, with None for one that has no step marks."""
     given = {(each.item, each.step): each for each in overrides}
     applied, items = [], {}
-    for name in (name for name in names if release.is_marked(name)):
-        steps = marks[name].steps if name in marks else []
+    for name in filter(release.is_marked, shares):
+        worth = release.worth(name)
         if whole := given.get((name, "")):
-            applied.append(_rescaled(whole, release.worth(name)))
+            applied.append(_rescaled(whole, worth))
             items[name] = applied[-1].score
             continue
-        for step in steps if given else ():
-            if override := given.get((name, step.name)):
-                applied.append(_rescaled(override, step.max_score))
-                step.score = applied[-1].score
-        items[name] = marks[name].score if name in marks else NOTHING
-
-    earned, possible = sum(items.values(), NOTHING), sum(map(release.worth, items), NOTHING)
-    for name in (name for name in names if name in release.credit):
-        is_full = release.credit[name] == "full" or not possible
-        items[name] = release.worth(name) * (1 if is_full else earned / possible)
+        items[name] = (shares[name] or NOTHING) * worth
+        if any(each.item == name for each in overrides):
+            for step, (earned, weight) in step_shares(name).items():
+                if override := given.get((name, step)):
+                    applied.append(_rescaled(override, weight * worth))
+                    items[name] += applied[-1].score - earned * worth
 
     total = sum(items.values(), NOTHING)
+    if credited := [name for name in shares if name in release.credit]:
+        possible = sum(map(release.worth, items), NOTHING)
+        for name in credited:
+            is_full = release.credit[name] == "full" or not possible
+            items[name] = release.worth(name) * (1 if is_full else total / possible)
+        total = sum(items.values(), NOTHING)
+
     if final := given.get(("", "")):
         applied.append(_rescaled(final, release.max_score))
         return Score(applied[-1].score, items, NOTHING, applied)
-    return Score(total * (1 - share_lost), items, total * share_lost, applied)
+    penalty = total * share_lost if share_lost else NOTHING
+    return Score(total - penalty if penalty else total, items, penalty, applied)
 
 
 def left_unmarked(
-    release: Release, steps_by_item: dict[str, list[str]], overrides: list[Override]
+    release: Release, names: Sequence[str], step_shares: StepShares, overrides: Sequence[Override]
 ) -> list[str]:
-    """The items that the overrides alone do not settle."""
+    """Those of the items that the overrides alone do not settle."""
     given = {(each.item, each.step) for each in overrides}
     return [
         name
-        for name, steps in steps_by_item.items()
-        if release.is_marked(name)
-        and given.isdisjoint([("", ""), (name, "")])
-        and not given.issuperset((name, step) for step in steps)
+        for name in filter(release.is_marked, names)
+        if given.isdisjoint([("", ""), (name, "")])
+        if not any(each.item == name for each in overrides)
+        or not given.issuperset((name, step) for step in step_shares(name))
     ]

@@ -1,13 +1,19 @@
-"""Who is in a release: bringing it up to date with a roster."""
+"""Who is in a course: bringing it up to date with a roster."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...support.errors import InputError
 from ...support.phrases import listed
+from ..store.entries import Person
+from ..store.events import Kind, Role
 from .lookup import People
 from .roster import Student, folded
+
+if TYPE_CHECKING:
+    from ..store.course_record import CourseRecord
 
 
 class Enrolment(NamedTuple):
@@ -16,8 +22,12 @@ class Enrolment(NamedTuple):
     notes: list[str]
 
 
-def enrol(enrolled: list[Student], roster: list[Student], file: Path) -> Enrolment:
-    """Nobody leaves, since a roster may list only the latecomers."""
+def enrol(
+    enrolled: list[Student], roster: list[Student], file: Path, left: Collection[str] = ()
+) -> Enrolment:
+    """Nobody leaves, since a roster may list only the latecomers. Those who have `left` stay out."""
+    leavers = [student.id for student in roster if student.id in left]
+    roster = [student for student in roster if student.id not in left]
     rows = {student.id: student for student in roster}
     known = {student.id for student in enrolled}
     added = [student for student in roster if student.id not in known]
@@ -30,10 +40,51 @@ def enrol(enrolled: list[Student], roster: list[Student], file: Path) -> Enrolme
         notes.append(f"Names have changed, though not on the sheets made earlier: {listed(renamed)}.")
     if absent:
         notes.append(
-            f"Not in this roster, but kept in the release: {listed([student.id for student in absent])}."
+            f"Not in this roster, but still enrolled: {listed([student.id for student in absent])}."
             " For anyone who has left, run stepmark unenrol."
         )
+    if leavers:
+        notes.append(
+            f"In this roster, but unenrolled: {listed(leavers)}. For anyone who has come back, run stepmark"
+            " unenrol with --undo."
+        )
     return Enrolment(kept + added, added, notes)
+
+
+def as_student(person: Person) -> Student:
+    return Student(person.id, person.name, person.columns)
+
+
+def save_students(course: "CourseRecord", students: Iterable[Student]) -> bool:
+    """Enrols those who are not, and corrects the others. Returns whether anything changed."""
+    with course.transaction():
+        known = {each.id: each for each in course.people.read()}
+        start = 1 + max((each.position for each in known.values()), default=0)
+        present = {each.id: as_student(each) for each in known.values() if not each.left}
+        changed = [each for each in students if each != present.get(each.id)]
+        course.people.save(
+            (
+                Person(each.id, Role.STUDENT, each.name, each.columns, at)
+                for at, each in enumerate(changed, start)
+            ),
+            update=["name", "columns", "left"],
+        )
+        course.log(
+            course.event(Kind.DETAILS_CHANGED, each.id, name=each.name, email=each.email or "")
+            if each.id in present
+            else course.event(Kind.CAME_BACK if each.id in known else Kind.JOINED, each.id)
+            for each in changed
+        )
+    return bool(changed)
+
+
+def refuse_shared_emails(students: Iterable[Student], file: Path) -> None:
+    """A link that is mailed to one of them would let the other in."""
+    owners: dict[str, str] = {}
+    for student in students:
+        if student.email and (owner := owners.setdefault(folded(student.email), student.id)) != student.id:
+            cause = f"both have the email {student.email}; each person needs their own"
+            raise InputError(cause, file, f"students '{owner}' and '{student.id}'")
 
 
 def _updated(student: Student, row: Student) -> Student:

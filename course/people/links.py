@@ -2,38 +2,56 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import bindparam, select
 
-from ..releases.record import Record
+from ..store import schema
+from ..store.course_record import CourseRecord
 from ..store.entries import now
-from ..store.schema import links, logins
+from ..store.events import Actor, Event, Kind, Role
+from ..store.rows import Rows
 
 LOGIN_LIFETIME = timedelta(days=30)
 MOST_LOGINS = 20  # per link; the oldest gives way
 
-_HOLDER_OF_LOGIN = (
-    select(links.c.role, links.c.student_id)
-    .join_from(logins, links, logins.c.link == links.c.digest)
-    .where(
-        logins.c.release == bindparam("release"),
-        logins.c.digest == bindparam("digest"),
-        logins.c.expires > bindparam("time"),
-    )
-)
+INSTRUCTOR = Actor(Role.INSTRUCTOR)  # of a course that lists no staff
 
 
 @dataclass(frozen=True, slots=True)
-class Holder:
-    role: Literal["student", "instructor"]
-    student_id: str = ""
+class Link:
+    digest: str
+    role: Role
+    person: str
+    only_release: str  # for which it was made, before that joined the course
+    made: datetime
+
+    @property
+    def holder(self) -> Actor:
+        return Actor(self.role, self.person)
+
+    def opens(self, release_id: str) -> bool:
+        """A staff link to one week may have been lent, so it never comes to open the exam's keys."""
+        return self.role is Role.STUDENT or self.only_release in ("", release_id)
 
 
-INSTRUCTOR = Holder("instructor")
+@dataclass(frozen=True, slots=True)
+class _Login:
+    digest: str
+    link: str
+    expires: datetime
+
+
+_links, _logins = schema.links.c, schema.logins.c
+_LINK_OF_LOGIN = select(*(_links[name] for name in Link.__slots__)).where(
+    _logins.course == bindparam("course"),
+    _logins.digest == bindparam("digest"),
+    _logins.expires > bindparam("time"),
+    _links.course == _logins.course,
+    _links.digest == _logins.link,
+)
 
 
 def _new_token() -> str:
@@ -47,64 +65,66 @@ def _digest(token: str) -> str:
 
 @dataclass(frozen=True)
 class Links:
-    record: Record
+    course: CourseRecord
 
-    def make(self, holders: Iterable[Holder]) -> dict[Holder, str]:
-        """A new token for each. Their earlier links and logins stop working."""
-        tokens = {holder: _new_token() for holder in holders}
-        shared = {"release": self.record.release.id, "made": now()}
-        rows = [
-            shared | {"role": holder.role, "student_id": holder.student_id, "digest": _digest(token)}
-            for holder, token in tokens.items()
-        ]
-        self.record.database.upsert(links, rows)
+    @property
+    def rows(self) -> Rows[Link]:
+        return self.course.rows(schema.links, Link)
+
+    @property
+    def _logins(self) -> Rows[_Login]:
+        return self.course.rows(schema.logins, _Login)
+
+    def make(self, holders: Iterable[Actor], *, replacing: bool = True) -> dict[Actor, str]:
+        """A new token for each. Their earlier links and logins stop working, unless not `replacing`."""
+        tokens, time = {holder: _new_token() for holder in holders}, now()
+        with self.course.transaction():
+            self._remove(tokens if replacing else ())
+            self.rows.add(
+                Link(_digest(token), each.role, each.id, "", time) for each, token in tokens.items()
+            )
+            self.course.log(self._event(Kind.LINK_MADE, each) for each in tokens)
         return tokens
 
-    def holders(self) -> set[Holder]:
-        query = select(links.c.role, links.c.student_id).where(links.c.release == self.record.release.id)
-        with self.record.database.transaction(write=False) as connection:
-            return {Holder(*row) for row in connection.execute(query)}
+    def holders(self) -> set[Actor]:
+        return {each.holder for each in self.rows.read()}
 
-    def revoke(self, holders: Iterable[Holder]) -> int:
+    def revoke(self, holders: Collection[Actor]) -> int:
         """Returns how many had a link. A login lasts only as long as its link."""
-        ours = delete(links).where(links.c.release == self.record.release.id)
-        with self.record.transaction() as connection:
-            return sum(
-                connection.execute(
-                    ours.where(links.c.role == holder.role, links.c.student_id == holder.student_id)
-                ).rowcount
-                for holder in holders
-            )
+        with self.course.transaction():
+            revoked = self._remove(set(holders))
+            self.course.log(self._event(Kind.LINK_REVOKED, each) for each in revoked)
+        return len(revoked)
 
-    def holder_of_link(self, token: str) -> Holder | None:
-        query = select(links.c.role, links.c.student_id).where(
-            links.c.release == self.record.release.id, links.c.digest == _digest(token)
-        )
-        with self.record.database.transaction(write=False) as connection:
-            row = connection.execute(query).first()
-        return None if row is None else Holder(*row)
+    def _remove(self, holders: Collection[Actor]) -> set[Actor]:
+        theirs = [each for each in self.rows.read() if each.holder in holders]
+        for link in theirs:
+            self.rows.remove(digest=link.digest)
+        return {each.holder for each in theirs}
+
+    def _event(self, kind: Kind, holder: Actor) -> Event:
+        if holder.role is Role.STUDENT:
+            return self.course.event(kind, holder.id)
+        return self.course.event(kind, person=f"for {holder.id or 'the instructor'}")
+
+    def with_token(self, token: str) -> Link | None:
+        return self.rows.first(digest=_digest(token))
 
     def log_in(self, link_token: str, time: datetime) -> str:
         """The token for a cookie."""
         token, link = _new_token(), _digest(link_token)
-        newest = select(logins.c.digest).where(logins.c.link == link).order_by(logins.c.expires.desc())
-        with self.record.transaction() as connection:
-            if surplus := connection.scalars(newest).all()[MOST_LOGINS - 1 :]:
-                connection.execute(delete(logins).where(logins.c.link == link, logins.c.digest.in_(surplus)))
-            row = {"release": self.record.release.id, "digest": _digest(token), "link": link}
-            connection.execute(insert(logins), row | {"expires": time + LOGIN_LIFETIME})
+        with self.course.transaction():
+            newest = sorted(self._logins.read(link=link), key=lambda each: each.expires, reverse=True)
+            for surplus in newest[MOST_LOGINS - 1 :]:
+                self._logins.remove(digest=surplus.digest)
+            self._logins.add([_Login(_digest(token), link, time + LOGIN_LIFETIME)])
         return token
 
-    def holder_of_login(self, token: str, time: datetime) -> Holder | None:
-        wanted = {"release": self.record.release.id, "digest": _digest(token), "time": time}
-        with self.record.database.transaction(write=False) as connection:
-            row = connection.execute(_HOLDER_OF_LOGIN, wanted).first()
-        return None if row is None else Holder(*row)
+    def of_login(self, token: str, time: datetime) -> Link | None:
+        wanted = {"course": self.course.id, "digest": _digest(token), "time": time}
+        with self.course.database.transaction(write=False) as connection:
+            row = connection.execute(_LINK_OF_LOGIN, wanted).first()
+        return None if row is None else Link(*row)
 
     def log_out(self, token: str) -> None:
-        with self.record.transaction() as connection:
-            connection.execute(
-                delete(logins).where(
-                    logins.c.release == self.record.release.id, logins.c.digest == _digest(token)
-                )
-            )
+        self._logins.remove(digest=_digest(token))

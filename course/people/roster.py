@@ -53,6 +53,9 @@ NAMES = {
 }
 PEOPLE_COLUMNS = {"id": ID_TITLES, **IDENTIFIERS, **NAMES}
 
+_GROUPS = {
+    header_key(title) for title in _titles("Group, Groups, Section, Ομάδα, Ομάδες, Τμήμα, Grupa, Grupy")
+}
 _CANVAS_ROWS = {header_key(title) for title in ("Points Possible", "Muted", "Manual Posting")}
 _CANVAS_TEST_STUDENT = {header_key(name) for name in ("Student, Test", "Test Student")}
 _TOTALS = {header_key(word) for word in _titles("Total, Sum, Count, Average, Σύνολο, Razem, Suma")}
@@ -70,6 +73,12 @@ class Student:
         cells = {header_key(title): cell for title, cell in self.columns.items()}
         found = next((cells[key] for key in map(header_key, IDENTIFIERS[kind]) if key in cells), None)
         return participant_number(found) if found and kind == "participant" else found
+
+    @property
+    def groups(self) -> list[str]:
+        """Moodle lists several in one cell."""
+        cell = next((cell for title, cell in self.columns.items() if header_key(title) in _GROUPS), "")
+        return [*filter(None, map(str.strip, [cell, *re.split("[,;]", cell)]))]
 
     @property
     def email(self) -> str | None:

@@ -37,21 +37,38 @@ def marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
     return changes
 
 
+def needs_new_sheets(release: Release, wanted: Assignment) -> bool:
+    try:
+        marking_changes(release, wanted)
+    except InputError:
+        return True
+    return bool(_edited_files(release))
+
+
 def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
-    notes = [f"The assignment's '{name}' has changed. Marks follow at the next regrade." for name in changes]
+    notes = [f"The assignment's '{name}' has changed." for name in changes]
+    if "carried" in changes:
+        notes.append("Work that has its marks keeps them until you run stepmark regrade.")
     if any(name in changes for name in PRINTED_KEYS):
         notes.append(f"The sheets made earlier do not show this, so tell the class. {TO_REPLACE}.")
     try:
-        files = _own_files(release)
+        files = _edited_files(release)
     except StepmarkError as error:
         return [*notes, f"{error}\nAny new sheet is drawn with the code that the release has kept."]
     notes += [
         f"{file} has been edited, and the sheets made earlier still show its old version. {TO_REPLACE}."
         for file in files
+    ]
+    return notes
+
+
+def _edited_files(release: Release) -> list[Path]:
+    return [
+        file
+        for file in _own_files(release)
         if (copy := release.folder / COURSE_COPY / file.relative_to(release.course)).exists()
         and copy.read_bytes() != file.read_bytes()
     ]
-    return notes
 
 
 def _own_files(release: Release) -> list[Path]:

@@ -1,95 +1,80 @@
-"""Generating a release, or completing one with the students that it lacks."""
+"""Making one release, or completing it: a plan, then its files in a hidden folder, then all in place."""
 
-import codecs
 import dataclasses
 import json
 import secrets
 import shutil
-from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...exercises.authoring.params import params_json
 from ...exercises.library import OWN_FOLDERS, Library
 from ...generator.variants import personal_seed
-from ...support.errors import InputError, unknown
-from ...support.files import move, move_missing, staging_folder, write_text
-from ...support.text_files import read_text
+from ...support.errors import InputError
+from ...support.files import move_missing, write_text
 from ...support.workers import Progress, each_result
-from ...templates.language import language_for
 from ..assignments.assignment import Assignment
-from ..assignments.assignment_file import read_assignment
-from ..people.enrolment import enrol
-from ..people.roster import Student, read_roster
+from ..people.roster import Student
+from ..store.events import Kind
 from .edits import change_notes, marking_changes
 from .kept_code import COURSE_COPY
-from .release import HANDOUTS, LOCK, MANIFEST, SECRET, Release, held_release, open_release
-from .sheets import draw_items, files_of, install_handouts, stage_folders, stage_student
+from .release import HANDOUTS, LOCK, MANIFEST, PRIVATE, SECRET, Release
+from .retired import bring_back_sheet
+from .sheets import draw_items, files_of, install_handouts, secret_of, stage_folders, stage_student
 
-FORMATS = ("html", "pdf")
+if TYPE_CHECKING:
+    from ..store.course_record import CourseRecord
+
 PROBES = 3  # variants of each item whose numbers go into the release's id, so that it follows the draw's code
+
+Existing = tuple[Release, list[Student]]
 
 
 @dataclass(frozen=True)
-class Generated:
-    release: Release
-    students: list[Student]  # everyone in the release
-    added: list[Student]
-    notes: list[str]
+class Output:
+    paper: str | None = None  # the size of the PDFs, if any are wanted
+    jobs: int | None = None
+    progress: Progress | None = None
 
 
-def generate(
-    assignment: Path | str,
-    roster: Path | str,
-    out: Path | str,
-    *,
-    formats: Sequence[str] = ("html",),
-    paper: str = "a4",
-    secret_file: Path | str | None = None,
-    encoding: str | None = None,
-    replace: bool = False,
-    jobs: int | None = None,
-    progress: Progress | None = None,
-) -> Generated:
-    """Nothing is written unless all of it can be, and no sheet is replaced unless that is asked for."""
-    out, course = Path(out), Path(assignment).parent
-    for name in formats:
-        if name not in FORMATS:
-            raise InputError(unknown("format", name, FORMATS), place="--format")
-    is_continued = (out / MANIFEST).exists() and not replace
-    wanted = read_assignment(Path(assignment), open_release(out)[0].assignment if is_continued else None)
-    listed = read_roster(Path(roster), _code_page(encoding) or language_for(wanted.language).code_page)
-    secret = read_secret(Path(secret_file)) if secret_file else None
+@dataclass
+class Plan:
+    release: Release  # as it will be
+    secret: str
+    existing: Existing | None = None  # what is in its folder now
+    is_new: bool = True  # and so replaces anything that exists
+    changes: dict[str, object] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    students: list[Student] = field(default_factory=list)  # all who will have a sheet
 
-    with held_release(out) if (out / MANIFEST).exists() else nullcontext() as existing:
-        if existing and not replace:
-            secret, enrolled = _existing_secret(existing[0], secret), existing[1]
-            release, notes = _continued(existing[0], wanted, course)
-        else:
-            if not existing and any((out / name).exists() for name in ("students", "private")):
-                raise InputError(
-                    f"holds handouts or keys but no {MANIFEST.as_posix()}; choose another folder", out
-                )
-            secret, enrolled, notes = secret or secrets.token_hex(32), [], []
-            release = Release(out, _release_id(wanted, course, secret), wanted, course)
-        students, added, roster_notes = enrol(enrolled, listed.students, Path(roster))
-        pdf_paper = paper if "pdf" in formats else None
-        with staging_folder(out) as staging:
-            _stage_private(release, staging, secret, students, is_continued)
-            _stage_students(release, staging, secret, enrolled, added, pdf_paper, jobs, progress)
-            if existing and replace:
-                from .replacement import check_replaceable, retire
-
-                notes = [*check_replaceable(*existing, release), retire(existing[0], staging)]
-            elif not existing and (out / MANIFEST).exists():
-                raise InputError("was generated by another command in the meantime", out)
-            _install(release, staging)
-    return Generated(release, students, added, listed.notes + notes + roster_notes)
+    @property
+    def added(self) -> list[Student]:
+        had = {each.id for each in self.existing[1]} if self.existing and not self.is_new else set()
+        return [each for each in self.students if each.id not in had]
 
 
-def _continued(release: Release, wanted: Assignment, course: Path) -> tuple[Release, list[str]]:
+def plan_new(
+    wanted: Assignment, course: Path, out: Path, secret: str | None, existing: Existing | None
+) -> Plan:
+    if not existing and any((out / name).exists() for name in (HANDOUTS, PRIVATE)):
+        raise InputError(f"holds handouts or keys but no {MANIFEST.as_posix()}; choose another folder", out)
+    secret = secret or secrets.token_hex(32)
+    plan = Plan(Release(out, _release_id(wanted, course, secret), wanted, course), secret, existing)
+    if existing:
+        from .replacement import check_replaceable
+
+        plan.notes += check_replaceable(*existing, plan.release)
+    return plan
+
+
+def plan_continued(existing: Existing, wanted: Assignment, course: Path, secret: str | None) -> Plan:
+    release = existing[0]
+    if secret not in (None, stored := secret_of(release)):
+        raise InputError(
+            "was generated with another secret, which its students' numbers depend on", release.folder
+        )
     changes = marking_changes(release, wanted)
     updated = dataclasses.replace(
         release, course=course, assignment=release.assignment.model_copy(update=changes)
@@ -100,7 +85,7 @@ def _continued(release: Release, wanted: Assignment, course: Path) -> tuple[Rele
             f"This is a timed quiz, so its sheets have moved to {updated.handouts}. If they were already"
             " handed out, add --replace for new numbers."
         )
-    return updated, notes
+    return Plan(updated, stored, existing, False, changes, notes)
 
 
 def _release_id(assignment: Assignment, course: Path, secret: str) -> str:
@@ -116,74 +101,41 @@ def _release_id(assignment: Assignment, course: Path, secret: str) -> str:
     return f"{personal_seed(secret, 'release', assignment.title, drawing):064x}"[:6]
 
 
-def _stage_private(
-    release: Release, staging: Path, secret: str, students: list[Student], is_continued: bool
-) -> None:
+def stage(plan: Plan, staging: Path, output: Output) -> None:
+    """The newcomers' files, and those that anyone else lacks. An earlier key is used again."""
+    release = plan.release
+    _stage_private(plan, staging)
+    tasks = [(each, False) for each in plan.students] if plan.is_new else _lacking(plan, bool(output.paper))
+    job = partial(_stage_one, release.for_one_run(), staging, plan.secret, output.paper)
+    for _done in each_result(job, tasks, output.jobs, output.progress, makes_pdfs=bool(output.paper)):
+        pass
+
+
+def _stage_private(plan: Plan, staging: Path) -> None:
+    release = plan.release
     stage_folders(release, staging)
     write_text(staging / "private/.gitignore", "*\n")
     write_text(staging / LOCK, "")
     # A later exercise file could stop the copy from loading. Later questions can be on a newcomer's sheet.
-    for name in ("questions",) if is_continued else OWN_FOLDERS:
+    for name in OWN_FOLDERS if plan.is_new else ("questions",):
         if own := release.library.own_folder(name):
             shutil.copytree(
                 own, staging / COURSE_COPY / name, ignore=shutil.ignore_patterns(".*", "__pycache__")
             )
-    write_text(staging / SECRET, secret + "\n")
-    write_text(staging / MANIFEST, release.manifest_text(students))
+    if plan.is_new:
+        write_text(staging / SECRET, plan.secret + "\n")
+        write_text(staging / MANIFEST, release.manifest_text(plan.students))
 
 
-def _install(release: Release, staging: Path) -> None:
-    """A new release appears at once. In an old one keys go first, so that no sheet lacks its key."""
-    out = release.folder
-    if not out.exists():
-        move_missing(staging, out)
-        return
-    move_missing(staging / "private", out / "private")
-    if (staging / MANIFEST).exists():
-        move({staging / MANIFEST: out / MANIFEST})
-    install_handouts(release, staging)
-
-
-def _code_page(encoding: str | None) -> str | None:
-    try:
-        return encoding and codecs.lookup(encoding).name
-    except (LookupError, ValueError):
-        raise InputError(
-            unknown("encoding", encoding or "", ["cp1250", "cp1252", "cp1253"]), place="--encoding"
-        ) from None
-
-
-def read_secret(path: Path) -> str:
-    if secret := read_text(path).strip():
-        return secret
-    raise InputError("the secret is empty", path)
-
-
-def _existing_secret(release: Release, secret: str | None) -> str:
-    stored = read_secret(release.folder / SECRET)
-    if secret not in (None, stored):
-        raise InputError(
-            "was generated with another secret, which its students' numbers depend on", release.folder
-        )
-    return stored
-
-
-def _stage_students(
-    release: Release,
-    staging: Path,
-    secret: str,
-    enrolled: list[Student],
-    added: list[Student],
-    paper: str | None,
-    jobs: int | None,
-    progress: Progress | None,
-) -> None:
-    """The newcomers, and anyone else who lacks a file. An earlier key is used again."""
-    lacking = [each for each in enrolled if not all(map(Path.exists, files_of(release, each, bool(paper))))]
-    tasks = [(each, release.key_file(each).exists()) for each in lacking] + [(each, False) for each in added]
-    stage = partial(_stage_one, release.for_one_run(), staging, secret, paper)
-    for _done in each_result(stage, tasks, jobs, progress, makes_pdfs=bool(paper)):
-        pass
+def _lacking(plan: Plan, with_pdfs: bool) -> list[tuple[Student, bool]]:
+    """Each with whether they have a key."""
+    release = plan.release
+    lacking = [
+        each for each in plan.students if not all(map(Path.exists, files_of(release, each, with_pdfs)))
+    ]
+    for student in lacking:
+        bring_back_sheet(release, student)
+    return [(each, release.key_file(each).exists()) for each in lacking]
 
 
 def _stage_one(
@@ -192,3 +144,45 @@ def _stage_one(
     student, has_key = task
     items = release.items(student) if has_key else draw_items(release, secret, student)
     stage_student(release, staging, student, items, paper)
+
+
+def install(plan: Plan, staging: Path, course: "CourseRecord | None") -> None:
+    """A new release appears at once. In an old one keys go first, so that no sheet lacks its key.
+
+    `course` is the record of the release that exists, if anything is to change there.
+    """
+    release, out = plan.release, plan.release.folder
+    if not plan.existing and (out / MANIFEST).exists():
+        raise InputError("was generated by another command in the meantime", out)
+    if not out.exists():
+        move_missing(staging, out)
+        return
+    if plan.existing and plan.is_new:
+        from .replacement import replace_release
+
+        plan.notes.append(replace_release(plan.existing[0], release, plan.students, staging, course))
+    move_missing(staging / PRIVATE, out / PRIVATE)
+    if course and not plan.is_new:
+        _record_changes(plan, course)
+    install_handouts(release, staging)
+
+
+def has_changes(plan: Plan) -> bool:
+    """For the record."""
+    before = plan.existing
+    return bool(before and (plan.students != before[1] or plan.release.settings() != before[0].settings()))
+
+
+def _record_changes(plan: Plan, course: "CourseRecord") -> None:
+    from .publication import closing_note
+    from .record import Record
+
+    if not has_changes(plan):
+        return
+    record, values = Record(plan.release, course), plan.release.assignment.model_dump()
+    with record.transaction():
+        record.add_sheets(plan.added)
+        record.save_settings()
+        record.log(record.event(Kind.SETTING_CHANGED, name=name, value=values[name]) for name in plan.changes)
+    if plan.added or plan.changes:
+        plan.notes += closing_note(record, [each.id for each in plan.added])

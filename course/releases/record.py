@@ -1,38 +1,91 @@
-"""Reading and changing one release's record."""
+"""Reading and changing one release's part of its course's record."""
 
+import json
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, fields, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import Connection, Table, delete, insert, select, update
+from sqlalchemy import Connection, Table, func, select, update
 
-from ...support.errors import InputError
-from ...support.text_files import read_text
+from ..people.enrolment import as_student, save_students
 from ..people.lookup import People
+from ..people.roster import Student
 from ..store import schema
-from ..store.database import Database, postgres_url
-from ..store.entries import Event, Extension, Mark, Override, State, Submission, digest_of, pack
-from .release import Release, open_release
+from ..store.course_record import CourseRecord
+from ..store.database import Database
+from ..store.entries import (
+    Extension,
+    HeldMark,
+    Mark,
+    Marking,
+    Override,
+    ReleaseState,
+    Sheet,
+    Sighting,
+    State,
+    Submission,
+    digest_of,
+    now,
+    pack,
+)
+from ..store.events import Actor, Event, Kind
+from ..store.home import Home, read_home
+from ..store.rows import Rows
+from .allowances import Allowance, allowance
+from .publication import SETTING, Publication
+from .publication import State as Results
+from .release import PRIVATE, Release, open_release, read_manifest, with_settings
 
-SQLITE_FILE = Path("private/record.sqlite")
-URL_FILE = Path("private/database")
+Entry = TypeVar("Entry")
 
-Entry = TypeVar("Entry", Submission, Mark, Extension, Override, Event)
+_SHARED_WITH_TRIAL = (schema.extensions, schema.overrides, schema.sheets)
 
 
 def open_record(release: Release) -> "Record":
-    """Creates or upgrades the record if need be. The release itself says where it is kept."""
-    if not (release.folder / URL_FILE).exists():
-        return Record(release, Database(release.folder / SQLITE_FILE))
+    """Upgrades the record if need be. A release that has none yet becomes a course of its own."""
+    private = release.folder / PRIVATE
+    home = read_home(private)
+    database = (home or Home(private)).open(create=not home)
+    course = CourseRecord(database, home or Home(private), (home and home.course_id) or release.id)
+    record = Record(release, course)
     try:
-        url = postgres_url(read_text(release.folder / URL_FILE))
-    except InputError as error:
-        raise error.within(release.folder / URL_FILE) from None
-    return Record(release, Database(url))
+        if not course.releases.first(release=release.id):
+            with course.transaction(release.id):
+                # A backup from 0.1.0 has rows for the release, but has yet to take in its manifest.
+                if home and (home.course_id or not (record.has_submissions() or record.count_events())):
+                    raise home.lost()
+                if not course.releases.first(release=release.id):
+                    take_in(course, *read_manifest(release.folder))
+        if not home:
+            course.home.write(private)
+    except BaseException:
+        record.close()
+        raise
+    return record
+
+
+def take_in(course: CourseRecord, release: Release, students: list[Student]) -> "Record":
+    """Starts a release's part of the record from its manifest."""
+    record = Record(release, course)
+    with course.transaction() as connection:
+        known = {each.id for each in course.people.read()}
+        save_students(course, [each for each in students if each.id not in known])
+        record.sheets.remove()
+        record.add_sheets(students)
+        record.save_settings()
+        # In a record of 0.1.0, an override was of the present sheet, and publishing ended nobody's time.
+        overrides = schema.overrides.c
+        for student_id, number in release.sheets.items():
+            theirs = overrides.release == release.id, overrides.student_id == student_id, overrides.item != ""
+            connection.execute(update(schema.overrides).where(*theirs).values(sheet=number))
+        waiting = Publication(release.assignment, now(), Results.WAITING)
+        if release.assignment.deadline and not waiting.has_class_finished:
+            record.rows(schema.settings, _Setting).remove(name=SETTING)
+    return record
 
 
 @contextmanager
@@ -43,12 +96,18 @@ def class_record(folder: Path | str) -> Iterator[tuple["Record", People]]:
         yield record, People(students)
 
 
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    name: str
+    value: Any
+
+
 @dataclass(frozen=True)
 class Record:
     """Each method is atomic, and `transaction` makes several so. With no student, it reads the class."""
 
     release: Release
-    database: Database
+    course: CourseRecord
     is_trial: bool = False
 
     def __enter__(self) -> Self:
@@ -58,141 +117,185 @@ class Record:
         self.close()
 
     def close(self) -> None:
-        self.database.engine.dispose()
+        self.course.close()
+
+    @property
+    def database(self) -> Database:
+        return self.course.database
 
     def trial(self) -> "Record":
         """The same extensions and overrides, with submissions and marks that the real class never sees."""
         return replace(self, is_trial=True)
 
+    def acting_as(self, actor: Actor) -> "Record":
+        return replace(self, course=replace(self.course, actor=actor))
+
     def transaction(self, student_id: str | None = None) -> AbstractContextManager[Connection]:
         """Transactions for one student take turns, across processes."""
-        return self.database.transaction(lock=student_id and f"{self.release.id} {student_id}")
+        return self.course.transaction(student_id and f"{self.release.id} {student_id}")
 
-    def submit(self, student_id: str, text: str, time: datetime) -> Submission:
-        """Takes an answer file's text from a server. It is on disk once the transaction ends."""
-        packed, digest, sheet = pack(text), digest_of(text), self.release.sheet_number(student_id)
-        submission = Submission(secrets.token_hex(6), student_id, "server", "", time, packed, digest, sheet)
-        with self.transaction(student_id) as connection:
-            connection.execute(insert(schema.submissions), self._rows(schema.submissions, [submission]))
+    def rows(self, table: Table, kind: type[Entry]) -> Rows[Entry]:
+        is_apart = self.is_trial and table not in _SHARED_WITH_TRIAL
+        return Rows(self.database, table, kind, f"{self.release.id} trial" if is_apart else self.release.id)
+
+    @property
+    def sheets(self) -> Rows[Sheet]:
+        return self.rows(schema.sheets, Sheet)
+
+    @property
+    def sightings(self) -> Rows[Sighting]:
+        return self.rows(schema.sightings, Sighting)
+
+    @property
+    def markings(self) -> Rows[Marking]:
+        return self.rows(schema.markings, Marking)
+
+    @property
+    def held_marks(self) -> Rows[HeldMark]:
+        return self.rows(schema.held_marks, HeldMark)
+
+    @property
+    def marks(self) -> Rows[Mark]:
+        return self.rows(schema.marks, Mark)
+
+    def read_release(self) -> tuple[Release, list[Student]]:
+        """As it stands now, with the students who have a sheet and have not left."""
+        with self.database.transaction(write=False):
+            state = self.course.releases.first(release=self.release.id)
+            sheets, people = {each.student_id: each for each in self.sheets.read()}, self.course.students()
+        if not state:
+            raise self.course.home.lost()
+        redrawn = [each for each in sheets.values() if each.sheet > 1]
+        numbers = {each.student_id: each.sheet for each in redrawn}
+        release = with_settings(self.release.folder, self.release.id, state.settings, numbers)
+        firsts = {each.student_id: each.first for each in redrawn if each.first < each.sheet}
+        students = [as_student(each) for each in people if each.id in sheets and not each.left]
+        return replace(release, first_sheets=firsts), students
+
+    def save_settings(self) -> None:
+        """Those of this record's `release`."""
+        with self.transaction():
+            self.course.releases.save([ReleaseState(self.release.id, self.release.settings())])
+            self.course.revise()
+
+    def add_sheets(self, students: Iterable[Student]) -> None:
+        numbers = ((each.id, self.release.sheet_number(each.id)) for each in students)
+        self.sheets.add(Sheet(student_id, number, number) for student_id, number in numbers)
+
+    def submit(
+        self, student_id: str, answers: Mapping[str, Mapping[str, str]], text: str, time: datetime
+    ) -> Submission:
+        """Takes answers from a server, with `text` as the copy that people read."""
+        submission = Submission(
+            secrets.token_hex(6),
+            student_id,
+            "server",
+            "",
+            time,
+            pack(text),
+            digest_of(text),
+            self.release.sheet_number(student_id),
+            packed_answers=pack(json.dumps(answers)),
+        )
+        self.add_submissions([submission])
         return submission
 
     def add_submissions(self, submissions: Iterable[Submission]) -> None:
         """One that is there already keeps its text and source."""
-        rows = self._rows(schema.submissions, submissions)
+        time = now()
         changing = ["batch", "origin", "time", "problem", "state", "fault", "named", "dated"]
-        self.database.upsert(schema.submissions, rows, update=changing)
+        received = (each if each.received else replace(each, received=time) for each in submissions)
+        self.rows(schema.submissions, Submission).save(received, update=changing)
 
     def remove_submissions(self, submissions: Iterable[Submission]) -> None:
         for each in submissions:
-            self._remove(schema.submissions, student_id=each.student_id, receipt=each.receipt)
+            self.rows(schema.submissions, Submission).remove(student_id=each.student_id, receipt=each.receipt)
 
     def accept(self, student_id: str, receipt: str | None) -> None:
         """Makes this submission count, whatever else the student hands in. None undoes that."""
-        table = schema.submissions
-        with self.transaction(student_id) as connection:
-            mine = update(table).where(*self._where(table, student_id=student_id))
-            connection.execute(mine.where(table.c.state == State.ACCEPTED).values(state=State.HANDED_IN))
-            connection.execute(mine.where(table.c.receipt == (receipt or "")).values(state=State.ACCEPTED))
+        with self.transaction(student_id):
+            self.add_submissions(
+                replace(each, state=State.ACCEPTED if each.receipt == receipt else State.HANDED_IN)
+                for each in self.submissions(student_id)
+                if each.is_accepted or each.receipt == receipt
+            )
 
     def submissions(self, student_id: str | None = None) -> list[Submission]:
         """Oldest first, after those with no time."""
-        found = self._read(schema.submissions, Submission, student_id)
         return sorted(
-            found,
+            self.rows(schema.submissions, Submission).read(student_id=student_id),
             key=lambda each: (each.time.timestamp() if each.time else 0, each.batch, each.name, each.receipt),
         )
 
     def has_submissions(self) -> bool:
-        table = schema.submissions
-        matched = select(table.c.receipt).where(*self._where(table), table.c.student_id != "")
+        table, owner = schema.submissions.c, self.rows(schema.submissions, Submission).owner
+        matched = select(table.receipt).where(table.release == owner, table.student_id != "")
         with self.database.transaction(write=False) as connection:
             return connection.scalar(matched.limit(1)) is not None
 
-    def marks(self, student_id: str | None = None) -> dict[str, Mark]:
-        """As last graded, by student."""
-        return {mark.student_id: mark for mark in self._read(schema.marks, Mark, student_id)}
-
-    def save_marks(self, marks: Iterable[Mark]) -> None:
-        self.database.upsert(schema.marks, self._rows(schema.marks, marks))
-
     def extensions(self, student_id: str | None = None) -> dict[str, Extension]:
-        return {each.student_id: each for each in self._read(schema.extensions, Extension, student_id)}
+        found = self.rows(schema.extensions, Extension).read(student_id=student_id)
+        return {each.student_id: each for each in found}
 
     def save_extensions(self, extensions: Iterable[Extension]) -> None:
-        self.database.upsert(schema.extensions, self._rows(schema.extensions, extensions))
+        self.rows(schema.extensions, Extension).save(extensions)
 
     def remove_extension(self, student_id: str) -> bool:
-        return self._remove(schema.extensions, student_id=student_id)
+        return bool(self.rows(schema.extensions, Extension).remove(student_id=student_id))
 
-    def deadline(self, student_id: str) -> datetime | None:
-        return self.deadline_with(self.extensions(student_id).values())
+    def allowances(self, student_id: str | None = None) -> dict[str, Allowance]:
+        """Of the students who have an extension or a standing arrangement."""
+        with self.database.transaction(write=False):
+            extensions = self.extensions(student_id)
+            standing = {
+                each.student_id: each for each in self.course.arrangements.read(student_id=student_id)
+            }
+        return {
+            each: allowance(self.release.assignment, extensions.get(each), standing.get(each))
+            for each in extensions | standing
+        }
 
-    def last_deadline(self) -> datetime | None:
-        """Until then, somebody may still be working on time."""
-        return self.deadline_with(self.extensions().values())
-
-    def deadline_with(self, extensions: Iterable[Extension]) -> datetime | None:
-        """An extension never shortens the time, even if the class's deadline has since moved past it."""
-        due, is_timed = self.release.assignment.deadline, self.release.assignment.minutes is not None
-        if due is None:
-            return None
-        # In a timed quiz, the deadline would otherwise cut extra minutes off.
-        ends = (
-            max(due, each.until or due).astimezone(UTC) + timedelta(minutes=each.extra_minutes * is_timed)
-            for each in extensions
-        )
-        return max([due, *ends]).astimezone(due.tzinfo)  # days late are counted on its clock
+    def allowance(self, student_id: str) -> Allowance:
+        return self.allowances(student_id).get(student_id) or allowance(self.release.assignment)
 
     def overrides(self, student_id: str | None = None) -> list[Override]:
-        found = self._read(schema.overrides, Override, student_id)
+        found = self.rows(schema.overrides, Override).read(student_id=student_id)
         return sorted(found, key=lambda each: (each.student_id, each.item, each.step))
 
     def save_overrides(self, overrides: Iterable[Override]) -> None:
-        self.database.upsert(schema.overrides, self._rows(schema.overrides, overrides))
+        self.rows(schema.overrides, Override).save(overrides)
 
-    def remove_override(self, student_id: str, item: str = "", step: str = "") -> bool:
-        return self._remove(schema.overrides, student_id=student_id, item=item, step=step)
+    def remove_override(self, override: Override) -> None:
+        """With an event."""
+        part = {"item": override.item, "step": override.step, "sheet": override.sheet}
+        with self.transaction():
+            self.rows(schema.overrides, Override).remove(student_id=override.student_id, **part)
+            self.log([self.event(Kind.OVERRIDE_REMOVED, override.student_id, **part)])
 
     def setting(self, name: str) -> Any:
         """Any JSON value, or None."""
-        table = schema.settings
-        with self.database.transaction(write=False) as connection:
-            return connection.scalar(select(table.c.value).where(*self._where(table, name=name)))
+        found = self.rows(schema.settings, _Setting).first(name=name)
+        return found and found.value
 
     def save_setting(self, name: str, value: Any) -> None:
-        self.database.upsert(
-            schema.settings, [{"release": self._key(schema.settings), "name": name, "value": value}]
-        )
+        self.rows(schema.settings, _Setting).save([_Setting(name, value)])
+
+    def event(
+        self, kind: Kind, student_id: str = "", time: datetime | None = None, /, **details: Any
+    ) -> Event:
+        return self.course.event(kind, student_id, time, **details)
 
     def log(self, events: Iterable[Event]) -> None:
-        rows = self._rows(schema.events, events)
-        self.database.upsert(schema.events, [row | {"id": secrets.token_hex(8)} for row in rows])
+        self.rows(schema.events, Event).add(events)
+
+    def count_events(self) -> int:
+        """It grows with every change."""
+        ours = schema.events.c.release.in_([self.course.id, self.release.id])
+        with self.database.transaction(write=False) as connection:
+            return connection.scalar(select(func.count()).where(ours)) or 0
 
     def events(self, student_id: str | None = None) -> list[Event]:
-        return sorted(
-            self._read(schema.events, Event, student_id), key=lambda each: (each.time, each.student_id)
-        )
-
-    def _key(self, table: Table) -> str:
-        is_apart = self.is_trial and table not in (schema.extensions, schema.overrides)
-        return f"{self.release.id} trial" if is_apart else self.release.id
-
-    def _where(self, table: Table, **equal: Any) -> list[Any]:
-        wanted = {"release": self._key(table)} | equal
-        return [table.c[name] == value for name, value in wanted.items() if value is not None]
-
-    def _rows(self, table: Table, entries: Iterable[Any]) -> list[dict[str, Any]]:
-        key = {"release": self._key(table)}
-        return [key | {name: getattr(entry, name) for name in entry.__slots__} for entry in entries]
-
-    def _read(self, table: Table, kind: type[Entry], student_id: str | None) -> list[Entry]:
-        query = select(*(table.c[each.name] for each in fields(kind)))
-        with self.database.transaction(write=False) as connection:
-            return [
-                kind(*row)
-                for row in connection.execute(query.where(*self._where(table, student_id=student_id)))
-            ]
-
-    def _remove(self, table: Table, **equal: str) -> bool:
-        with self.transaction() as connection:
-            return connection.execute(delete(table).where(*self._where(table, **equal))).rowcount > 0
+        """With those of the whole course."""
+        parts = {self.course.events, self.rows(schema.events, Event)}
+        found = [event for rows in parts for event in rows.read(student_id=student_id)]
+        return sorted(found, key=lambda each: (each.time, each.student_id))

@@ -1,4 +1,8 @@
-"""A release on disk: what was handed out under `students/`, and all that must not be under `private/`."""
+"""A release on disk: what was handed out under `students/`, and all that must not be under `private/`.
+
+Its manifest is written once. Whatever changes later, such as a deadline, a weight or who has a sheet, is in
+the course's record, and `open_release` reads it from there.
+"""
 
 import json
 import os
@@ -23,10 +27,12 @@ from ...templates.text import Text, _
 from ..assignments.assignment import Assignment
 from ..people.lookup import People
 from ..people.roster import Student
+from ..store.home import read_home
 from .issued_items import DRAWN_BY, issued_item
 from .kept_code import COURSE_COPY
 
 FORMAT_VERSION = 1
+PRIVATE = Path("private")
 MANIFEST = Path("private/release.json")
 HANDOUTS = Path("students")
 QUIZ_SHEETS = Path("private/sheets")
@@ -47,10 +53,23 @@ class Release:
     points: dict[str, float] = field(default_factory=dict)  # of the items reweighted since; 0 drops one
     credit: dict[str, Credit] = field(default_factory=dict)  # for items that are worth points but not marked
     sheets: dict[str, int] = field(default_factory=dict)  # of the students who were drawn a new sheet
+    first_sheets: dict[str, int] = field(default_factory=dict)  # where an earlier sheet's work still counts
+    _is_retired: bool = field(default=False, kw_only=True)
     _library: Library | None = field(default=None, compare=False, kw_only=True)
 
     def sheet_number(self, student_id: str) -> int:
         return self.sheets.get(student_id, 1)
+
+    def counting_sheets(self, student_id: str) -> range:
+        present = self.sheet_number(student_id)
+        return range(self.first_sheets.get(student_id, present), present + 1)
+
+    def on_sheet(self, student_id: str, number: int) -> "Release":
+        """As it was for this student when that sheet was their present one."""
+        if number == self.sheet_number(student_id):
+            return self
+        sheets = {student_id: number} if number > 1 else {}
+        return replace(self, sheets=sheets, first_sheets={}, _is_retired=True)
 
     def code(self, student_id: str) -> str:
         """What the student's sheet and answer file call the release."""
@@ -114,17 +133,24 @@ class Release:
         """A timed quiz's sheets are kept private, since only the server may show them."""
         return self.folder / (QUIZ_SHEETS if self.assignment.minutes else HANDOUTS)
 
+    def retired_folder(self, student: Student) -> Path:
+        return self.folder / RETIRED / f"{safe_name(student.id)}-{self.sheet_number(student.id)}"
+
     def handout_folder(self, student: Student) -> Path:
-        return self.handouts / safe_name(student.id)
+        return self.retired_folder(student) if self._is_retired else self.handouts / safe_name(student.id)
 
     def sheet_places(self, student: Student) -> list[Path]:
         """Where the student's sheet may be. Version 0.1.0 kept a timed quiz's among the handouts."""
         return [self.folder / each / safe_name(student.id) / "sheet.html" for each in (HANDOUTS, QUIZ_SHEETS)]
 
     def key_file(self, student: Student) -> Path:
+        if self._is_retired:
+            return self.retired_folder(student) / "key.json"
         return self.folder / "private" / "keys" / f"{safe_name(student.id)}.json"
 
     def solution_file(self, student: Student) -> Path:
+        if self._is_retired:
+            return self.retired_folder(student) / "solution.html"
         return self.folder / "private" / "solutions" / f"{safe_name(student.id)}.html"
 
     def heading(self, student: Student) -> Heading:
@@ -140,20 +166,22 @@ class Release:
         )
 
     def keep_out_of_handouts(self, out: Path) -> None:
-        if out.resolve().is_relative_to((self.folder / HANDOUTS).resolve()):
-            raise InputError("is among the files that students are given; choose a folder outside them", out)
+        keep_out_of_handouts(self.folder, out)
 
-    def manifest_text(self, students: list[Student]) -> str:
-        stored = {
-            "id": self.id,
+    def settings(self) -> dict[str, Any]:
+        return {
             "course": path_from(self.folder, self.course),
             "assignment": self.assignment.model_dump(),
             "points": self.points,
             "credit": self.credit,
-            "sheets": self.sheets,
-            "students": list(map(asdict, students)),
         }
-        return json.dumps({"version": FORMAT_VERSION} | stored, ensure_ascii=False, indent=1) + "\n"
+
+    def manifest_text(self, students: list[Student]) -> str:
+        stored = {"version": FORMAT_VERSION, "id": self.id, **self.settings(), "sheets": self.sheets}
+        return (
+            json.dumps(stored | {"students": list(map(asdict, students))}, ensure_ascii=False, indent=1)
+            + "\n"
+        )
 
     def key_text(self, student: Student, items: list[SheetItem]) -> str:
         stored = [{"item": item.name} | item.key.as_json(self.language) for item in items]
@@ -171,6 +199,11 @@ class Release:
                 "is missing; run stepmark generate again to restore it", self.key_file(student)
             ) from None
 
+    def item_names(self, student: Student) -> list[str]:
+        if self.assignment.pools:
+            return [stored["item"] for stored in self.stored_key(student)]
+        return [item.name for item in self.assignment.exercise]
+
     def items(self, student: Student) -> list[SheetItem]:
         """The student's variants, from the stored parameters and at the precision that the sheet states."""
         return [self.item(student, stored) for stored in self.stored_key(student)]
@@ -178,6 +211,11 @@ class Release:
     def item(self, student: Student, stored: dict[str, Any]) -> SheetItem:
         """As it was issued, whatever has become of its code since."""
         return issued_item(self, student, stored).item
+
+
+def keep_out_of_handouts(release: Path, out: Path) -> None:
+    if out.resolve().is_relative_to((release / HANDOUTS).resolve()):
+        raise InputError("is among the files that students are given; choose a folder outside them", out)
 
 
 def asked_steps(stored: dict[str, Any]) -> list[dict[str, Any]]:
@@ -203,40 +241,71 @@ def _course(folder: Path, stored: str) -> Path:
     )
 
 
-def open_release(folder: Path) -> tuple[Release, list[Student]]:
+def with_settings(folder: Path, id: str, settings: dict[str, Any], sheets: dict[str, int]) -> Release:
+    assignment, course = (
+        Assignment.model_validate(settings["assignment"]),
+        _course(folder, settings["course"]),
+    )
+    return Release(folder, id, assignment, course, dict(settings["points"]), dict(settings["credit"]), sheets)
+
+
+def read_manifest(folder: Path) -> tuple[Release, list[Student]]:
+    """The release as it was before anything was recorded."""
     if not folder.exists():
         raise missing(folder, "release")
     if not (folder / MANIFEST).is_file():
-        raise InputError(f"is not a release: it has no {MANIFEST.as_posix()}", folder)
+        cause = (
+            "is a file; name one release's folder"
+            if folder.is_file()
+            else f"is not a release: it has no {MANIFEST.as_posix()}"
+        )
+        raise InputError(cause, folder)
     stored = _read_stored(
         folder / MANIFEST, "id", "course", "assignment", "points", "credit", "sheets", "students"
     )
     try:
-        release = Release(
-            folder,
-            stored["id"],
-            Assignment.model_validate(stored["assignment"]),
-            _course(folder, stored["course"]),
-            *(dict(stored[name]) for name in ("points", "credit", "sheets")),
-        )
+        release = with_settings(folder, stored["id"], stored, dict(stored["sheets"]))
         return release, [Student(**each) for each in stored["students"]]
     except (TypeError, ValueError):
         raise InputError("is damaged; restore it from a backup", folder / MANIFEST) from None
 
 
+def open_release(folder: Path) -> tuple[Release, list[Student]]:
+    """As it stands now, with the students who have a sheet and have not left."""
+    release, students = read_manifest(folder)
+    if not read_home(folder / PRIVATE):
+        return release, students
+    from .record import open_record  # SQLAlchemy is slow to load, and a new release has no record
+
+    with open_record(release) as record:
+        return record.read_release()
+
+
 @contextmanager
 def held_release(folder: Path) -> Iterator[tuple[Release, list[Student]]]:
     """Opens a release once no other command is changing it, and keeps others waiting meanwhile."""
+    with held(folder):
+        yield open_release(folder)
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    if not (folder / MANIFEST).is_file():
+        read_manifest(folder)  # says what is wrong
+    with in_turn(folder / LOCK, folder):
+        yield
+
+
+@contextmanager
+def in_turn(lock_file: Path, what: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    if not (folder / MANIFEST).is_file():
-        open_release(folder)  # says what is wrong
     try:
-        lock = FileLock(folder / LOCK).acquire(timeout=LONGEST_WAIT)
+        lock = FileLock(lock_file).acquire(timeout=LONGEST_WAIT)
     except Timeout:
-        raise InputError("is in use by another stepmark command; try again when that ends", folder) from None
+        raise InputError("is in use by another stepmark command; try again when that ends", what) from None
     with lock:
-        yield open_release(folder)
+        yield
 
 
 def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:

@@ -11,13 +11,24 @@ from ...generator.documents.pages import SheetItem, answer_file, sheet_page, sol
 from ...generator.documents.pdf import Document
 from ...generator.variants import personal_seed
 from ...grader.key import Key
-from ...support.errors import StepmarkError
+from ...support.errors import InputError, StepmarkError
 from ...support.files import move, move_missing, write_text
+from ...support.text_files import read_text
 from ..assignments.assignment import Item
 from ..people.roster import Student
 from .kept_code import keep_code, kept_libraries
 from .pdfs import pdf_files, printing_for
-from .release import HANDOUTS, QUIZ_SHEETS, Release
+from .release import HANDOUTS, QUIZ_SHEETS, SECRET, Release
+
+
+def read_secret(path: Path) -> str:
+    if secret := read_text(path).strip():
+        return secret
+    raise InputError("the secret is empty", path)
+
+
+def secret_of(release: Release) -> str:
+    return read_secret(release.folder / SECRET)
 
 
 def stage_folders(release: Release, staging: Path) -> None:

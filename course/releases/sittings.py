@@ -27,7 +27,6 @@ class Sitting:
     started: datetime | None = None
     collected: datetime | None = None  # the end of the quiz at which the saved work was handed in
     free_attempts: int = 0  # submissions that the clock made, which leave room if more time is granted
-    saw_solutions: datetime | None = None
     saved: datetime | None = None  # when an answer last changed, by the server's clock
 
 

@@ -10,7 +10,6 @@ from ...support.phrases import listed, number_text
 from ...support.times import written_time
 from ..marks.results import Results, StudentResult
 from ..people.roster import Student
-from ..store.entries import now
 
 Missing: TypeAlias = Literal["blank", "zero"]
 
@@ -76,9 +75,8 @@ def note_on(cause: str, names: list[str]) -> list[str]:
 
 def open_until(results: Results) -> str | None:
     """For a message, while work is still taken."""
-    assignment = results.release.assignment
-    until = assignment.open_until(now(), results.last_deadline)
-    return until and written_time(until, assignment.zone)
+    until = max(results.working.values(), default=None)
+    return until and written_time(until, results.release.assignment.zone)
 
 
 def caveats(results: Results) -> list[str]:

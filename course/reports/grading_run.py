@@ -1,11 +1,15 @@
-"""Grading a class from its record. An unreadable file, or a fault that it exposes, stops nobody else."""
+"""`grade` marks the work that is new, and `regrade` all of it again. Both write the class's results.
 
+An unreadable file, or a fault that it exposes, stops nobody else.
+"""
+
+import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,18 +20,25 @@ from ...support.headers import Headers, check_headers
 from ...support.times import zone_named
 from ...support.workers import Progress, each_result
 from ..marks import keys
-from ..marks.assessment import Assessment, Case, assess, class_cases
-from ..marks.mark_changes import move_between
-from ..marks.results import DETAILS, Move, Results, StudentResult, SubmittedFile
+from ..marks.assessment import Assessment, assess
+from ..marks.cases import Case, read_cases, work_of
+from ..marks.feedback import Feedback
+from ..marks.issue import Marker, save_issued, unmarked
+from ..marks.mark_changes import basis_of, move_between
+from ..marks.results import Move, Results, SubmittedFile
+from ..marks.step_marks import code_version
 from ..people.lookup import People
 from ..people.roster import Student
-from ..releases.release import Release, held_release, open_release
-from ..store.entries import Event, Mark, Submission, now
+from ..releases.release import Release, held_release
+from ..store.entries import HeldMark, Mark, Marking, now
+from ..store.events import Event, Kind
 from ..submissions.accounts import AccountReader
 from ..submissions.intake import NOBODY, Batch, read_batch
-from ..submissions.merge import merge
+from ..submissions.merge import Merged, merge
 from ..submissions.sources import Source
 from ..submissions.timetable import Timetable, read_timetable
+from .class_marks import digests, empty_results, is_only_tried
+from .results_folder import EarlierResults, Entry, holds_marks, start_folder, write_details, write_summaries
 
 if TYPE_CHECKING:
     from ..releases.record import Record
@@ -51,7 +62,7 @@ def grade(
     progress: Progress | None = None,
     readers: Sequence[AccountReader] = (),
 ) -> Results:
-    """Adds a folder, zip or file of answers to the record, and marks the whole class."""
+    """Adds a folder, zip or file of answers to the record, and marks them. Earlier marks stand."""
     path, out = Path(submissions), None if out is None else Path(out)
     if out and out.resolve() == path.resolve():
         raise InputError("is the folder of submissions; results need a folder of their own", out)
@@ -65,7 +76,7 @@ def grade(
         )
         skip = [Path(each) for each in (out, times, release, opened.folder / "private") if each]
         batch = read_batch(Source(path, skip), opened, people, timetable, readers)
-        run = _Run(opened, students, out, key, dry_run, jobs, progress, batch, retime)
+        run = _Run(opened, students, out, key, dry_run, jobs, progress, bool(key), batch, retime)
         return run.finish(trial or batch.is_trial)
 
 
@@ -79,53 +90,65 @@ def regrade(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Results:
-    """Marks what is on record under today's extensions, overrides and weights. `moves` says what changed."""
+    """Marks all that is on record with today's code. `moves` says what has changed since the last grading."""
     with held_release(Path(release)) as (opened, students):
         out = None if out is None else Path(out)
-        return _Run(opened, students, out, key, dry_run, jobs, progress).finish(trial)
-
-
-def current_results(release: Path | str, trial: bool | None = None, jobs: int | None = None) -> Results:
-    """The marks as the record stands. Nothing is written, and no other command is waited for."""
-    return _Run(*open_release(Path(release)), None, None, True, jobs, None).finish(trial)
+        return _Run(opened, students, out, key, dry_run, jobs, progress, again=True).finish(trial)
 
 
 @dataclass(frozen=True)
 class _Graded:
-    result: StudentResult
+    entry: Entry
     files: list[SubmittedFile]
-    mark: Mark | None  # if it differs from the recorded one
-    move: Move | None
-    changed_keys: list[str]
-    detail: str = ""
-    digest: str | None = None
+    keys: Mapping[str, str]
+    marking: Marking | None  # that counts
+    mark: Mark | None = None  # if it differs from the one last reported
+    move: Move | None = None
+    issued: Sequence[Marking] = ()
+    held: HeldMark | None = None
 
 
-def digest_of(assessed: Assessment) -> str | None:
-    """What the class report needs of one student."""
-    from ..marks.digest import digest
+def _stamp(settings: str, assessed: Assessment) -> str:
+    """Of all that a student's page and their line of results.json are made from."""
+    result = assessed.result
+    facts = [
+        result.as_json(assessed.release.max_score, assessed.problems, []),
+        list(map(float, result.item_scores.values())),
+        assessed.marking and assessed.marking.summary,
+        assessed.sheet,
+    ]
+    return hashlib.sha256((settings + json.dumps(facts)).encode()).hexdigest()[:16]
 
-    items = assessed.items
-    return digest([each.item for each in items], [each.marked for each in items]) if items else None
+
+def _as_it_stands(assessed: Assessment, entry: Entry) -> _Graded:
+    return _Graded(entry, assessed.files, assessed.summary.keys if assessed.summary else {}, assessed.marking)
 
 
 def _grade_student(
-    release: Release, choices: dict[str, keys.KeyChoice], staging: Path | None, task: tuple[Case, Mark | None]
+    marker: Marker, again: bool, settings: str, staging: Path | None, task: tuple[Case, Mark | None]
 ) -> _Graded:
     case, before = task
-    assessed = assess(release, case, choices, with_page=staging is not None)
-    result, mark = assessed.result, assessed.mark
-    outcome = (
-        result,
-        assessed.files,
-        None if mark == before else mark,
-        move_between(before, mark, result.cause),
-        assessed.changed_keys,
+    issued = marker.issue(case, again)
+    assessed, detail = assess(marker.release, issued.case), b""
+    result, stamp = assessed.result, _stamp(settings, assessed)
+    if staging:
+        feedback = Feedback(
+            assessed, issued.items.get(work_of(assessed.marking), ()) if assessed.marking else ()
+        )
+        write_text(staging / result.feedback, feedback.page)
+        if feedback.fault:
+            assessed.report(
+                f"the feedback gives the mark alone, as its working cannot be shown: {feedback.fault}"
+            )
+        detail = json.dumps(assessed.as_json()).encode()
+    mark = Mark(result.id, result.status, result.score, result.receipt, basis_of(assessed), stamp)
+    return replace(
+        _as_it_stands(assessed, Entry(result, stamp, detail)),
+        mark=None if mark == before else mark,
+        move=move_between(before, mark, result.cause),
+        issued=issued.markings,
+        held=issued.held,
     )
-    if staging is None:
-        return _Graded(*outcome)
-    write_text(staging / result.feedback, assessed.page)
-    return _Graded(*outcome, json.dumps(assessed.detail), digest_of(assessed))
 
 
 @dataclass
@@ -137,79 +160,155 @@ class _Run:
     dry_run: bool
     jobs: int | None
     progress: Progress | None
+    again: bool  # whether work that has its marks is marked anew
     batch: Batch = field(default_factory=Batch)
     retime: bool = False
+    started: datetime = field(default_factory=now)
     marks: list[Mark] = field(default_factory=list)
+    issued: list[Marking] = field(default_factory=list)
+    held: list[HeldMark] = field(default_factory=list)
+    counting: list[Marking | None] = field(default_factory=list)
     witnesses: dict[str, Student] = field(default_factory=dict)  # by item, a student whose key has changed
 
     def finish(self, trial: bool | None) -> Results:
         """The record changes in one transaction, after all output is built and before any is replaced."""
         from ..releases.record import open_record
+        from ..submissions.browser_work import collect_overdue
 
-        release, out = self.release, None if self.dry_run else self.out
+        release, out = self.release.for_one_run(), None if self.dry_run else self.out
         given = keys.read_choices(self.key, release)
         if out:
             release.keep_out_of_handouts(out)
         with open_record(release) as real, ExitStack() as stack:
-            if release.assignment.minutes and not self.dry_run:
-                from ..submissions.browser_work import collect_overdue
-
-                collect_overdue(real, self.students, now())  # the server may have stopped before a quiz's end
-            record = real.trial() if (_is_only_tried(real) if trial is None else trial) else real
-            results = Results(out, release, self.students, record.is_trial, record.last_deadline())
-            recorded, setting = record.submissions(), record.setting(keys.SETTING) or {}
-            arrivals = [each for each in self.batch.arrivals if record.is_trial or not each.is_synthetic]
-            merged = merge(recorded, arrivals, self.batch.origin, self.retime)
+            if out and not real.has_submissions() and holds_marks(out, release.id):
+                raise real.course.home.lost()
+            collect_overdue(real, self.students, now())  # the server may have stopped before a quiz's end
+            record = real.trial() if (is_only_tried(real) if trial is None else trial) else real
+            results = empty_results(record, self.students, out)
+            cases, merged = self._with_batch(record)
             results.notes.extend(merged.notes)
+
+            choices = keys.standing_choices(record.setting(keys.SETTING), release) | given
+            marker = Marker(release, choices, code_version(release))
             staging = stack.enter_context(replacement_folder(out)) if out else None
-            choices = keys.standing_choices(setting, release) | given
-            graded = self._mark_class(record, merged.by_student, choices, staging, results)
-            if staging and out:
-                _write_results(staging, results, graded)
-                require_publishable(staging, out)
+            earlier = EarlierResults(out) if out else None
+            if staging:
+                start_folder(staging)
+            entries = self._grade_class(record, marker, cases, staging, earlier, results, merged)
+            if staging and earlier:
+                write_details(staging, results, entries, earlier)
+                write_summaries(staging, results, digests(self.counting))
+                require_publishable(staging, earlier.folder)
             else:
-                for _each in graded:
+                for _entry in entries:
                     pass
             if not self.dry_run:
-                chosen = {
-                    name: keys.remembered(choices[name], release, each, name)
-                    for name, each in self.witnesses.items()
-                }
-                with record.transaction():
-                    record.remove_submissions(merged.removed)
-                    record.add_submissions(merged.changed)
-                    record.save_marks(self.marks)
-                    record.save_setting(keys.SETTING, setting | chosen)
-                    record.log([*merged.events, *map(_event, results.moves)])
-            if staging and out:
+                self._record(record, merged, results, choices)
+            if staging and out and earlier:
                 publish(staging, out)
+                earlier.remove_pages_but(results.students)
         return results
 
-    def _mark_class(
+    def _with_batch(self, record: "Record") -> tuple[list[Case], Merged]:
+        """The cases as they will be once the files are on record."""
+        arrivals = [
+            replace(each, submission=replace(each.submission, received=self.started))
+            for each in self.batch.arrivals
+            if record.is_trial or not each.is_synthetic
+        ]
+        with record.database.transaction(write=False):
+            cases, unclaimed = read_cases(record, self.students), record.submissions(NOBODY)
+        recorded = [*unclaimed, *(each for case in cases for each in case.submissions)]
+        merged = merge(recorded, arrivals, self.batch.origin, self.retime)
+        for case in cases:
+            case.submissions[:] = merged.by_student[case.student.id]
+        return cases, merged
+
+    def _grade_class(
         self,
         record: "Record",
-        submissions: dict[str, list[Submission]],
-        choices: dict[str, keys.KeyChoice],
+        marker: Marker,
+        cases: list[Case],
         staging: Path | None,
+        earlier: EarlierResults | None,
         results: Results,
-    ) -> Iterator[_Graded]:
+        merged: Merged,
+    ) -> Iterator[Entry]:
         """Fills in the results as it goes."""
-        before = record.marks()
-        cases = class_cases(record, self.students, chain.from_iterable(submissions.values()))
-        tasks = [(case, before.get(case.student.id)) for case in cases]
-        job = partial(_grade_student, self.release.for_one_run(), choices, staging)
-        for graded, student in zip(
-            each_result(job, tasks, self.jobs, self.progress), self.students, strict=True
-        ):
-            results.students.append(graded.result)
-            results.files.extend(graded.files)
-            results.moves.extend(filter(None, [graded.move]))
-            self.marks.extend(filter(None, [graded.mark]))
-            self.witnesses = dict.fromkeys(graded.changed_keys, student) | self.witnesses
-            yield graded
+        release, reported = marker.release, {each.student_id: each for each in record.marks.read()}
+        settings = json.dumps([release.id, release.assignment.model_dump(), release.points, release.credit])
+
+        def standing(case: Case) -> _Graded | None:
+            if self.again or case.student.id not in reported or unmarked(release, case):
+                return None
+            assessed = assess(release, case)
+            stamp = _stamp(settings, assessed)
+            is_known = stamp == reported[case.student.id].stamp and (
+                not earlier or earlier.has(assessed.result, stamp)
+            )
+            return _as_it_stands(assessed, Entry(assessed.result, stamp)) if is_known else None
+
+        stood = list(map(standing, cases))
+        tasks = [(case, reported.get(case.student.id)) for case, known in zip(cases, stood) if not known]
+        job = partial(_grade_student, marker, self.again, settings, staging)
+        with closing(each_result(job, tasks, self.jobs, self.progress)) as fresh:
+            for student, known in zip(self.students, stood):
+                graded = known or next(fresh)
+                self._take(student, graded, results)
+                yield graded.entry
         results.notes.extend(self.batch.notes)
         self._account_for_synthetic(results)
-        results.close(submissions[NOBODY], {name: choices[name] for name in self.witnesses})
+        results.close(merged.by_student[NOBODY])
+        if older := sum(each.version != marker.version for each in self.counting if each):
+            results.notes.append(
+                f"The marks of {older:,} of the students stand as earlier code gave them."
+                " To see who would move: stepmark regrade --dry-run."
+            )
+
+    def _take(self, student: Student, graded: _Graded, results: Results) -> None:
+        results.add(graded.entry.result, graded.files, graded.keys)
+        results.moves.extend(filter(None, [graded.move]))
+        self.marks.extend(filter(None, [graded.mark]))
+        self.issued.extend(graded.issued)
+        self.held.extend(filter(None, [graded.held]))
+        self.counting.append(graded.marking)
+        for name in graded.keys:
+            self.witnesses.setdefault(name, student)
+
+    def _record(
+        self, record: "Record", merged: Merged, results: Results, choices: Mapping[str, keys.KeyChoice]
+    ) -> None:
+        setting = record.setting(keys.SETTING) or {}
+        chosen = {
+            name: keys.remembered(choices[name], self.release, student, name)
+            for name, student in self.witnesses.items()
+            if name in choices
+        }
+        events: list[Event] = [
+            *(record.event(Kind.REFILED, each["uploader"], **each) for each in merged.refilings),
+            *(
+                record.event(Kind.FILE_RECORDED, each.student_id, receipt=each.receipt)
+                for each in merged.changed
+                if each.student_id and each.received == self.started
+            ),
+            *(
+                record.event(Kind.KEY_CHOSEN, item=name, choice=each["choice"])
+                for name, each in chosen.items()
+                if setting.get(name, {}).get("choice") != each["choice"]
+            ),
+            *(record.event(Kind.MARK_MOVED, each.student_id, **each.as_details()) for each in results.moves),
+        ]
+        with record.transaction():
+            record.remove_submissions(merged.removed)
+            record.add_submissions(merged.changed)
+            if self.again:
+                record.markings.save(self.issued)
+                record.held_marks.remove()
+            else:
+                save_issued(record, self.issued, self.held)
+            record.marks.save(self.marks)
+            record.save_setting(keys.SETTING, setting | chosen)
+            record.log(events)
 
     def _account_for_synthetic(self, results: Results) -> None:
         synthetic = [each.submission for each in self.batch.arrivals if each.is_synthetic]
@@ -223,40 +322,3 @@ class _Run:
             results.notes.append(
                 "Synthetic files were left out, as real work is here too. --trial marks them all as a trial."
             )
-
-
-def _is_only_tried(record: "Record") -> bool:
-    if record.has_submissions() or not record.trial().has_submissions() or record.marks():
-        return False
-    if record.overrides():
-        raise InputError(
-            "has a trial and overrides, but no real submission. Use --trial to go on with the trial,"
-            " or --no-trial for a class that is marked on paper",
-            record.release.folder,
-        )
-    return True
-
-
-def _event(move: Move) -> Event:
-    return Event(now(), move.student_id, f"mark {move.summary}: {'; '.join(map(str, move.changes))}")
-
-
-def _write_results(staging: Path, results: Results, graded: Iterator[_Graded]) -> None:
-    """Student by student, so that memory hardly grows with the class."""
-    from .class_report.page import report_page
-
-    (staging / "feedback").mkdir()
-    write_text(staging / "feedback/.gitignore", "*\n")  # the pages hold worked solutions
-    with (
-        (staging / DETAILS).open("w", encoding="utf-8", newline="\n") as details,
-        (staging.parent / "digests").open("w+", encoding="utf-8") as digests,
-    ):
-        details.write(results.details_opening())
-        for at, each in enumerate(graded):
-            details.write(("," if at else "") + "\n" + each.detail)
-            digests.write(f"{each.digest or ''}\n")
-        details.write(results.details_closing())
-        digests.seek(0)
-        marked = ((student.id, line) for student, line in zip(results.students, digests) if line.strip())
-        write_text(staging / "report.html", report_page(results.release, results, marked))
-    write_text(staging / "grades.csv", results.grades_csv())

@@ -1,13 +1,16 @@
 """Looking back over a record: what was handed in, and what was changed."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..people.enrolment import as_student
+from ..people.lookup import People
 from ..releases.record import class_record
 from ..releases.release import Release
 from ..releases.sittings import unfinished_sittings
-from ..store.entries import ROUTINE, Event, Submission
+from ..store.entries import Submission
+from ..store.events import ROUTINE, Event, Kind, sentence
 from ..submissions.saved_work import SavedWork, saved_work
 
 
@@ -21,7 +24,7 @@ class History:
 
     def abridged(self) -> list[Event]:
         """The events, with each routine kind that befell several students as one, at its latest time."""
-        kinds = [next(filter(each.text.startswith, ROUTINE), "") for each in self.events]
+        kinds = [each.kind if each.kind in ROUTINE and each.student_id else None for each in self.events]
         students, latest = defaultdict(set), {kind: at for at, kind in enumerate(kinds)}
         for kind, event in zip(kinds, self.events):
             students[kind].add(event.student_id)
@@ -30,14 +33,16 @@ class History:
             if not kind or len(students[kind]) == 1:
                 told.append(event)
             elif at == latest[kind]:
-                told.append(Event(event.time, "", f"{len(students[kind]):,} students: {kind}"))
+                text = f"{len(students[kind]):,} students: {sentence(kind, {})}"
+                told.append(replace(event, kind=Kind.NOTE, student_id="", details={"text": text}))
         return told
 
 
 def history(release: Path | str, student: str | None = None) -> History:
     with class_record(release) as (record, people):
-        who = None if student is None else people.require(student).id
-        counting = {mark.receipt for mark in record.marks(who).values() if mark.receipt}
+        everyone = People([as_student(each) for each in record.course.students()])  # with those who left
+        who = None if student is None else everyone.require(student).id
+        counting = {mark.receipt for mark in record.marks.read(student_id=who) if mark.receipt}
         sittings = unfinished_sittings(record, who)
         saved = [
             saved_work(record.release, each, sittings[each.id], record.submissions(each.id))

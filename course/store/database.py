@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Table, create_engine, event, exc, inspect, make_url, text
 
 from ...support.errors import InputError, StepmarkError
+from .copies import copy_database
 from .schema import metadata
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -40,7 +41,8 @@ def revisions() -> list[str]:
 class Database:
     """Safe to share among threads. Each process opens its own."""
 
-    def __init__(self, place: Path | URL) -> None:
+    def __init__(self, place: Path | URL, backups: Path | None = None) -> None:
+        """A copy goes into the folder `backups` before any migration."""
         self.is_sqlite = isinstance(place, Path)
         self._current = threading.local()
         # Queueing here is quicker than SQLite's sleeping and retrying.
@@ -59,10 +61,14 @@ class Database:
             except ImportError:
                 raise InputError("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from None
         try:
-            self._migrate()
+            self._migrate(backups)
         except BaseException:
             self.engine.dispose()
             raise
+
+    @property
+    def is_in_transaction(self) -> bool:
+        return getattr(self._current, "connection", None) is not None
 
     @contextmanager
     def transaction(self, *, write: bool = True, lock: str | None = None) -> Iterator[Connection]:
@@ -106,14 +112,18 @@ class Database:
         else:
             from sqlalchemy.dialects.postgresql import insert
         statement = insert(table)
-        names = update or [column.name for column in table.columns if not column.primary_key]
-        changes = {name: statement.excluded[name] for name in names}
+        if update is None:
+            update = [column.name for column in table.columns if not column.primary_key]
+        key, changes = list(table.primary_key), {name: statement.excluded[name] for name in update}
         with self.transaction() as connection:
             connection.execute(
-                statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes), rows
+                statement.on_conflict_do_update(index_elements=key, set_=changes)
+                if changes
+                else statement.on_conflict_do_nothing(),
+                rows,
             )
 
-    def _migrate(self) -> None:
+    def _migrate(self, backups: Path | None) -> None:
         known = revisions()
         with self.transaction(write=False) as connection:
             if _revision(connection) == known[-1]:
@@ -130,7 +140,10 @@ class Database:
                 )
             elif found not in known:
                 raise InputError("is the record of a newer Stepmark; upgrade to open it", self.name)
-            else:
+            elif found != known[-1]:
+                if backups:
+                    copy = backups / f"before-upgrade-{found}.sqlite"
+                    copy_database(connection, [*metadata.tables, VERSION_TABLE], copy)
                 upgrade(connection)
 
 

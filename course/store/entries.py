@@ -1,24 +1,19 @@
 """What the record holds, as plain values."""
 
 import hashlib
+import json
 import zlib
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Any, Literal
 
 from ...engine.arithmetic import Fraction
 from ...support.phrases import number_text
+from .events import Role, part_name
 
 Status = Literal["graded", "missing", "error"]
 Source = Literal["server", "folder", "moodle", "canvas", "instructor"]
-
-# How the events begin that befall most of a class, and change nothing that the instructor decided.
-LINK = "a link was"
-QUIZ_STARTED = "started the quiz"
-TIME_RAN_OUT = "time ran out, and the saved work was handed in"
-SOLUTIONS_OPENED = "opened the worked solutions"
-ROUTINE = (f"{LINK} made", f"{LINK} revoked", QUIZ_STARTED, TIME_RAN_OUT, SOLUTIONS_OPENED)
 
 
 def now() -> datetime:
@@ -56,6 +51,8 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Submission:
+    """Work from the browser is answers by step. A file's are read from its text when it is marked."""
+
     receipt: str
     student_id: str
     source: Source
@@ -72,6 +69,13 @@ class Submission:
     named: str | None = None  # the student whom a misnamed file names
     account: str | None = None  # the uploader's number in the LMS
     dated: datetime | None = None  # the file's date in an LMS's download: it orders work, but never times it
+    packed_answers: bytes | None = field(default=None, repr=False)
+    received: datetime | None = field(default=None, compare=False)  # when it first came onto the record
+
+    @property
+    def answers(self) -> dict[str, dict[str, str]] | None:
+        """By item, then by step."""
+        return json.loads(zlib.decompress(self.packed_answers)) if self.packed_answers else None
 
     @property
     def text(self) -> str:
@@ -88,6 +92,10 @@ class Submission:
     @property
     def is_sound(self) -> bool:
         return not (self.fault or self.is_withdrawn)
+
+    @property
+    def can_count(self) -> bool:
+        return self.is_accepted or self.is_sound
 
     @property
     def label(self) -> str:
@@ -112,27 +120,90 @@ class Override:
     score: Fraction
     out_of: Fraction  # what it was worth then, so that the override keeps its share after reweighting
     reason: str
+    sheet: int = 0  # whose item or step it is; 0 for the total
 
     def __str__(self) -> str:
         score = f"{number_text(self.score)} of {number_text(self.out_of)}"
         return f"{part_name(self.item, self.step)} set to {score}: {self.reason}"
 
 
-def part_name(item: str, step: str) -> str:
-    return f"{item} {step}".strip() or "the total"
+@dataclass(frozen=True, slots=True)
+class Marking:
+    """The step marks of one piece of work, as issued. `marks/step_marks.py` writes and reads its parts."""
+
+    student_id: str
+    sheet: int
+    digest: str
+    summary: str
+    version: str  # of the code that gave them
+    packed_steps: bytes = field(repr=False)
+    packed_traits: bytes = field(repr=False)  # for the class report
+    issued: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class HeldMark:
+    """The submission that counted, and its penalty, under the rules for late work that 0.1.0 had."""
+
+    student_id: str
+    receipt: str
+    share_lost: Fraction
+    deadline: datetime | None  # it holds while this is the student's deadline
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
+    """As `grade` or `regrade` last reported it, so that the next can say who has moved."""
+
     student_id: str
     status: Status
     score: Fraction | None
     receipt: str | None  # of the submission that counts
     basis: str  # JSON: what the score was made from, for telling why it moves
+    stamp: str  # equal while nothing about the mark changes; empty in a record of 0.1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class Sighting:
+    """When a student first saw the marks, the verdicts or the solution of a sheet."""
+
+    student_id: str
+    sheet: int
     time: datetime
-    student_id: str  # empty where it concerns the class
-    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: str  # for staff, their email; empty for an instructor with no name
+    role: Role
+    name: str
+    columns: dict[str, str]  # their row of the roster
+    position: int
+    groups: list[str] = field(default_factory=list)  # to which an assistant is limited
+    left: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Arrangement:
+    """More time in every assignment of the course."""
+
+    student_id: str
+    days: int = 0  # for homework
+    extra_minutes: int = 0  # in a timed quiz
+    extra_share: Fraction = field(default_factory=Fraction)  # of a timed quiz's minutes
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseState:
+    release: str
+    settings: dict[str, Any]  # the assignment and its weights, as `Release.settings` gives them
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """Which of a student's sheets is the present one."""
+
+    student_id: str
+    sheet: int = 1
+    first: int = 1  # the earliest whose work still counts

@@ -1,4 +1,4 @@
-"""The tables as the latest migration leaves them. One database can hold many releases."""
+"""The tables as the latest migration leaves them. One database can hold many courses."""
 
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -21,6 +21,7 @@ from sqlalchemy import (
 
 from ...engine.arithmetic import Fraction
 from .entries import Fault, State
+from .events import Kind, Role
 
 
 class Instant(TypeDecorator[datetime]):
@@ -69,13 +70,81 @@ class Named(TypeDecorator[StrEnum]):
 metadata = MetaData()
 
 
+def _table(name: str, key: list[str], *columns: Column[Any] | Index) -> Table:
+    keys = (Column(each, Integer if each == "sheet" else Text, primary_key=True) for each in key)
+    return Table(name, metadata, *keys, *columns)
+
+
 def release_table(name: str, key: list[str], *columns: Column[Any] | Index) -> Table:
-    """A table whose primary key is the release and the given text columns."""
-    return Table(
-        name, metadata, *(Column(each, Text, primary_key=True) for each in ("release", *key)), *columns
-    )
+    """A table whose primary key is the release and the given columns."""
+    return _table(name, ["release", *key], *columns)
 
 
+def course_table(name: str, key: list[str], *columns: Column[Any] | Index) -> Table:
+    return _table(name, ["course", *key], *columns)
+
+
+courses = course_table(
+    "courses", [], Column("revision", Integer, nullable=False), Column("has_moved", Boolean, nullable=False)
+)
+releases = course_table("releases", ["release"], Column("settings", JSON, nullable=False))
+people = course_table(
+    "people",
+    ["id"],
+    Column("role", Named(Role), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("columns", JSON, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("groups", JSON, nullable=False),
+    Column("left", Instant),
+)
+arrangements = course_table(
+    "arrangements",
+    ["student_id"],
+    Column("days", Integer, nullable=False),
+    Column("extra_minutes", Integer, nullable=False),
+    Column("extra_share", Exact, nullable=False),
+    Column("reason", Text, nullable=False),
+)
+links = course_table(
+    "links",
+    ["digest"],
+    Column("role", Named(Role), nullable=False),
+    Column("person", Text, nullable=False),
+    Column("only_release", Text, nullable=False),
+    Column("made", Instant, nullable=False),
+)
+logins = course_table(
+    "logins",
+    ["digest"],
+    Column("link", Text, nullable=False),
+    Column("expires", Instant, nullable=False),
+    Index("logins_by_link", "link"),
+)
+
+sheets = release_table(
+    "sheets",
+    ["student_id"],
+    Column("sheet", Integer, nullable=False),
+    Column("first", Integer, nullable=False),
+)
+sightings = release_table("sightings", ["student_id", "sheet"], Column("time", Instant, nullable=False))
+markings = release_table(
+    "markings",
+    ["student_id", "sheet", "digest"],
+    Column("summary", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("packed_steps", LargeBinary, nullable=False),
+    Column("packed_traits", LargeBinary, nullable=False),
+    Column("issued", Instant, nullable=False),
+)
+held_marks = release_table(
+    "held_marks",
+    ["student_id"],
+    Column("receipt", Text, nullable=False),
+    Column("share_lost", Exact, nullable=False),
+    Column("deadline", Instant),
+)
 submissions = release_table(
     "submissions",
     ["student_id", "receipt"],
@@ -93,6 +162,8 @@ submissions = release_table(
     Column("named", Text),
     Column("account", Text),
     Column("dated", Instant),
+    Column("packed_answers", LargeBinary),
+    Column("received", Instant),
 )
 marks = release_table(
     "marks",
@@ -101,6 +172,7 @@ marks = release_table(
     Column("score", Exact),
     Column("receipt", Text),
     Column("basis", Text, nullable=False),
+    Column("stamp", Text, nullable=False),
 )
 extensions = release_table(
     "extensions",
@@ -111,31 +183,21 @@ extensions = release_table(
 )
 overrides = release_table(
     "overrides",
-    ["student_id", "item", "step"],
+    ["student_id", "item", "step", "sheet"],
     Column("score", Exact, nullable=False),
     Column("out_of", Exact, nullable=False),
     Column("reason", Text, nullable=False),
 )
 settings = release_table("settings", ["name"], Column("value", JSON, nullable=False))
+# Those of a whole course stand under its id.
 events = release_table(
     "events",
     ["student_id", "id"],
+    Column("kind", Named(Kind), nullable=False),
+    Column("role", Named(Role), nullable=False),
+    Column("actor_id", Text, nullable=False),
     Column("time", Instant, nullable=False),
-    Column("text", Text, nullable=False),
-)
-links = release_table(
-    "links",
-    ["role", "student_id"],
-    Column("digest", Text, nullable=False),
-    Column("made", Instant, nullable=False),
-    Index("links_by_digest", "digest", unique=True),
-)
-logins = release_table(
-    "logins",
-    ["digest"],
-    Column("link", Text, nullable=False),
-    Column("expires", Instant, nullable=False),
-    Index("logins_by_link", "link"),
+    Column("details", JSON, nullable=False),
 )
 sittings = release_table(
     "sittings",
@@ -145,7 +207,6 @@ sittings = release_table(
     Column("started", Instant),
     Column("collected", Instant),
     Column("free_attempts", Integer, nullable=False),
-    Column("saw_solutions", Instant),
     Column("saved", Instant),
 )
 appeals = release_table(

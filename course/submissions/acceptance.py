@@ -14,9 +14,10 @@ from ..releases.amendments import amending, tidy_reason
 from ..releases.record import Record
 from ..releases.release import Release
 from ..releases.sittings import save_sitting, unfinished_sittings
-from ..store.entries import Event, State, Submission, digest_of, now, pack
+from ..store.entries import State, Submission, digest_of, pack
+from ..store.events import Kind
 from .intake import NOBODY, receipt_for
-from .misfiled import is_at, is_gone, is_misfiled, refiling_event
+from .misfiled import is_at, is_gone, is_misfiled, refiling
 from .saved_work import saved_work
 from .sources import MOST_SUBMISSION_BYTES, recorded_name
 from .texts import answer_text, is_synthetic
@@ -51,7 +52,7 @@ def accept(
             if found
             else (recorded_name(Path(work).name), _text_of(Path(work), record.release))
         )
-        _check_acceptable(record.release, who, text, found, str(work))
+        sheet = _sheet_answered(record.release, who, text, found, str(work))
         digest, given = digest_of(text), read_time(time, zone) if time else None
         first_sent = min(
             (each.time for each in recorded if each.digest == digest and each.time), default=None
@@ -62,7 +63,6 @@ def accept(
             chosen = found
         else:
             receipt = receipt_for(record.release, who.id, "accepted", digest, when)
-            sheet = record.release.sheet_number(who.id)
             chosen = Submission(receipt, who.id, "instructor", name, when, pack(text), digest, sheet)
             twins = [each for each in recorded if each.digest == digest]
             if earlier := next((each for each in twins if each.source == "instructor"), None):
@@ -91,7 +91,7 @@ def accept_saved(
         if not (sitting and work):
             raise InputError(f"{id_and_name(student)} has no saved work that is waiting to be handed in")
         when = read_time(time, record.release.assignment.zone) if time else work.time
-        chosen = record.submit(student.id, work.text, when)
+        chosen = record.submit(student.id, work.answers, work.text, when)
         save_sitting(record, replace(sitting, saved=when, free_attempts=sitting.free_attempts + 1))
         rivals = [each for each in recorded if each.sheet == chosen.sheet and each.is_sound]
         if any(each.is_accepted for each in recorded) or any(
@@ -104,8 +104,8 @@ def accept_saved(
 
 
 def _log_accepted(record: Record, chosen: Submission, what: str, reason: str) -> None:
-    told = f"{what} ({chosen.receipt}) was accepted: {tidy_reason(reason, required=False)}"
-    record.log([Event(now(), chosen.student_id, told.removesuffix(": "))])
+    details = {"work": what, "receipt": chosen.receipt, "reason": tidy_reason(reason, required=False)}
+    record.log([record.event(Kind.ACCEPTED, chosen.student_id, **details)])
 
 
 def _take_over_misfiled(record: Record, chosen: Submission, path: Path) -> Submission:
@@ -113,7 +113,7 @@ def _take_over_misfiled(record: Record, chosen: Submission, path: Path) -> Submi
     for each in record.submissions():
         if is_misfiled(each, chosen) and ((is_this_file := is_at(each, path)) or is_gone(each)):
             record.remove_submissions([each])
-            record.log([refiling_event(each, chosen)])
+            record.log([record.event(Kind.REFILED, each.student_id, **refiling(each, chosen))])
             if is_this_file:  # by these, grading its folder again knows that it is settled
                 chosen = replace(chosen, name=each.name, origin=each.origin)
     return chosen
@@ -127,17 +127,19 @@ def _text_of(path: Path, release: Release) -> str:
         raise InputError(cause, path) from None
 
 
-def _check_acceptable(
+def _sheet_answered(
     release: Release, student: Student, text: str, found: Submission | None, given: str
-) -> None:
+) -> int:
     if not text:
         raise InputError("has no text; save the answers as plain text and accept that file", given)
     if is_synthetic(text):
         raise InputError("holds synthetic answers, which never count for a student", given)
     sheets = [release.sheet_of(student.id, code) for code in read_header(text)["release"]]
     sheets += [found.sheet] if found and found.student_id else []
-    if any(sheet not in (None, release.sheet_number(student.id)) for sheet in sheets):
+    counting = release.counting_sheets(student.id)
+    if (sheet := min(filter(None, sheets), default=counting[-1])) not in counting:
         raise InputError("answers an earlier sheet, which has been replaced", given)
+    return sheet
 
 
 def withdraw(release: Path | str, student: str, receipt: str, reason: str) -> Submission:
@@ -145,15 +147,14 @@ def withdraw(release: Path | str, student: str, receipt: str, reason: str) -> Su
     with amending(release) as (record, people):
         who = people.require(student)
         found = _with_receipt(record, who, receipt)
+        reason = tidy_reason(reason, required=True)
         withdrawn = replace(
-            found,
-            problem=f"was withdrawn by the instructor: {tidy_reason(reason, required=True)}",
-            state=State.WITHDRAWN,
+            found, problem=f"was withdrawn by the instructor: {reason}", state=State.WITHDRAWN
         )
         record.add_submissions([withdrawn])
         if any(each.is_accepted and each.digest == found.digest for each in record.submissions(who.id)):
             record.accept(who.id, None)
-        record.log([Event(now(), who.id, f"{found.label} ({receipt}) {withdrawn.problem}")])
+        record.log([record.event(Kind.WITHDRAWN, who.id, work=found.label, receipt=receipt, reason=reason)])
         return withdrawn
 
 

@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from ...support.errors import StepmarkError
 from ..people.roster import Student
-from ..releases.record import Record, open_record
-from ..releases.release import open_release
+from ..releases.allowances import allowance
+from ..releases.record import Record
 from ..releases.sittings import Draft, Typed, save_sitting, started_sittings
-from ..store.entries import QUIZ_STARTED, SOLUTIONS_OPENED, TIME_RAN_OUT, Event, Submission, digest_of, now
-from .saved_work import draft_text
-from .student_access import Barrier, Standing, is_uncollected, quiz_end, standing
+from ..store.entries import Submission, digest_of
+from ..store.events import CLOCK, Kind
+from .saved_work import Answers, answers_of, as_file
+from .student_access import Access, Barrier, access_of, is_uncollected
 
 MOST_DRAFT_CHARACTERS = 400_000
 MOMENT = timedelta(milliseconds=1)
@@ -41,105 +41,111 @@ class TooLarge(Exception):
 def start(record: Record, student: Student, time: datetime) -> None:
     """Starts a timed quiz's clock, once."""
     with record.transaction(student.id):
-        stands = standing(record, student.id, time)
-        if stands.barrier == "not-started":
-            save_sitting(record, replace(stands.sitting, started=time))
-            record.log([Event(time, student.id, QUIZ_STARTED)])
+        access = access_of(record, student.id, time)
+        if access.barrier == "not-started":
+            save_sitting(record, replace(access.sitting, started=time))
+            record.log([record.event(Kind.QUIZ_STARTED, student.id, time)])
 
 
-def _moment(stands: Standing) -> datetime:
+def _moment(access: Access) -> datetime:
     """The latest submission counts, so two may not share a time or pass each other."""
-    time = min(stands.time, stands.ends or stands.time)
-    return max([time, *(each.time + MOMENT for each in stands.receipts if each.time)])
+    time = min(access.time, access.ends or access.time)
+    return max([time, *(each.time + MOMENT for each in access.receipts if each.time)])
 
 
-def _save(stands: Standing, changes: Draft) -> Standing:
-    if stands.barrier:
-        raise Barred(stands.barrier)
+def _save(access: Access, changes: Draft) -> Access:
+    if access.barrier:
+        raise Barred(access.barrier)
     if not changes:
-        return stands
-    before = stands.sitting.draft
+        return access
+    before = access.sitting.draft
     is_changed = any(typed["text"] != before.get(name, BLANK)["text"] for name, typed in changes.items())
     # Never the browser's own stamp, since accepted work is on time or late by this.
-    saved = _moment(stands) if is_changed else stands.sitting.saved
-    sitting = replace(stands.sitting, draft=before | changes, saved=saved)
+    saved = _moment(access) if is_changed else access.sitting.saved
+    sitting = replace(access.sitting, draft=before | changes, saved=saved)
     if len(json.dumps(sitting.draft, ensure_ascii=False)) > MOST_DRAFT_CHARACTERS:
         raise TooLarge
-    save_sitting(stands.record, sitting)
-    return replace(stands, sitting=sitting)
+    save_sitting(access.record, sitting)
+    return replace(access, sitting=sitting)
 
 
 def _latest(changes: Draft, saved: Draft) -> Draft:
     return {name: typed for name, typed in changes.items() if typed["at"] >= saved.get(name, BLANK)["at"]}
 
 
-def save_draft(record: Record, student: Student, changes: Draft, time: datetime) -> Standing:
-    """The later edit of a step stands, in whichever order two tabs or devices send theirs."""
+def save_draft(record: Record, student: Student, changes: Draft, time: datetime) -> Access:
+    """The later edit of a step access, in whichever order two tabs or devices send theirs."""
     with record.transaction(student.id) if changes else record.database.transaction(write=False):
-        stands = standing(record, student.id, time)
-        return _save(stands, _latest(changes, stands.sitting.draft))
+        access = access_of(record, student.id, time)
+        return _save(access, _latest(changes, access.sitting.draft))
 
 
-def _repeated(stands: Standing, text: str) -> Submission | None:
-    latest = stands.submissions[-1] if stands.submissions else None
+def _repeated(access: Access, text: str) -> Submission | None:
+    latest = access.submissions[-1] if access.submissions else None
     return latest if latest and latest.source == "server" and latest.digest == digest_of(text) else None
 
 
-def has_changes(stands: Standing, student: Student) -> bool:
+def has_changes(access: Access, student: Student) -> bool:
     """Whether some answer is saved, and the saved work is not what the latest submission holds."""
-    draft = stands.sitting.draft
-    text = draft_text(stands.record.release, student, draft)
-    return any(typed["text"].strip() for typed in draft.values()) and not _repeated(stands, text)
+    draft = access.sitting.draft
+    release = access.record.release
+    text = as_file(release, student, answers_of(release, student, draft))
+    return any(typed["text"].strip() for typed in draft.values()) and not _repeated(access, text)
 
 
-def _submit(stands: Standing, text: str) -> Submission:
-    return stands.record.submit(stands.sitting.student_id, text, time=_moment(stands))
+def _submit(access: Access, answers: Answers, text: str, kind: Kind) -> Submission:
+    record, student_id = access.record, access.sitting.student_id
+    submission = record.submit(student_id, answers, text, _moment(access))
+    record.log([record.event(kind, student_id, access.time, receipt=submission.receipt)])
+    return submission
 
 
 def hand_in(record: Record, student: Student, answers: Draft, time: datetime) -> Submission:
     """The same answers again get the same receipt, so a double click or a lost reply costs no attempt."""
-    text = draft_text(record.release, student, answers)
+    by_step = answers_of(record.release, student, answers)
+    text = as_file(record.release, student, by_step)
     with record.transaction(student.id):
-        stands = standing(record, student.id, time)
-        repeated = _repeated(stands, text)
-        if repeated and stands.barrier:
+        access = access_of(record, student.id, time)
+        repeated = _repeated(access, text)
+        if repeated and access.barrier:
             return repeated
-        saved = stands.sitting.draft
+        saved = access.sitting.draft
         shown = dict.fromkeys(saved, BLANK) | answers
         newer = {
             name: typed
             for name, typed in saved.items()
             if typed["at"] > shown[name]["at"] and typed["text"] != shown[name]["text"]
         }
-        if newer and not stands.barrier:
+        if newer and not access.barrier:
             raise Outdated(newer)
-        stands = _save(stands, _latest(shown, saved))
-        return repeated or _submit(stands, text)
+        access = _save(access, _latest(shown, saved))
+        return repeated or _submit(access, by_step, text, Kind.HANDED_IN)
 
 
 def collect(record: Record, student: Student, time: datetime) -> None:
     """Hands in the saved work, as of the quiz's end, if the student's time has run out."""
+    record = record.acting_as(CLOCK)
     with record.transaction(student.id):
-        stands = standing(record, student.id, time)
-        sitting = stands.sitting
-        if not is_uncollected(sitting, stands.ends, time):
+        access = access_of(record, student.id, time)
+        sitting = access.sitting
+        if not is_uncollected(sitting, access.ends, time):
             return
-        text = draft_text(record.release, student, sitting.draft)
-        if stands.attempts_left and not _repeated(stands, text):
-            receipt = _submit(stands, text).receipt
-            record.log([Event(time, student.id, f"{TIME_RAN_OUT} as {receipt}")])
+        answers = answers_of(record.release, student, sitting.draft)
+        text = as_file(record.release, student, answers)
+        if access.attempts_left and not _repeated(access, text):
+            _submit(access, answers, text, Kind.TIME_RAN_OUT)
             sitting = replace(sitting, free_attempts=sitting.free_attempts + 1)
-        save_sitting(record, replace(sitting, collected=stands.ends))
+        save_sitting(record, replace(sitting, collected=access.ends))
 
 
 def collect_overdue(record: Record, students: Iterable[Student], time: datetime) -> None:
     """One student's trouble holds up nobody else; the first is raised at the end."""
     if not record.release.assignment.minutes:
         return
-    extensions, by_id, errors = record.extensions(), {student.id: student for student in students}, []
+    usual = allowance(record.release.assignment)
+    allowances, by_id, errors = record.allowances(), {student.id: student for student in students}, []
     for sitting in started_sittings(record):
-        theirs = [extensions[sitting.student_id]] if sitting.student_id in extensions else []
-        end = quiz_end(record, sitting.started, theirs)
+        end = allowances.get(sitting.student_id, usual).quiz_end(sitting.started)
         if sitting.student_id in by_id and is_uncollected(sitting, end, time):
             try:
                 collect(record, by_id[sitting.student_id], time)
@@ -147,21 +153,3 @@ def collect_overdue(record: Record, students: Iterable[Student], time: datetime)
                 errors.append(error)
     if errors:
         raise errors[0]
-
-
-def collect_unattended(folder: Path) -> None:
-    """For a command that reads the marks: the server may have been stopped before a quiz's end."""
-    release, students = open_release(folder)
-    if release.assignment.minutes:
-        with open_record(release) as record:
-            collect_overdue(record, students, now())
-
-
-def may_open_solutions(record: Record, student: Student, time: datetime) -> bool:
-    """If so, their sheet takes no more work from now on, even after an extension."""
-    with record.transaction(student.id):
-        stands = standing(record, student.id, time)
-        if stands.shows_solutions and not stands.sitting.saw_solutions:
-            save_sitting(record, replace(stands.sitting, saw_solutions=time))
-            record.log([Event(time, student.id, SOLUTIONS_OPENED)])
-        return stands.shows_solutions

@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from ...support.phrases import listed
-from ..store.entries import Event, Fault, State, Submission
+from ..store.entries import Fault, State, Submission
+from ..store.events import Kind, sentence
 from .intake import NOBODY, Arrival
-from .misfiled import is_gone, is_misfiled, refiling_event
+from .misfiled import is_gone, is_misfiled, refiling
 from .owners import REMEDY, Evidence
 
 
@@ -17,12 +18,12 @@ class Merged:
     removed: list[Submission] = field(
         default_factory=list
     )  # faulty files, and those now placed with another student
-    events: list[Event] = field(default_factory=list)
+    refilings: list[dict[str, str]] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # the students whose files gave way to work on record
 
     @property
     def notes(self) -> list[str]:
-        notes = [f"{each.text}." for each in self.events]
+        notes = [f"{sentence(Kind.REFILED, each)}." for each in self.refilings]
         if self.outdated:
             notes.append(
                 "The files of these students are older than work on record, and do not replace it:"
@@ -84,7 +85,7 @@ def _clear_renamed(merged: Merged, recorded: list[Submission], arrivals: list[Ar
         if (each.origin == origin or is_gone(each)) and each not in merged.removed:
             merged.by_student[each.student_id].remove(each)
             merged.removed.append(each)
-            merged.events.append(refiling_event(each, new[each.digest]))
+            merged.refilings.append(refiling(each, new[each.digest]))
 
 
 def _by_best_evidence(

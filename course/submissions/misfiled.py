@@ -6,7 +6,7 @@ only as the file itself passes to the student it names, and never if an LMS or a
 
 from pathlib import Path
 
-from ..store.entries import Event, Fault, State, Submission, now
+from ..store.entries import Fault, State, Submission
 
 
 def is_misfiled(faulty: Submission, rightful: Submission) -> bool:
@@ -32,6 +32,6 @@ def is_gone(submission: Submission) -> bool:
     return folder.is_dir() and not (folder / submission.name.partition("/")[0]).exists()
 
 
-def refiling_event(faulty: Submission, rightful: Submission) -> Event:
-    told = f"{faulty.name} passed from {faulty.student_id} to {rightful.student_id}, whom it names"
-    return Event(now(), faulty.student_id, told)
+def refiling(faulty: Submission, rightful: Submission) -> dict[str, str]:
+    """The details of the event."""
+    return {"file": faulty.name, "uploader": faulty.student_id, "owner": rightful.student_id}

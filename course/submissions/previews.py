@@ -3,7 +3,6 @@
 from typing import Literal, NotRequired, TypedDict
 
 from ...exercises.authoring.steps import Step
-from ...grader.answer_file import read_answers
 from ...grader.feedback import read_as
 from ...grader.reading import Conventions, Unreadable, gap_notes, read
 from ...support.phrases import one_line
@@ -24,11 +23,7 @@ def preview(text: str, step: Step, conventions: Conventions) -> Preview:
     """Of what a page's inputs hold."""
     if not (text := one_line(text)):
         return {"state": "blank", "message": ""}
-    # By way of an answer file, as it will be marked: there a # starts a comment.
-    answer = read_answers(f"answer = {text}", {"item": ["answer"]}).answers["item"]["answer"]
-    if not answer:
-        answer = Unreadable(_("The sign @piece is out of place.", piece=Code("#")))
-    return preview_of_answer(answer, step, conventions)
+    return preview_of_answer(text, step, conventions)
 
 
 def preview_of_answer(answer: str | Unreadable, step: Step, conventions: Conventions) -> Preview:

@@ -13,6 +13,8 @@ from ..store.entries import Submission, digest_of
 if TYPE_CHECKING:
     from ..releases.sittings import Draft, Sitting
 
+Answers = dict[str, dict[str, str]]  # by item, then by step
+
 
 @dataclass(frozen=True)
 class SavedWork:
@@ -22,6 +24,7 @@ class SavedWork:
     time: datetime  # of the last change
     is_revision: bool  # of what was handed in from the browser
     text: str = field(repr=False)
+    answers: Answers = field(repr=False)
 
     def extent(self, release: Release) -> str:
         when = written_time(self.time.replace(second=0), release.assignment.zone)
@@ -36,7 +39,7 @@ def field_name(item: str, step: str) -> str:
     return f"{item}/{step}"
 
 
-def _typed(release: Release, student: Student, draft: "Draft") -> dict[str, dict[str, str]]:
+def answers_of(release: Release, student: Student, draft: "Draft") -> Answers:
     """From the stored names alone, so that saved work can be handed in even while an exercise is at fault."""
     texts = {name: one_line(typed["text"]) for name, typed in draft.items()}
     return {
@@ -47,16 +50,11 @@ def _typed(release: Release, student: Student, draft: "Draft") -> dict[str, dict
     }
 
 
-def _as_file(release: Release, student: Student, typed: dict[str, dict[str, str]]) -> str:
+def as_file(release: Release, student: Student, typed: Answers) -> str:
     lines = [f"student = {student.id}", f"release = {release.code(student.id)}"]
     for item, steps in typed.items():
         lines += [f"[{item}]", *(f"{name} = {text}" for name, text in steps.items())]
     return "\n".join(lines) + "\n"
-
-
-def draft_text(release: Release, student: Student, draft: "Draft") -> str:
-    """As an answer file."""
-    return _as_file(release, student, _typed(release, student, draft))
 
 
 def saved_work(
@@ -65,13 +63,15 @@ def saved_work(
     """None if it is blank, or is what was last handed in from the browser, or has been withdrawn."""
     if not (sitting and sitting.saved):
         return None
-    typed = _typed(release, student, sitting.draft)
+    typed = answers_of(release, student, sitting.draft)
     answers, text = (
         [each for steps in typed.values() for each in steps.values()],
-        _as_file(release, student, typed),
+        as_file(release, student, typed),
     )
     receipts = [each for each in submissions if each.source == "server"]
     settled = [*receipts[-1:], *(each for each in submissions if each.is_withdrawn)]
     if not any(answers) or digest_of(text) in {each.digest for each in settled}:
         return None
-    return SavedWork(student.id, sum(map(bool, answers)), len(answers), sitting.saved, bool(receipts), text)
+    return SavedWork(
+        student.id, sum(map(bool, answers)), len(answers), sitting.saved, bool(receipts), text, typed
+    )

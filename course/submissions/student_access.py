@@ -1,43 +1,22 @@
-"""Where a student stands with work in the browser: whether they may hand in, and what they may see."""
+"""What a student may do in the browser now: whether they may hand in, and what they may see."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
 from ...engine.arithmetic import Fraction
+from ..assignments.assignment import Assignment, When
 from ..assignments.deadlines import QUIZ_GRACE
+from ..releases.allowances import Allowance
+from ..releases.publication import Publication, State, publication
 from ..releases.record import Record
 from ..releases.sittings import Sitting, sitting_of
-from ..store.entries import Event, Extension, Submission, now
+from ..store.entries import Submission
 
 MOST_ATTEMPTS = 200  # where the assignment sets no limit
-PUBLISHED = "published"
 
-Barrier = Literal[
-    "not-open", "not-started", "time-up", "closed", "no-attempts", "results-out", "saw-solutions"
-]
-
-
-def is_published(record: Record) -> bool:
-    return bool(record.setting(PUBLISHED))
-
-
-def set_published(record: Record, is_out: bool) -> None:
-    with record.transaction():
-        if is_published(record) != is_out:
-            record.save_setting(PUBLISHED, is_out)
-            record.log([Event(now(), "", "results were published" if is_out else "results were taken back")])
-
-
-def quiz_end(record: Record, started: datetime | None, extensions: Collection[Extension]) -> datetime | None:
-    """When the student's minutes run out, or at their deadline if that is sooner."""
-    minutes = record.release.assignment.minutes
-    if not (started and minutes):
-        return None
-    end = started + timedelta(minutes=minutes + sum(each.extra_minutes for each in extensions))
-    return min(end, record.deadline_with(extensions) or end)
+Barrier = Literal["not-open", "not-started", "time-up", "closed", "no-attempts", "results-out", "seen"]
 
 
 def is_uncollected(sitting: Sitting, end: datetime | None, time: datetime) -> bool:
@@ -45,34 +24,35 @@ def is_uncollected(sitting: Sitting, end: datetime | None, time: datetime) -> bo
 
 
 @dataclass(frozen=True)
-class Standing:
+class Access:
     record: Record
     time: datetime
     sitting: Sitting
-    extensions: list[Extension]
+    allowance: Allowance
+    publication: Publication
     submissions: list[Submission]  # of the present sheet, oldest first
+    has_seen: bool  # its results
 
     @property
-    def started(self) -> datetime | None:
-        return self.sitting.started
+    def _assignment(self) -> Assignment:
+        return self.record.release.assignment
 
-    @cached_property
+    @property
     def deadline(self) -> datetime | None:
-        return self.record.deadline_with(self.extensions)
-
-    @cached_property
-    def ends(self) -> datetime | None:
-        return quiz_end(self.record, self.started, self.extensions)
+        return self.allowance.deadline
 
     @property
     def minutes(self) -> int | None:
         """A timed quiz's length for this student."""
-        minutes = self.record.release.assignment.minutes
-        return minutes and minutes + sum(each.extra_minutes for each in self.extensions)
+        return self.allowance.minutes
+
+    @cached_property
+    def ends(self) -> datetime | None:
+        return self.allowance.quiz_end(self.sitting.started)
 
     @property
     def attempts(self) -> int | None:
-        return self.record.release.assignment.attempts or (1 if self.minutes else None)
+        return self._assignment.attempts or (1 if self.minutes else None)
 
     @property
     def receipts(self) -> list[Submission]:
@@ -84,50 +64,45 @@ class Standing:
 
     @property
     def is_late(self) -> bool:
-        return not self.minutes and bool(
-            self.record.release.assignment.late.lateness(self.time, self.deadline)
-        )
+        return not self.minutes and bool(self._assignment.late.lateness(self.time, self.deadline))
 
     @property
     def share_lost(self) -> Fraction:
         """By work that is handed in now."""
-        return self.record.release.assignment.late.share_lost(self.time, self.deadline)
+        return self._assignment.late.share_lost(self.time, self.deadline)
 
     @cached_property
     def barrier(self) -> Barrier | None:
         """Why the student cannot work now."""
-        opening = self.record.release.assignment.opening
+        opening = self._assignment.opening
         if opening and self.time < opening:
             return "not-open"
         if not self.attempts_left:
             return "no-attempts"
         barrier = self._quiz_barrier() if self.minutes else self._homework_barrier()
-        return "saw-solutions" if self.sitting.saw_solutions and barrier in (None, "not-started") else barrier
+        return "seen" if self.has_seen and barrier in (None, "not-started") else barrier
 
     def _quiz_barrier(self) -> Barrier | None:
+        """A clock that is running runs on, even once results are out."""
         if not self.ends:
-            return "closed" if self.deadline and self.time >= self.deadline else "not-started"
+            if self.deadline and self.time >= self.deadline:
+                return "closed"
+            return "results-out" if self._is_ended_by_results else "not-started"
         collected = self.sitting.collected
-        return (
-            "time-up"
-            if self.time > self.ends + QUIZ_GRACE or (collected and collected >= self.ends)
-            else None
-        )
+        is_up = self.time > self.ends + QUIZ_GRACE or (collected and collected >= self.ends)
+        return "time-up" if is_up else None
 
     def _homework_barrier(self) -> Barrier | None:
-        assignment = self.record.release.assignment
-        if assignment.late.is_closed(self.time, self.deadline):
+        if self._assignment.late.is_closed(self.time, self.deadline):
             return "closed"
-        # Results end the work of those who have handed in, but never before their own deadline.
-        if self.submissions and (self.is_late or not self.deadline):
-            show = assignment.show
-            held_back = [
-                show.solutions,
-                *(when for when in (show.marks, show.feedback) if when != "submission"),
-            ]
-            if any(map(self._is_out, held_back)):
-                return "results-out"
-        return None
+        return "results-out" if self._is_ended_by_results else None
+
+    @property
+    def _is_ended_by_results(self) -> bool:
+        has_own_time = self.allowance.is_extended and self._assignment.expected_until(
+            self.time, self.deadline
+        )
+        return self.publication.ends_work and not has_own_time
 
     @property
     def is_over(self) -> bool:
@@ -138,41 +113,46 @@ class Standing:
         """A quiz is on show only while its clock runs."""
         return self.barrier is None if self.minutes else self.barrier != "not-open"
 
-    @cached_property
-    def _is_published(self) -> bool:
-        return is_published(self.record)
-
-    @cached_property
-    def _has_class_finished(self) -> bool:
-        last = self.record.last_deadline()
-        return bool(last) and not self.record.release.assignment.open_until(self.time, last)
-
-    def _is_out(self, when: str) -> bool:
-        if when == "never":
-            return False
-        return self._is_published or (when != "published" and self._has_class_finished)
-
-    def _shows(self, when: str) -> bool:
+    def _shows(self, when: When) -> bool:
         if when == "submission" and self.submissions and self.barrier != "not-open":
-            return True
-        return self.is_over and self._is_out(when)
+            return self.publication.state is not State.TAKEN_BACK
+        return self.is_over and self.publication.is_out(when)
 
     @property
     def shows_marks(self) -> bool:
-        return self._shows(self.record.release.assignment.show.marks)
+        return self._shows(self._assignment.show.marks)
 
     @property
     def shows_feedback(self) -> bool:
-        return self._shows(self.record.release.assignment.show.feedback)
+        return self._shows(self._assignment.show.feedback)
 
     @property
     def shows_solutions(self) -> bool:
         """Never to one who can still hand in."""
-        return self.is_over and self._shows(self.record.release.assignment.show.solutions)
+        return self.is_over and self._shows(self._assignment.show.solutions)
+
+    @property
+    def shows_results(self) -> bool:
+        return self.shows_marks or self.shows_feedback or self.shows_solutions
+
+    @property
+    def results_end_the_sheet(self) -> bool:
+        """Whether the results page shows more than the instructor chose to show on each submission."""
+        show = self._assignment.show
+        if not self.submissions or show.feedback == "submission":
+            return False
+        return self.shows_feedback or (self.shows_marks and show.marks != "submission")
 
 
-def standing(record: Record, student_id: str, time: datetime) -> Standing:
+def access_of(record: Record, student_id: str, time: datetime) -> Access:
     with record.database.transaction(write=False):
         sitting = sitting_of(record, student_id)
-        submissions = [each for each in record.submissions(student_id) if each.sheet == sitting.sheet]
-        return Standing(record, time, sitting, list(record.extensions(student_id).values()), submissions)
+        return Access(
+            record,
+            time,
+            sitting,
+            record.allowance(student_id),
+            publication(record, time),
+            [each for each in record.submissions(student_id) if each.sheet == sitting.sheet],
+            bool(record.sightings.first(student_id=student_id, sheet=sitting.sheet)),
+        )

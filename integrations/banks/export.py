@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...course.assignments.assignment import Assignment, Item
 from ...course.assignments.assignment_file import read_assignment
-from ...course.releases.generation import read_secret
+from ...course.releases.sheets import read_secret
 from ...exercises.authoring.draws import Draw
 from ...exercises.library import Library
 from ...generator.variants import personal_seed

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...course.marks.assessment import Assessment
+from ...course.marks.feedback import Feedback
 from ...course.releases.release import Release
 from ...engine.arithmetic import Fraction, round_half_away
 from ...generator.documents.working import worked
@@ -55,7 +55,7 @@ def unmarked(language: Language, sentences: Sequence[Text], cause: str) -> dict[
     return _results(Fraction(0), told, tests, status="error", cause=cause)
 
 
-def graded(release: Release, assessed: Assessment, reading: Outcome) -> dict[str, Any]:
+def graded(release: Release, assessed: Feedback, reading: Outcome) -> dict[str, Any]:
     assert assessed.outcome
     write, outcome, receipt = plain_text(release.language), assessed.outcome, assessed.result.receipt
     received = _("Your answers were received. Receipt: @receipt.", receipt=receipt)

@@ -6,7 +6,10 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from ...course.marks.assessment import Case, assess
+from ...course.marks.assessment import assess
+from ...course.marks.cases import Case
+from ...course.marks.feedback import Feedback
+from ...course.marks.issue import Marker
 from ...course.people.roster import Student
 from ...course.releases.issued_items import key_change
 from ...course.releases.release import Release, open_release
@@ -76,8 +79,8 @@ def _graded(root: Path, release: Release, students: list[Student]) -> dict[str, 
 
     receipt, sheet = hashlib.sha256(data).hexdigest()[:12], release.sheet_number(student.id)
     submission = Submission(receipt, student.id, "folder", ANSWERS, None, pack(text), digest_of(text), sheet)
-    choices = read_json(root / "source" / KEY_CHOICES)
-    assessed = assess(release, Case(student, [submission], None, []), choices, with_page=False)
+    issued = Marker(release, read_json(root / "source" / KEY_CHOICES)).issue(Case(student, [submission]))
+    assessed = Feedback(assess(release, issued.case), issued.items[sheet, submission.digest])
     if not assessed.outcome:
         told = as_text(assessed.told)
         advice = _SEND_AGAIN if told == _UNUSABLE else results.OUR_FAULT[-1]

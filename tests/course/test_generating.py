@@ -52,7 +52,7 @@ def test_generating_again_adds_students_and_replaces_nothing(release):
     Path("roster.csv").write_text("student_id,name\n00417,Renamed\n00500,Synthetic Late\n")
     assert [student.id for student in generate("release", secret_file=None).added] == ["00500"]
     after = snapshot(release)
-    assert {path for path in before if before[path] != after[path]} == {Path("private/release.json")}
+    assert not {path for path in before if before[path] != after[path]}
     assert api.key(release, "00418") and api.key(release, "00500")
 
 

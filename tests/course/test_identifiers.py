@@ -82,7 +82,9 @@ def test_a_row_about_two_people_is_refused(release, kind):
     ]:
         with pytest.raises(api.InputError, match=r"table\.csv.*row 2: .* disagree"):
             take(table(f"{HEADER},{titles}", f"{who},{cells}"))
-    assert not api.history("release").events and not Path("results").exists()
+    assert {each.kind for each in api.history("release").events} == {"joined"} and not Path(
+        "results"
+    ).exists()
     assert take(table(f"{HEADER},{titles}", f"417,Synthetic O.,ONE@example.org,{cells}"))
 
 

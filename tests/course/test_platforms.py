@@ -47,7 +47,7 @@ def hold_open(monkeypatch, name):
     monkeypatch.setattr(folders, "_exchanged", lambda staging, target: False)
 
 
-@pytest.mark.parametrize("name", ["grades.csv", "00419.html"])
+@pytest.mark.parametrize("name", ["grades.csv", "00418.html"])
 def test_a_result_that_is_open_elsewhere_changes_nothing(release, run, monkeypatch, name):
     grade(put("in", {"a": partial("00417")}))
     put("in", {"a": full("00417"), "b": full("00418")})

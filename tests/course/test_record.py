@@ -15,7 +15,7 @@ from sqlalchemy import text
 
 from stepmark import api
 from stepmark.course.people.roster import Student
-from stepmark.course.releases.record import URL_FILE, open_record
+from stepmark.course.releases.record import open_record
 from stepmark.course.releases.release import open_release
 from stepmark.course.store import database, schema
 from stepmark.course.store.entries import Extension, Fault, Mark, Override, State, now, pack
@@ -34,24 +34,24 @@ def postgres():
 @pytest.fixture(params=["sqlite", "postgres"])
 def opened(request, release):
     if request.param == "postgres":
-        (release / URL_FILE).write_text(emptied(request.getfixturevalue("postgres")))
+        (release / "private/database").write_text(emptied(request.getfixturevalue("postgres")))
     opened = open_release(release)[0]
     return replace(opened, assignment=opened.assignment.model_copy(update={"due": "2027-03-01T23:59-05:00"}))
 
 
 def test_entries_come_back_exactly(opened):
     hostile = "'); DROP TABLE marks; -- η\0\r\n"
-    mark = Mark("00417", "graded", Fraction(10, 3), None, "{}")
+    mark = Mark("00417", "graded", Fraction(10, 3), None, "{}", "stamp")
     override = Override("00417", "vectors", "", Fraction(1, 3), Fraction(2), "100% 'fair'")
     with open_record(opened) as record:
-        sent = record.submit("00417", hostile, time=at("2027-03-01T10:00+02:00"))
-        record.save_marks([replace(mark, score=None)])
-        record.save_marks([mark])
+        sent = record.submit("00417", {}, hostile, time=at("2027-03-01T10:00+02:00"))
+        record.marks.save([replace(mark, score=None)])
+        record.marks.save([mark])
         record.save_overrides([override])
     with open_record(opened) as record:
         assert record.submissions() == [sent] and sent.text == hostile
-        assert (record.marks(), record.overrides("00417")) == ({"00417": mark}, [override])
-        assert not record.submissions("00418") and not record.trial().marks()
+        assert (record.marks.read(), record.overrides("00417")) == ([mark], [override])
+        assert not record.submissions("00418") and not record.trial().marks.read()
         assert not replace(record, release=replace(opened, id="other")).submissions()
 
 
@@ -60,14 +60,18 @@ def test_deadlines_with_extensions(opened):
         record.save_extensions(
             [Extension("00417", at("2027-03-05T12:00Z")), Extension("00418", at("2027-01-01T12:00Z"))]
         )
-        assert record.deadline("00417") == record.last_deadline() == at("2027-03-05T12:00Z")
-        assert record.deadline("00418") == record.deadline("00419") == at("2027-03-02T04:59Z")
+        assert record.allowance("00417").deadline == at("2027-03-05T12:00Z")
+        assert (
+            record.allowance("00418").deadline
+            == record.allowance("00419").deadline
+            == at("2027-03-02T04:59Z")
+        )
 
 
 def test_a_failed_transaction_changes_nothing(opened):
     with open_record(opened) as record:
         with pytest.raises(KeyboardInterrupt), record.transaction():
-            record.submit("00417", "inner = 1", now())
+            record.submit("00417", {}, "inner = 1", now())
             assert len(record.submissions()) == 1
             raise KeyboardInterrupt
         assert record.submissions() == []
@@ -104,7 +108,7 @@ def test_the_migrations_build_the_schema(opened):
 
 def test_a_later_migration_keeps_the_work_and_an_older_version_refuses(opened, tmp_path, monkeypatch):
     with open_record(opened) as record:
-        sent = record.submit("00417", "inner = 1", now())
+        sent = record.submit("00417", {}, "inner = 1", now())
     later = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
     (later / "versions/9999.py").write_text(
         f"from alembic import op\nrevision, down_revision = '9999', '{database.revisions()[-1]}'\n"
@@ -156,7 +160,7 @@ def test_a_bad_database_url_is_refused_without_its_password(release, tmp_path, r
     pytest.importorskip("psycopg")
     for url in ("mysql://me:hush@/x", f"postgresql://me:hush@/x?host={tmp_path}"):
         assert "hush" not in run("move-record", "release", url, status=2)
-    assert not (release / URL_FILE).exists()
+    assert not (release / "private/database").exists()
 
 
 def test_sentences_on_record_become_states_and_faults(opened):

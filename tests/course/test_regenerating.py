@@ -54,7 +54,7 @@ def test_one_person_never_gets_a_second_sheet(course, row, cause):
 def test_a_corrected_name_reaches_the_grades_and_a_leaver_is_pointed_out(release):
     Path("roster.csv").write_text("student_id,name\n00417,Synthetic Möller\n", encoding="utf-8")
     notes = " ".join(generate().notes)
-    assert "00417 is now Synthetic Möller" in notes and "kept in the release: 00418" in notes
+    assert "00417 is now Synthetic Möller" in notes and "still enrolled: 00418" in notes
     hand_in("00417")
     assert api.grade(release, "in").students[0].name == "Synthetic Möller"
 
@@ -65,7 +65,6 @@ def test_a_leaver_is_in_no_gradebook_and_can_return_to_the_same_numbers(release,
     hand_in("00417")
     api.grade(release, "in", "results")
     assert "00418" not in str(grades()) and not (release / "students/00418").exists()
-    assert "has work" in run("unenrol", "release", "00417", status=2)
     assert [student.id for student in generate().added] == ["00418"]
     assert api.key(release, "00418") == key
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from stepmark import api
 from stepmark.course.assignments.deadlines import LateRules
-from stepmark.course.marks.assessment import assess_student
+from stepmark.course.marks.feedback import Feedback
+from stepmark.course.marks.issue import assess_student
 from stepmark.course.marks.results import student_details
 from stepmark.course.releases.record import open_record
 from stepmark.course.releases.release import open_release
@@ -193,12 +194,22 @@ def test_accepting_and_withdrawing(graded, run):
     assert scores(regrade())[0] == 6
 
 
+def answers_of(text):
+    sections = (each.split("]\n", 1) for each in text.split("\n[")[1:])
+    return {item: dict(line.split(" = ", 1) for line in lines.splitlines()) for item, lines in sections}
+
+
 def test_a_servers_submissions_are_marked_alike(graded):
     opened, students = open_release(Path("release"))
     with open_record(opened) as record:
         for text, day in [(partial, "02-27"), (full, "03-02")]:
-            record.submit("00419", text("00419"), time=datetime.fromisoformat(f"2027-{day}T12:00Z"))
-        assessed = assess_student(record, students[2])
+            record.submit(
+                "00419",
+                answers_of(text("00419")),
+                text("00419"),
+                time=datetime.fromisoformat(f"2027-{day}T12:00Z"),
+            )
+        assessed = Feedback(assess_student(record, students[2]))
     assert assessed.result.score == scores(api.current_results("release"))[2] == scores(regrade())[2] == 4.5
     assert assessed.page == feedback("00419")
 
@@ -232,9 +243,9 @@ def test_a_class_on_paper_is_not_mixed_with_its_trial(release):
 
 def test_extra_minutes_move_the_deadline_of_a_timed_quiz_alone(graded):
     api.extend("release", "00417", extra_minutes=15)
-    due = graded.last_deadline
-    assert regrade().last_deadline == due
+    due = graded.students[0].deadline
+    assert regrade().students[0].deadline == due
     set_rules(DEADLINE + "minutes = 30\nopens = 2027-03-01")
-    assert regrade().last_deadline == due + timedelta(minutes=15)
+    assert regrade().students[0].deadline == due + timedelta(minutes=15)
     with pytest.raises(api.InputError, match="opens must be before due"):
         set_rules(DEADLINE + "opens = 2027-03-02")

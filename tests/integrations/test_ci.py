@@ -115,7 +115,7 @@ def test_proofreading_needs_no_key_and_tells_no_verdict(own_folder, run):
 def test_a_changed_sheet_is_refused(own_folder, run):
     sheet = Path("sheet.html")
     sheet.write_text(sheet.read_text(encoding="utf-8").replace("&#34;real", "&#34;unreal"), encoding="utf-8")
-    assert "has been changed" in run("proofread", own_folder, status=2)
+    assert "does not know" in run("proofread", own_folder, status=2)
 
 
 @pytest.mark.parametrize("exercise", exercise_ids())

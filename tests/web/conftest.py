@@ -5,7 +5,7 @@ from browsing import DESKTOP, Classroom, chromium, listening
 from databases import emptied, postgres_server
 
 from stepmark import api
-from stepmark.course.releases.record import URL_FILE
+from stepmark.course.store.home import URL_FILE
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,7 @@ def classroom(course, request):
         (course / "week.toml").write_text(f'title = "Week {len(made) + 3}"\n{settings}\n{exercises}')
         api.generate("week.toml", "roster.csv", name, secret_file="secret.txt", jobs=1)
         if "database" in request.fixturenames and (url := request.getfixturevalue("database")):
-            (course / name / URL_FILE).write_text(url)
+            (course / name / "private" / URL_FILE).write_text(url)
         made.append(Classroom(course / name, **options))
         return made[-1]
 

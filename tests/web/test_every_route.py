@@ -87,7 +87,7 @@ def test_nobody_sees_what_is_not_theirs(classroom, database, time):
             assert response.status_code < 500, where
             if audience(room, rule) not in ("anyone", who and "student"):
                 assert response.status_code == 403, where
-            assert "instructor" not in rule.rule or audience(room, rule) == "instructor", where
+            assert "instructor" not in rule.rule or audience(room, rule) in ("staff", "instructor"), where
             hidden = [
                 "Synthetic Two",
                 "Synthetic Three",
@@ -118,7 +118,8 @@ def test_nobody_sees_what_is_not_theirs(classroom, database, time):
 @pytest.mark.parametrize("settings", ["minutes = 20", 'opens = "2090-01-01 10:00+00:00"'])
 def test_no_route_shows_a_sheet_before_its_time(classroom, settings):
     room = classroom(settings, EXERCISES)
-    api.publish(room.folder)
+    if "opens" in settings:  # publishing a quiz ends it
+        api.publish(room.folder)
     client = room.client("00417")
     for rule, path, request in requests_of(room, ["1"]):
         if "release" in rule.arguments and rule.endpoint not in ("homework.start", "access.log_out"):

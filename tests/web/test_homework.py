@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from stepmark import api
-from stepmark.course.marks.assessment import assess_student
+from stepmark.course.marks.feedback import Feedback
+from stepmark.course.marks.issue import assess_student
 from stepmark.course.releases.record import Record
 from stepmark.course.store.database import RecordUnavailable
 from stepmark.grader.answer_file import read_header
@@ -94,23 +95,21 @@ def test_deadlines_and_extensions(classroom, database):
     assert submit(room, punctual, {INNER: "1"}).json["barrier"] == "closed"
     assert submit(room, extended, room.key("00419")).status_code == 201
     assert [each.score for each in api.current_results(room.folder).students] == [6, 3, 6]
-    room.set_time(at("03T13:59"))
-    assert seen(room, punctual) == ""
+    assert (seen(room, punctual), seen(room, extended)) == ("marks feedback solutions", "")
     room.set_time(at("03T14:01"))
-    assert seen(room, punctual) == "marks feedback solutions"
+    assert seen(room, extended) == "marks feedback solutions"
 
 
-def test_by_default_nothing_is_shown_until_the_last_deadline(classroom, database):
+def test_by_default_nothing_is_shown_until_the_deadline(classroom, database):
     room = classroom(DUE + "attempts = 1")
     api.extend(room.folder, "00418", until="2090-03-02 12:00")
     room.set_time(at("01T09:00"))
     client, straggler = room.client("00417"), room.client("00419")
     submit(room, client, room.key("00417"))
-    for time, shown in (("01T09:01", ""), ("02T12:00:30", ""), ("02T12:01", "marks feedback solutions")):
+    for time, shown in (("01T09:01", ""), ("01T12:00:30", ""), ("01T12:01", "marks feedback solutions")):
         room.set_time(at(time))
-        assert (seen(room, client), seen(room, straggler)) == (shown, "")
-    assert submit(room, straggler, {INNER: "1"}).status_code == 201
-    assert seen(room, straggler) == "marks feedback solutions"
+        assert (seen(room, client), seen(room, room.client("00418"))) == (shown, "")
+    assert submit(room, straggler, {INNER: "1"}).json["barrier"] == "results-out"
 
 
 def test_solutions_never_meet_an_open_sheet(classroom, database, run):
@@ -124,7 +123,7 @@ def test_solutions_never_meet_an_open_sheet(classroom, database, run):
     assert submit(room, other, {INNER: "2"}).json["barrier"] == "results-out"
     run("publish", room.folder, "--undo")
     assert submit(room, other, {INNER: "2"}).status_code == 201
-    assert submit(room, reader, room.key("00417")).json["barrier"] == "saw-solutions"
+    assert submit(room, reader, room.key("00417")).json["barrier"] == "seen"
 
     api.redraw(room.folder, "00417", set_aside_work=True)
     assert "new sheet" in submit(room, reader, room.key("00417")).json["message"]
@@ -132,11 +131,13 @@ def test_solutions_never_meet_an_open_sheet(classroom, database, run):
     assert api.current_results(room.folder).students[0].score == 6
 
 
-def test_publishing_takes_no_time_from_anyone(classroom):
+def test_publishing_early_ends_the_work_until_it_is_undone(classroom, run):
     room = classroom(DUE)
     client = room.client("00417")
     submit(room, client, {INNER: "1"})
-    api.publish(room.folder)
+    assert "Nothing is in from 00418, 00419. The class had until 1 March 2090" in run("publish", room.folder)
+    assert submit(room, client, {INNER: "2"}).json["barrier"] == "results-out"
+    assert "hidden until 1 March 2090" in run("publish", room.folder, "--undo")
     assert seen(room, client) == "" and submit(room, client, {INNER: "2"}).status_code == 201
 
 
@@ -199,7 +200,10 @@ def test_text_is_marked_as_it_was_previewed_and_stays_text(classroom):
         assert (reply.status_code == 422) == (reading["state"] == "unreadable")
         assert "<b>" not in client.get(reply.json.get("page", f"{room.root}/")).text
         if reply.status_code == 201:
-            marks = {each.name: each for each in assess_student(room.record, student).items[0].marked.steps}
+            marks = {
+                each.name: each
+                for each in Feedback(assess_student(room.record, student)).items[0].marked.steps
+            }
             assert (f"Read as {marks['inner'].read_as}.", marks["distance"].read_as) == (
                 reading["message"],
                 "5",

@@ -14,11 +14,11 @@ from browsing import assert_accessible, work
 from common import grades
 
 from stepmark import api
-from stepmark.course.reports import overview
-from stepmark.course.submissions.student_access import is_published, set_published
+from stepmark.course.releases.publication import set_published
 
 DUE = 'due = "2090-03-01 12:00"\ntimezone = "Europe/Athens"\nlate = { penalty = 0.5 }'
 AFTER = datetime.fromisoformat("2090-03-02T09:00Z")
+CLOSED = datetime.fromisoformat("2090-03-09T09:00Z")  # late work would earn nothing, so results are out
 VECTORS = '[[exercise]]\nid = "vectors"\npoints = 4'
 
 
@@ -29,6 +29,7 @@ def room(classroom):
     hand_in(room, "00417", room.key("00417") | {"vectors/outer": ""})
     room.set_time(AFTER)
     hand_in(room, "00418", room.key("00418"))
+    room.set_time(CLOSED)
     return room
 
 
@@ -102,9 +103,9 @@ def test_an_appeal_from_the_student_to_the_gradebook(visit, room):
     assert_accessible(page)
 
     page.get_by_role("link", name="Class").click()
-    page.get_by_label("may still come in until 2 March 2090, 11:00 EET").check()  # all that minute is on time
+    page.get_by_role("button", name="Take the results back").click()
     page.get_by_role("button", name="Publish the results").click()
-    page.get_by_text("Results are published.").wait_for()
+    page.get_by_text("Results are out.").wait_for()
     page.get_by_role("link", name="Gradebook").click()
     page.get_by_label("Format").select_option("csv")
     page.get_by_role("button", name="Make the file").click()
@@ -130,7 +131,7 @@ def test_the_commands_see_what_is_done_in_the_view(database, room, run):
     assert [each.score for each in api.current_results(room.folder).students] == [4, 2, None]
     for results, is_out in (("out", True), ("back", False)):
         post(room, "instructor/publish", results=results)
-        assert is_published(room.record) == is_out
+        assert (room.record.setting("results") == {"state": "published"}) == is_out
 
 
 def test_the_view_sees_what_the_commands_do(database, room, run):
@@ -142,7 +143,7 @@ def test_the_view_sees_what_the_commands_do(database, room, run):
     run("reweight", room.folder, "vectors", 8)
     assert marks(room) == ["2", "8", "–"]
     run("publish", room.folder)
-    assert "Results are published." in get(room, "instructor/")
+    assert "Results are out." in get(room, "instructor/")
 
 
 def test_the_report_and_gradebooks_are_those_of_the_commands(room, monkeypatch):
@@ -167,19 +168,10 @@ def test_the_report_and_gradebooks_are_those_of_the_commands(room, monkeypatch):
     post(room, "instructor/gradebook", status=422, to="canvas", table=(io.BytesIO(b"\0\1"), "x.csv"))
 
 
-def test_only_changed_students_are_marked_again(room, monkeypatch):
-    marks(room)
-    marked, assess = [], overview.assess
-    monkeypatch.setattr(
-        overview, "assess", lambda *all, **named: marked.append(all[1]) or assess(*all, **named)
-    )
-    hand_in(room, "00419", room.key("00419"))
-    assert marks(room)[2] == "2" and [case.student.id for case in marked] == ["00419"]
-
-
-def test_a_missing_key_hides_nobody_else(room):
+def test_a_missing_key_changes_no_mark(room):
+    before = marks(room)
     (room.folder / "private/keys/00417.json").unlink()
-    assert marks(room) == ["–", "2", "–"]
+    assert marks(room) == before
     assert "run stepmark generate again" in get(room, "instructor/student?student=00417")
 
 
@@ -235,7 +227,7 @@ def test_simultaneous_appeals_on_a_step_raise_one(database, room):
 def test_the_limits_of_appeals(room):
     for bad in ({"part": "vectors/nothing"}, {"part": ""}, {"text": " \n"}, {"text": "x" * 2001}):
         appeal(room, status=422, **bad)
-    appeal(room, who="00419", status=403)
+    appeal(room, who="00419", status=409)
     for _round in range(3):
         appeal(room)
         appeal(room)  # a double click
@@ -269,7 +261,7 @@ def test_no_appeal_is_upheld_with_a_mark_that_would_not_count(room):
 def test_the_pages_are_in_the_assignments_language(classroom, code):
     room = classroom(f'language = "{code}"\n{DUE}', VECTORS)
     hand_in(room, "00417", room.key("00417"))
-    room.set_time(AFTER)
+    room.set_time(CLOSED)
     appeal(room, "?")
     paths = ["", "appeals", "gradebook", "student?student=00417"]
     for page in [get(room, "appeals", "00417"), *(get(room, f"instructor/{path}") for path in paths)]:

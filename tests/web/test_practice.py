@@ -8,7 +8,7 @@ from browsing import assert_accessible, client_of, fill_in
 from common import ENGLISH
 
 from stepmark import api
-from stepmark.course.submissions.student_access import set_published
+from stepmark.course.releases.publication import set_published
 from stepmark.exercises.catalogue import exercise_ids
 from stepmark.grader.mistake_runs import first_change
 from stepmark.practice.progress import Progress
@@ -187,7 +187,8 @@ def test_no_variant_is_drawn_that_is_being_marked(own):
     client = room.client()
     assert {key_behind(room.app, start(client, "few")).params["answer"] for _try in range(20)} == {22}
     assert client.get("/practice/one").status_code == 409
-    set_published(room.record, True)  # those who have handed nothing in can still do so
+    api.extend(room.folder, "00417", days=1)
+    set_published(room.record, True)
     assert client.get("/practice/one").status_code == 409
     room = own('due = "2020-03-01 12:00+00:00"\nlate = { closes_after_hours = 0 }')
     assert room.client().get("/practice/one").status_code == 303

@@ -6,7 +6,8 @@ from pdf_pages import page_texts
 
 from spreadsheets import rows_of
 from stepmark import api
-from stepmark.course.marks.assessment import assess_student
+from stepmark.course.marks.feedback import Feedback
+from stepmark.course.marks.issue import assess_student
 from stepmark.course.store.entries import now
 from stepmark.course.submissions.browser_work import collect_overdue
 
@@ -95,7 +96,8 @@ def test_extra_time_is_one_students_and_is_not_late(room):
         sitter.post("10:15", "start")
     assert (usual.end("10:16"), extra.end("10:16")) == (at("10:30"), at("10:45"))
     extra.post("10:44", "draft", room.key("00418"))
-    assert usual.client.get(f"{room.root}/results").status_code == 403
+    assert usual.client.get(f"{room.root}/results").status_code == 200  # nobody waits for it
+    assert extra.client.get(f"{room.root}/results").status_code == 403
     collect(room, "10:46")
     room.set_time(at("10:46"))
     assert usual.client.get(f"{room.root}/results").status_code == 200 and scores(room) == [0, 6, None]
@@ -163,7 +165,7 @@ def test_an_empty_box_costs_only_its_cell_and_blocks_no_hand_in(room, path):
     text = "[" + "; ".join(map(", ".join, rows)) + "]"
     assert sitter.post("10:05", path, {"vectors/outer": text}).status_code < 300
     collect(room, "11:00")
-    marked = assess_student(room.record, room.served.students["00417"]).items[0].marked
+    marked = Feedback(assess_student(room.record, room.served.students["00417"])).items[0].marked
     [step] = [each for each in marked.as_json()["steps"] if each["name"] == "outer"]
     assert step["score"] / step["max_score"] == pytest.approx(1 - 1 / sum(map(len, rows)))
     assert step["feedback"].startswith("No value was given at row 1, column 2.")

@@ -1,6 +1,7 @@
 """Work that is saved in the browser and never handed in, and what the sheet says of handing in."""
 
 import csv
+import json
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from stepmark import api
 from stepmark.course.releases.record import class_record
 from stepmark.course.releases.sittings import sitting_of
 from stepmark.course.store import database as databases
+from stepmark.course.store import schema
 
 DUE = 'due = "2090-03-01 12:00"\ntimezone = "UTC"\n'
 RULES = DUE + "late = { penalty = 0.5 }\nattempts = 2"
@@ -123,13 +125,20 @@ def test_a_running_quiz_is_left_to_its_clock(classroom):
 
 
 def test_work_saved_before_the_upgrade_has_a_time(database, room):
-    send(room, "draft", {"vectors/inner": "1"}, IN_TIME, at=1_700_000_000_000)
+    release_id = room.record.release.id
+    draft = json.dumps({"vectors/inner": {"text": "1", "cells": [], "at": 1_700_000_000_000}})
     with room.record.transaction() as connection:
-        connection.execute(text("ALTER TABLE sittings DROP COLUMN saved"))
-        for column in ("state", "fault", "named", "account", "dated"):
-            connection.execute(text(f"ALTER TABLE submissions DROP COLUMN {column}"))
-        connection.execute(text("ALTER TABLE submissions ADD COLUMN accepted BOOLEAN"))
-        connection.execute(text(f"UPDATE {databases.VERSION_TABLE} SET version_num = '0003'"))
+        schema.metadata.drop_all(connection)
+        connection.execute(text(f"DROP TABLE {databases.VERSION_TABLE}"))
+        databases.upgrade(connection, "0003")
+        connection.execute(
+            text(
+                "INSERT INTO sittings (release, student_id, sheet, draft, free_attempts)"
+                " VALUES (:id, '00417', 1, :draft, 0)"
+            ),
+            {"id": release_id, "draft": draft},
+        )
+    Path("release/private/home.json").unlink()
     with class_record("release") as (record, _people):
         assert sitting_of(record, "00417").saved.timestamp() == 1_700_000_000
 

@@ -75,7 +75,7 @@ def test_a_quiz_is_not_started_for_the_next_person(classroom):
     client.post(f"{room.root}/enter", data={"link": room.link("00418")})
     refused = client.post(start)
     assert refused.status_code == 409 and "Someone else has signed in" in refused.text
-    assert not room.record.events("00417") and not room.record.events("00418")
+    assert "quiz_started" not in {each.kind for each in room.record.events()}
 
 
 def test_an_appeal_is_not_sent_for_the_next_person(classroom):

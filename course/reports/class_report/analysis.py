@@ -79,9 +79,13 @@ class Analysis:
     copying: list[Evidence]
 
 
-def analyse(digests: Iterable[tuple[str, str]], pools: Mapping[str, str | None]) -> Analysis:
-    """`pools` has every item's name, in order, with its pool."""
-    counted = tally(digests)
+def analyse(
+    digests: Iterable[tuple[str, str]],
+    pools: Mapping[str, str | None],
+    worths: Mapping[str, float] | None = None,
+) -> Analysis:
+    """`pools` has every item's name, in order, with its pool. `worths` has their points, if reweighted."""
+    counted = tally(digests, worths)
     items = {name: item for name in pools if (item := counted.items.get(name)) and item.max_score}
     # A pool is one part of the test, whichever of its items a student drew.
     parts: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.zeros(len(counted.students)))

@@ -21,7 +21,9 @@ LEAST_CHANCE = 1e-12  # an estimate from one class says nothing finer
 
 
 def report_page(release: "Release", results: "Results", digests: Iterable[tuple[str, str]]) -> str:
-    analysis = analyse(digests, {item.name: item.pool for item in release.assignment.exercise})
+    items = [item for item in release.assignment.exercise if release.is_marked(item.name)]
+    worths = {item.name: float(release.worth(item.name)) for item in items}
+    analysis = analyse(digests, {item.name: item.pool for item in items}, worths)
     scores = [float(score) for student in results.students if (score := student.score) is not None]
     english = language_for("en")
     return render(

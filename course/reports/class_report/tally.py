@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from sys import intern
@@ -41,10 +41,10 @@ class ItemTally:
     mistakes: Counter[str] = field(default_factory=Counter)  # students, not steps
     descriptions: dict[str, str] = field(default_factory=dict)
 
-    def add(self, student: int, item: ItemDigest) -> None:
+    def add(self, student: int, item: ItemDigest, worth: float) -> None:
         self.students.append(student)
-        self.scores.append(item.score)
-        self.max_score = max(self.max_score, item.max_score)
+        self.scores.append(item.score * worth / item.max_score)
+        self.max_score = worth
         for name, value in item.givens.items():
             self.givens[name].append(intern(value))
         layout = self.layouts[tuple(item.steps)]
@@ -85,11 +85,13 @@ class Tally:
     items: dict[str, ItemTally]
 
 
-def tally(digests: Iterable[tuple[str, str]]) -> Tally:
+def tally(digests: Iterable[tuple[str, str]], worths: Mapping[str, float] | None = None) -> Tally:
+    """Given `worths`, of those items alone and at those points."""
     students, items = [], defaultdict(ItemTally)
     for student_id, text in digests:
         for item in read_digest(text):
-            items[item.name].add(len(students), item)
+            if worths is None or item.name in worths:
+                items[item.name].add(len(students), item, worths[item.name] if worths else item.max_score)
         students.append(student_id)
     for item in items.values():
         item.size = len(students)

@@ -44,12 +44,14 @@ def test_an_override_reaches_the_gradebook_at_once_and_holds_back_old_feedback(c
     assert "run stepmark regrade" in run(*deliver, status=2)
 
 
-def test_feedback_waits_for_the_last_extension(course, run):
+def test_an_extension_holds_back_that_students_feedback_alone(course, run):
     graded("week1", {"00417": True}, settings='due = "2020-01-01 12:00"\ntimezone = "UTC"')
     run("extend", "week1", "00418", "--until", "2099-01-01 12:00", "--reason", "Illness")
     deliver = ("deliver", "week1", "--feedback", "week1-results", "--to", "mail-merge", "--out", "mail.csv")
-    assert "until 1 January 2099, 12:00 UTC" in run(*deliver, status=2) and not Path("mail.csv").exists()
+    assert "Left out, as they still have time: 00418." in run(*deliver)
+    assert "00417" in Path("mail.csv").read_text() and "00418" not in Path("mail.csv").read_text()
     run(*deliver, "--early")
+    assert "00418" in Path("mail.csv").read_text()
 
 
 @pytest.mark.parametrize(

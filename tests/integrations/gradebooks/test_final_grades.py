@@ -12,8 +12,8 @@ from classroom import table
 from stepmark import api
 from stepmark.course.course_file import read_course_file
 from stepmark.course.people.roster import Student
+from stepmark.course.reports.class_marks import current_results
 from stepmark.course.reports.course_gradebook import course_gradebook
-from stepmark.course.reports.grading_run import current_results
 
 IDS = ("00417", "00418", "00419")
 HALVES = "out_of = 10\nstep = 0.5\npass = 5"

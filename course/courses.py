@@ -1,0 +1,141 @@
+"""Opening a course: by its course file, or by a release, which on its own is a course of one assignment."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..support.errors import InputError
+from ..support.files import save
+from .course_file import CourseFile, read_course_file
+from .membership import join
+from .people.enrolment import as_student
+from .people.lookup import People
+from .people.staff import save_staff
+from .releases.record import Record, open_record
+from .releases.release import MANIFEST, PRIVATE, Release, held, in_turn, read_manifest
+from .store.course_record import CourseRecord
+from .store.home import URL_FILE, Home, read_home
+
+
+@dataclass(frozen=True)
+class Course:
+    record: CourseRecord
+    folders: list[Path]  # of the releases that were named and have been generated
+    file: CourseFile | None = None
+
+    @property
+    def people(self) -> People:
+        """The students who have not left."""
+        return People([as_student(each) for each in self.record.students() if not each.left])
+
+    def records(self) -> Iterator[tuple[Record, People]]:
+        """Of each release, with the students who have a sheet in it."""
+        return map(self.record_of, self.folders)
+
+    def record_of(self, folder: Path) -> tuple[Record, People]:
+        release, students = Record(read_manifest(folder)[0], self.record).read_release()
+        return Record(release, self.record), People(students)
+
+    def require_whole(self, command: str) -> None:
+        """For a change that concerns the whole term."""
+        if not self.file and (home := self.record.home).course_id:
+            file = home.folder.parent / home.course_file
+            raise InputError(f"belongs to a course; run stepmark {command} {file}", self.folders[0])
+
+
+def is_course_file(path: Path) -> bool:
+    return path.is_file() or (path.suffix.lower() == ".toml" and not path.exists())
+
+
+def private_folder(file: CourseFile) -> Path:
+    return file.path.with_suffix(".private")
+
+
+def generated_folders(file: CourseFile) -> list[Path]:
+    folders = (file.folder / each.path for each in file.release)
+    return [folder for folder in folders if (folder / MANIFEST).is_file()]
+
+
+@contextmanager
+def open_course(source: Path | str, *, hold: bool = False) -> Iterator[Course]:
+    """Releases that the course file lists join it now. With `hold`, other commands on them wait."""
+    path = Path(source)
+    with ExitStack() as stack:
+        if is_course_file(path):
+            file = read_course_file(path)
+            if not generated_folders(file):
+                raise InputError(f"has no release yet; run stepmark generate {path}", path)
+            course = Course(stack.enter_context(course_record(file)), generated_folders(file), file)
+        else:
+            course = Course(stack.enter_context(open_record(read_manifest(path)[0])).course, [path])
+        for folder in course.folders if hold else ():
+            stack.enter_context(held(folder))
+        yield course
+
+
+def course_record(file: CourseFile) -> CourseRecord:
+    """With the file's staff and all its generated releases. The record is started if there is none."""
+    folder = private_folder(file)
+    outside = releases_outside(file)
+    if not folder.exists():
+        folder.mkdir(mode=0o700, exist_ok=True)
+    with in_turn(folder / "lock", file.path):
+        record = _open(file, outside)
+        try:
+            for release in outside:
+                with held(release.folder):
+                    join(record, release)
+            save_staff(record, file)
+        except BaseException:
+            record.close()
+            raise
+    return record
+
+
+def releases_outside(file: CourseFile) -> list[Release]:
+    """The generated releases that have yet to join. It changes nothing, and refuses any that cannot."""
+    from .membership import check_joinable
+
+    folder = private_folder(file)
+    ours, outside, ids = read_home(folder), [], {}
+    for at, listed in enumerate(file.release):
+        place = file.folder / listed.path
+        if not (place / MANIFEST).is_file():
+            continue
+        release, home = read_manifest(place)[0], read_home(place / PRIVATE)
+        if (twin := ids.setdefault(release.id, listed.path)) != listed.path:
+            raise file.refusal(("release", at, "path"), f"'{listed.path}' is a copy of '{twin}'")
+        if home and home.course_id and not (ours and ours.course_id == home.course_id):
+            if home.folder == folder.resolve():
+                raise home.lost()
+            raise file.refusal(
+                ("release", at, "path"),
+                f"'{listed.path}' belongs to the course of {home.course_file}. If you renamed that file,"
+                f" rename its folder {home.folder.name} to {folder.name} too",
+            )
+        if not home or (home.folder, home.course_file) != (folder.resolve(), file.path.name):
+            outside.append(release)
+    if outside:
+        check_joinable(file, ours, outside)
+    return outside
+
+
+def _open(file: CourseFile, joining: list[Release]) -> CourseRecord:
+    folder = private_folder(file)
+    if home := read_home(folder):
+        record = CourseRecord(home.open(), replace(home, course_file=file.path.name), home.course_id or "")
+        if record.revision() is None:
+            record.close()
+            raise home.lost()
+        return record
+    home = Home(folder, f"c{secrets.token_hex(5)}", file.path.name)
+    save(folder / ".gitignore", [b"*\n"])
+    # Several servers may be sharing the releases' PostgreSQL, so the course stays there.
+    if url := next(filter(Path.exists, (each.folder / PRIVATE / URL_FILE for each in joining)), None):
+        save(folder / URL_FILE, [url.read_bytes()], private=True)
+    record = CourseRecord(home.open(create=True), home, home.course_id or "")
+    record.revise()
+    home.write(folder)
+    return record

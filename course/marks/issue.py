@@ -1,0 +1,143 @@
+"""Issuing step marks. This is the only place where a submission meets the grader for a mark."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from ...grader.answer_file import AnswerFile, read_answers
+from ...support.errors import ExerciseFault, InputError
+from ...support.workers import each_result
+from ..people.roster import Student
+from ..releases.release import Release, asked_steps
+from ..store.entries import HeldMark, Marking, Submission
+from . import keys
+from .assessment import Assessment, assess
+from .cases import Case, Work, read_cases, work_of
+from .inherited import held_mark, keep_inherited_steps
+from .keys import KeyChoice, MarkedItem
+from .step_marks import as_marking, code_version
+
+if TYPE_CHECKING:
+    from ..releases.record import Record
+
+INHERITED_VERSION = "0.1.0"
+
+
+@dataclass
+class Issued:
+    """What marking one student gave. Only `markings` and `held` are for the record."""
+
+    case: Case
+    markings: list[Marking] = field(default_factory=list)
+    held: HeldMark | None = None
+    items: dict[Work, list[MarkedItem]] = field(default_factory=dict)  # spares the feedback a second run
+
+
+def answers_in(release: Release, student: Student, submission: Submission) -> AnswerFile:
+    """A file is read anew each time it is marked, so that a regrade gains from a better reader."""
+    if (answers := submission.answers) is not None:
+        return AnswerFile({item: dict(steps) for item, steps in answers.items()})
+    stored = release.stored_key(student)
+    names = {item["item"]: [step["name"] for step in asked_steps(item)] for item in stored}
+    return read_answers(submission.text, names)
+
+
+def unmarked(release: Release, case: Case, again: bool = False) -> list[Submission]:
+    """One of each piece of work that could count, and that has no marking or is to be marked `again`."""
+    sheets = release.counting_sheets(case.student.id)
+    return list(
+        {
+            work: each
+            for each in case.submissions
+            if each.can_count and each.sheet in sheets
+            if (work := work_of(each)) not in case.markings or again
+        }.values()
+    )
+
+
+@dataclass(frozen=True)
+class Marker:
+    """An item with no choice of key stops the marking if its key has changed."""
+
+    release: Release
+    choices: Mapping[str, KeyChoice]
+    version: str = ""
+
+    @cached_property
+    def _unweighted(self) -> Release:
+        """A dropped item is marked too, so that bringing it back needs no regrade."""
+        return replace(self.release, points={}, credit={})
+
+    def issue(self, case: Case, again: bool = False) -> Issued:
+        issued = Issued(replace(case, held=None) if again else case)
+        for submission in unmarked(self.release, case, again):
+            marking, issued.items[work_of(submission)] = self._mark(case, submission, again)
+            before = case.markings.get(work_of(marking))
+            if not before or (before.summary, before.version) != (marking.summary, marking.version):
+                issued.markings.append(marking)
+        if issued.markings:
+            markings = case.markings | {work_of(each): each for each in issued.markings}
+            issued.case = replace(issued.case, markings=markings)
+            if case.inherited and not case.markings and not again:
+                issued.held = held_mark(self.release, issued.case)
+                issued.case = replace(issued.case, held=issued.held)
+        return issued
+
+    def _mark(self, case: Case, submission: Submission, again: bool) -> tuple[Marking, list[MarkedItem]]:
+        release, student = self._unweighted.on_sheet(case.student.id, submission.sheet), case.student
+        answered, faults = answers_in(release, student, submission), {}
+        items: dict[str, MarkedItem | None] = {}
+        for stored in release.stored_key(student):
+            name = stored["item"]
+            choice = self.choices.get(name) if self.release.is_marked(name) else "old"
+            try:
+                items[name] = keys.mark_item(release, student, stored, answered.answers.get(name, {}), choice)
+            except ExerciseFault as fault:
+                items[name], faults[name] = None, str(fault)
+        marked = [each for each in items.values() if each]
+        is_inherited = (
+            not again and case.inherited and keep_inherited_steps(case.inherited, submission, marked)
+        )
+        version = INHERITED_VERSION if is_inherited else self.version
+        return as_marking(release, submission, answered, items, faults, version), marked
+
+
+def save_issued(record: "Record", markings: Iterable[Marking], held: Iterable[HeldMark]) -> None:
+    """Whoever marked a piece of work first gave its mark."""
+    with record.transaction():
+        record.markings.add(markings)
+        record.held_marks.add(held)
+
+
+def marked_cases(record: "Record", students: Sequence[Student], jobs: int | None = 1) -> list[Case]:
+    """As the record stands, once all work has its marks. They are by the sheet's own key, unless the
+    instructor has chosen another. Work whose key cannot be read stays unmarked, and holds up nobody else.
+    """
+    cases = read_cases(record, students)
+    waiting = [at for at, case in enumerate(cases) if unmarked(record.release, case)]
+    if not waiting:
+        return cases
+    release = record.release.for_one_run()
+    as_issued: dict[str, KeyChoice] = {item.name: "old" for item in release.assignment.exercise}
+    choices = as_issued | keys.standing_choices(record.setting(keys.SETTING), release)
+    job = partial(_issue_for_record, Marker(release, choices, code_version(release)))
+    issued = list(each_result(job, [cases[at] for at in waiting], jobs, None))
+    markings = [marking for some, _held in issued for marking in some]
+    save_issued(record, markings, [held for _some, held in issued if held])
+    for at, (some, held) in zip(waiting, issued):
+        known = cases[at].markings | {work_of(each): each for each in some}
+        cases[at] = replace(cases[at], markings=known, held=held or cases[at].held)
+    return cases
+
+
+def assess_student(record: "Record", student: Student) -> Assessment:
+    return assess(record.release, marked_cases(record, [student])[0])
+
+
+def _issue_for_record(marker: Marker, case: Case) -> tuple[list[Marking], HeldMark | None]:
+    try:
+        issued = marker.issue(case)
+    except InputError:
+        return [], None
+    return issued.markings, issued.held

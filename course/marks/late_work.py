@@ -1,0 +1,47 @@
+"""Late work never lowers a mark."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...engine.arithmetic import Fraction
+from ..store.entries import Submission
+from .choice import Choice
+from .results import SubmittedFile
+
+
+def never_lower(
+    latest: Choice,
+    submissions: list[Submission],
+    late: list[Submission],
+    choose: Callable[[list[Submission]], Choice],
+    total: Callable[[Submission], Fraction | None],
+) -> Choice:
+    """The best of what counted at the deadline and after each late hand-in; of equals, the earliest.
+
+    `latest` is the choice among all the submissions, and `total` gives a score after its penalty.
+    """
+    last = latest.submission
+    if not late or len(submissions) == 1 or (last and (last.is_accepted or total(last) is None)):
+        return latest
+    late_receipts = {each.receipt for each in late}
+    on_time = [each for each in submissions if each.receipt not in late_receipts]
+    times = sorted({each.time for each in late if each.time})
+    earlier = [choose(on_time + [each for each in late if each.time and each.time < time]) for time in times]
+    scored = [
+        (score, each)
+        for each in (*earlier, latest)
+        if each.submission and (score := total(each.submission)) is not None
+    ]
+    best = max(scored, key=lambda pair: pair[0], default=(None, latest))[1]
+    if not best.submission or best.submission == last:
+        return latest
+    counting, settled = best.submission, {file.receipt: file for file in best.files}
+
+    def outcome(file: SubmittedFile) -> SubmittedFile:
+        if file.receipt in settled or file.status != "graded":
+            return settled.get(file.receipt, file)
+        return replace(
+            file, status="superseded", cause=f"is late and earns no more, so {counting.label} counts"
+        )
+
+    return Choice(counting, list(map(outcome, latest.files)), best.passed_over)

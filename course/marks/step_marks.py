@@ -1,0 +1,148 @@
+"""A marking as it is stored: each step's verdict and share. It holds no points, so weights apply at once."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from ...engine.arithmetic import Fraction
+from ...grader.answer_file import AnswerFile
+from ...templates.notations.plain import plain_text
+from ..releases.release import Release
+from ..store.entries import Marking, Submission, now, pack
+from .digest import digest
+from .keys import MarkedItem
+
+StoredStep = dict[str, Any]  # as `check --json` gives it, with `score` and `max_score` as shares of the item
+
+_MARKING_CODE = ("engine", "exercises", "grader")
+
+share = lru_cache(4096)(Fraction)  # a class has few different ones, and reading each takes a while
+
+
+class Content(StrEnum):
+    NO_STEPS = auto()  # no line names a step
+    BLANK = auto()
+    UNREADABLE = auto()
+    ANSWERS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """All that a total needs of a marking."""
+
+    content: Content
+    shares: dict[str, Fraction | None]  # by item; None where its exercise is at fault
+    faults: dict[str, str]
+    keys: dict[str, str]  # "old" or "new", for the items where they differ
+    problems: list[tuple[int, str]]  # lines of the file that could not be placed
+    caveats: dict[str, str]  # by item, where the mark may be lower than the work deserves
+
+
+def summary_of(marking: Marking) -> Summary:
+    stored = json.loads(marking.summary)
+    shares = {name: text and share(text) for name, text in stored["shares"].items()}
+    return Summary(
+        Content(stored["content"]),
+        shares,
+        stored["faults"],
+        stored["keys"],
+        stored["problems"],
+        stored["caveats"],
+    )
+
+
+def steps_of(marking: Marking) -> dict[str, dict[str, Any]]:
+    """By item, its `exercise` and its `steps`."""
+    return json.loads(zlib.decompress(marking.packed_steps))
+
+
+def digest_in(marking: Marking) -> str:
+    """What the class report needs."""
+    return zlib.decompress(marking.packed_traits).decode()
+
+
+def as_marking(
+    release: Release,
+    submission: Submission,
+    answered: AnswerFile,
+    items: Mapping[str, MarkedItem | None],
+    faults: Mapping[str, str],
+    version: str,
+) -> Marking:
+    marked = [each for each in items.values() if each]
+    steps = json.dumps({each.item.name: _stored_item(each, answered) for each in marked})
+    write = plain_text(release.language)
+    summary = {
+        "content": _content(answered, marked, bool(faults)),
+        "shares": {
+            name: each and str(each.marked.score / each.marked.max_score) for name, each in items.items()
+        },
+        "faults": faults,
+        "keys": {each.item.name: each.key_used for each in marked if each.key_used},
+        "problems": [(each.line, write.text(each.message)) for each in answered.problems],
+        "caveats": {each.item.name: each.caveat for each in marked if each.caveat},
+        "steps": zlib.crc32(steps.encode()),  # so that equal summaries mean equal markings
+    }
+    return Marking(
+        submission.student_id,
+        submission.sheet,
+        submission.digest,
+        json.dumps(summary, separators=(",", ":")),
+        version,
+        pack(steps),
+        pack(digest([each.item for each in marked], [each.marked for each in marked])),
+        now(),
+    )
+
+
+def _stored_item(each: MarkedItem, answered: AnswerFile) -> dict[str, Any]:
+    name, points = each.item.name, each.item.rules.points
+    steps = [
+        shown
+        | {"score": _share_text(step.score, points), "max_score": _share_text(step.max_score, points)}
+        | {"line": answered.lines.get((name, step.name))}
+        for step, shown in zip(each.marked.steps, each.marked.as_json()["steps"])
+    ]
+    return {"exercise": each.item.key.exercise.id, "steps": steps}
+
+
+def _share_text(part: Fraction, whole: Fraction) -> str:
+    return _ratio_text(part.numerator * whole.denominator, part.denominator * whole.numerator)
+
+
+@lru_cache(4096)
+def _ratio_text(numerator: int, denominator: int) -> str:
+    return str(Fraction(numerator, denominator))
+
+
+def _content(answered: AnswerFile, marked: Sequence[MarkedItem], has_faults: bool) -> Content:
+    if not any(answered.answers.values()):
+        return Content.NO_STEPS
+    if not any(any(steps.values()) for steps in answered.answers.values()):
+        return Content.BLANK
+    verdicts = {step.verdict for each in marked for step in each.marked.steps}
+    return Content.ANSWERS if has_faults or verdicts - {"blank", "unreadable"} else Content.UNREADABLE
+
+
+def code_version(release: Release) -> str:
+    """Of Stepmark's marking code, then of the instructor's own exercises and questions if there are any."""
+    own = list(filter(None, map(release.library.own_folder, ("exercises", "questions"))))
+    return f"{_own_version()} {_fingerprint(own)}" if own else _own_version()
+
+
+@cache
+def _own_version() -> str:
+    root = Path(__file__).parents[2]
+    return _fingerprint([root / name for name in _MARKING_CODE])
+
+
+def _fingerprint(folders: list[Path]) -> str:
+    files = sorted(file for folder in folders for end in ("py", "toml") for file in folder.rglob(f"*.{end}"))
+    text = b"\0".join(file.read_bytes() for file in files).replace(b"\r\n", b"\n")
+    return hashlib.sha256(text).hexdigest()[:10]

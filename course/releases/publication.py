@@ -1,0 +1,101 @@
+"""Whether a release's results are out. It is the same for the whole class, whatever anyone's extension."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING
+
+from ...support.phrases import listed
+from ..assignments.assignment import Assignment, When
+from ..store.entries import now
+from ..store.events import Kind
+
+if TYPE_CHECKING:
+    from .record import Record
+
+SETTING = "results"
+
+
+class State(StrEnum):
+    WAITING = auto()  # they come out when the class's time ends
+    OUT = auto()  # the deadline passed and students saw them, so they stay out even if the deadline moves
+    PUBLISHED = auto()
+    TAKEN_BACK = auto()  # after the class's time had ended
+
+
+@dataclass(frozen=True)
+class Publication:
+    """As of `time`."""
+
+    assignment: Assignment
+    time: datetime
+    state: State
+    since: datetime | None = None  # of OUT, so that work which arrived before then is still taken
+
+    @property
+    def is_past_deadline(self) -> bool:
+        deadline = self.assignment.deadline
+        return bool(deadline) and not self.assignment.open_until(self.time, deadline)
+
+    @property
+    def has_class_finished(self) -> bool:
+        deadline = self.assignment.deadline
+        return bool(deadline) and not self.assignment.expected_until(self.time, deadline)
+
+    def is_out(self, when: When) -> bool:
+        if when == "never" or self.state is State.TAKEN_BACK:
+            return False
+        if self.state is State.PUBLISHED:
+            return True
+        return when != "published" and (
+            self.has_class_finished or bool(self.since and self.time >= self.since)
+        )
+
+    @property
+    def ends_work(self) -> bool:
+        """For all but those with time of their own. Results that were taken back may have been passed on."""
+        show = self.assignment.show
+        held_back: list[When] = [each for each in (show.marks, show.feedback) if each != "submission"]
+        is_taken_back = self.state is State.TAKEN_BACK and self.has_class_finished
+        return is_taken_back or any(map(self.is_out, [show.solutions, *held_back]))
+
+
+def publication(record: "Record", time: datetime) -> Publication:
+    stored = record.setting(SETTING) or {"state": State.WAITING}
+    since = datetime.fromisoformat(stored["since"]) if "since" in stored else None
+    return Publication(record.release.assignment, time, State(stored["state"]), since)
+
+
+def keep_out(record: "Record", time: datetime) -> None:
+    """For when students see results that are held back until the deadline, or are sent their feedback."""
+    with record.transaction(SETTING):
+        present = publication(record, time)
+        if present.state is State.WAITING and present.is_past_deadline:
+            record.save_setting(SETTING, {"state": State.OUT, "since": time.isoformat()})
+
+
+def set_published(record: "Record", is_out: bool, time: datetime | None = None) -> Publication:
+    """Results that are taken back before the class's time has ended still come out when it does."""
+    time = time or now()
+    with record.transaction(SETTING):
+        present = publication(record, time)
+        state = (
+            State.PUBLISHED if is_out else State.TAKEN_BACK if present.has_class_finished else State.WAITING
+        )
+        if state is not present.state:
+            record.save_setting(SETTING, {"state": state})
+            record.log([record.event(Kind.PUBLISHED if is_out else Kind.RESULTS_TAKEN_BACK, "", time)])
+        return publication(record, time)
+
+
+def closing_note(record: "Record", joiners: list[str]) -> list[str]:
+    """For an instructor who has added students, or moved a deadline, while results are out."""
+    present, title = publication(record, now()), record.release.assignment.title
+    if not present.ends_work:
+        return []
+    if present.assignment.deadline and not present.is_past_deadline:
+        return [
+            f"The results of {title} are out, so the server takes no work. To take them back: publish --undo."
+        ]
+    told = f"The results of {title} are out. Extend or excuse those who joined: {listed(joiners)}."
+    return [told] if joiners else []

@@ -1,0 +1,35 @@
+"""`publish`: putting a release's results out, or taking them back."""
+
+from pathlib import Path
+
+from ...support.phrases import listed
+from ...support.times import written_time
+from ..releases.publication import State, set_published
+from ..releases.record import class_record
+from ..store.entries import now
+
+
+def publish(release: Path | str, *, undo: bool = False) -> list[str]:
+    """Returns what now holds for the students."""
+    with class_record(release) as (record, people):
+        present, assignment = set_published(record, not undo), record.release.assignment
+        until = assignment.expected_until(now(), assignment.deadline)
+        end = until and written_time(until, assignment.zone)
+        if undo:
+            seen = [each.student_id for each in record.sightings.read() if people.find(each.student_id)]
+            is_waiting = present.state is State.WAITING and end
+            notes = [f"Results are hidden until {end if is_waiting else 'you publish them'}."]
+            told = f"These students have seen theirs, so their sheets take no more work: {listed(seen)}."
+            return notes + [told] * bool(seen and not present.ends_work)
+        if not present.ends_work:
+            return ["Results are published, but the assignment's `show` keeps them all back."]
+        notes = ["Results are published. The server now takes work only from students with an extension."]
+        handed_in = {each.student_id for each in record.submissions()}
+        if not present.has_class_finished and (
+            rest := [each.id for each in people.students if each.id not in handed_in]
+        ):
+            time = f" The class had until {end}." if end else ""
+            notes.append(
+                f"Nothing is in from {listed(rest)}.{time} To take work again: stepmark publish --undo."
+            )
+        return notes

@@ -1,0 +1,82 @@
+"""A class's marks as they stand on record. Gradebooks and the staff's pages read them from here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...support.errors import InputError
+from ..marks.assessment import Assessment, assess
+from ..marks.issue import marked_cases
+from ..marks.results import Results
+from ..marks.step_marks import digest_in
+from ..people.roster import Student
+from ..releases.allowances import allowance
+from ..releases.publication import publication
+from ..releases.release import open_release
+from ..store.entries import Marking, now
+from ..submissions.intake import NOBODY
+
+if TYPE_CHECKING:
+    from ..releases.record import Record
+
+
+def current_results(release: Path | str, trial: bool | None = None, jobs: int | None = None) -> Results:
+    """No file is written, and no other command is waited for."""
+    from ..releases.record import open_record
+
+    opened, students = open_release(Path(release))
+    with open_record(opened) as real:
+        return class_results(record_to_read(real, students, trial), students, jobs)[0]
+
+
+def record_to_read(real: "Record", students: Sequence[Student], trial: bool | None) -> "Record":
+    """By default the trial, until there is real work. It collects quizzes that no server has."""
+    from ..submissions.browser_work import collect_overdue
+
+    collect_overdue(real, students, now())
+    return real.trial() if (is_only_tried(real) if trial is None else trial) else real
+
+
+def is_only_tried(record: "Record") -> bool:
+    if record.has_submissions() or not record.trial().has_submissions() or record.marks.read():
+        return False
+    if record.overrides():
+        raise InputError(
+            "has a trial and overrides, but no real submission. Use --trial to go on with the trial,"
+            " or --no-trial for a class that is marked on paper",
+            record.release.folder,
+        )
+    return True
+
+
+def empty_results(record: "Record", students: Sequence[Student], folder: Path | None = None) -> Results:
+    working = working_until(record, students, now())
+    return Results(folder, record.release, list(students), record.is_trial, working)
+
+
+def working_until(record: "Record", students: Sequence[Student], time: datetime) -> dict[str, datetime]:
+    """When each student's time ends, for those who still have some."""
+    assignment, allowances = record.release.assignment, record.allowances()
+    usual = assignment.open_until(time, allowance(assignment).deadline)
+    usual = None if publication(record, time).ends_work else usual
+    own = {
+        id: assignment.open_until(time, each.deadline) for id, each in allowances.items() if each.is_extended
+    }
+    return {each.id: end for each in students if (end := own.get(each.id, usual))}
+
+
+def class_results(
+    record: "Record", students: Sequence[Student], jobs: int | None = 1
+) -> tuple[Results, list[Assessment]]:
+    results = empty_results(record, students)
+    assessments = [assess(record.release, case) for case in marked_cases(record, students, jobs)]
+    for each in assessments:
+        results.add(each.result, each.files, each.summary.keys if each.summary else {})
+    results.close(record.submissions(NOBODY))
+    return results, assessments
+
+
+def digests(markings: Iterable[Marking | None]) -> Iterator[tuple[str, str]]:
+    """For the class report, from the markings that count."""
+    return ((each.student_id, digest_in(each)) for each in markings if each)
