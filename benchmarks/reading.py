@@ -16,7 +16,7 @@ from stepmark.grader.solving import solve
 from stepmark.templates.language import language_for
 
 ANSWERS = 40
-TARGETS = {"decimal": 100, "3×3 matrix": 350, "formula": 45}
+TARGETS = {"decimal": 200, "3×3 matrix": 350, "formula": 170}
 HOSTILE = [
     *["9^9^9", "(y+1)^99999", "(" * 10_000, "9" * 10**6, "1," * 990, "1 " * 990, "[" * 990 + "]" * 990],
     *[

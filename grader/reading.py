@@ -2,6 +2,7 @@
 
 import math
 
+from ..engine.arithmetic.spellings import normalise
 from ..exercises.authoring.kinds import Kind, Shape
 from ..exercises.authoring.reading.base import Conventions, Reading, Unreadable
 from ..exercises.authoring.reading.gaps import gap_notes
@@ -15,6 +16,8 @@ MAX_CHARACTERS_PER_CELL = 40  # where that allows more
 
 def read(text: str, kind: Kind, shape: Shape, conventions: Conventions) -> Reading:
     """Raises Unreadable, with the reason."""
-    if len(text) > MAX_CHARACTERS and len(text) > MAX_CHARACTERS_PER_CELL * math.prod(shape):
+    longest = max(MAX_CHARACTERS, MAX_CHARACTERS_PER_CELL * math.prod(shape))
+    # One character may stand for many, as ½ does.
+    if len(text) > longest or (not text.isascii() and len(normalise(text)) > 2 * longest):
         raise Unreadable(_("It is too long."))
     return kind.read(text, shape, conventions)

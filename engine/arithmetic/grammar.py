@@ -51,6 +51,8 @@ _TOKEN = re.compile(r"(\d+(?:[.,]\d+|\.)?|[.,]\d+)([eE][+-]?\d+)?|([A-Za-z]\w*)|
 _SAME_SIGN = {"**": "^", "·": "*"}
 _WORD = re.compile(r"[^\W\d]\w*")
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
+_LOGISTIC = re.compile(r"\+ ?(?:e ?\^|exp)")  # after 1/1, where brackets were surely meant
+_LOST_EXPONENT = re.compile(r"-(?:\d+[.,]\d+|[a-df-z]\w*)")  # copying drops a superscript to the line
 _NUMBER_OR_BASE = re.compile(r"\(([1-9]\d*),(2|10)\)")
 
 
@@ -219,6 +221,18 @@ class _Parser:
         factors = self.written(rest)
         return TwoReadings(f"{before}({operand}*{factors})", f"({whole})*{factors}")
 
+    def two_quotients(self, first: int, inner: int) -> TwoReadings:
+        """The division that follows may belong to the operand at `inner`, or to the whole from `first`."""
+        whole = self.written(first)
+        self.take()
+        divisor, _value = self.at, self.raised()
+        return TwoReadings(
+            f"{self.written(first, inner)}({self.written(inner)})", f"({whole})/{self.written(divisor)}"
+        )
+
+    def is_divided_by_number(self) -> bool:
+        return self.next_is("/") and _is(self.tokens[self.at + 1].meaning, "constant")
+
     def sum(self) -> Term:
         total = self.product()
         while self.next_is("+", "-"):
@@ -237,6 +251,15 @@ class _Parser:
                 inner, divisor = self.at, self.signed()
                 if self.is_wary and self.factor_follows() and not self.is_coefficient(inner):
                     raise self.two_readings(first, inner)
+                if (
+                    self.is_wary
+                    and self.written(inner) == "1"
+                    and _LOGISTIC.match(self.text, self.tokens[self.at].start)
+                ):
+                    rest = self.text[self.tokens[self.at].start :]
+                    raise TwoReadings(
+                        f"{self.written(first, inner)}(1{rest})", f"({self.written(first)}){rest}"
+                    )
                 product = product / divisor
             elif self.factor_follows():
                 product = product * self.raised()
@@ -270,6 +293,12 @@ class _Parser:
             raise SyntaxProblem("too-deep")
         first = self.at
         term = self.atom()
+        if (
+            self.is_wary
+            and term is self.last is SYMBOLS["e"]
+            and (lost := _LOST_EXPONENT.match(self.text, self.tokens[first].end))
+        ):
+            raise TwoReadings(f"e^({lost[0]})", f"e - {lost[0][1:]}")
         if self.next_is("^"):
             self.take()
             term = exp(self.exponent_of_e(first)) if term is SYMBOLS["e"] else term ** self.exponent(first)
@@ -282,9 +311,7 @@ class _Parser:
     def exponent(self, base: int) -> Term:
         inner, exponent = self.at, self.signed()
         if self.is_wary and self.next_is("/") and self.written(inner) == "1":  # nobody raises to the power 1
-            self.take()
-            self.raised()
-            raise TwoReadings(f"{self.written(base, inner)}({self.written(inner)})", self.written(base))
+            raise self.two_quotients(base, inner)
         return exponent
 
     def exponent_of_e(self, base: int) -> Term:
@@ -294,6 +321,8 @@ class _Parser:
             if self.is_wary and self.space_follows():
                 raise self.two_readings(base, inner)
             exponent = exponent * self.raised()
+        if self.is_wary and self.written(inner)[0] == "-" and self.is_divided_by_number():  # e^-x^2/2
+            raise self.two_quotients(base, inner)
         is_open = _is(self.last, "constant") and self.factor_follows()
         if self.is_wary and is_open and not self.space_follows() and self.next is not SYMBOLS["e"]:
             raise self.two_readings(base, inner)
@@ -341,6 +370,11 @@ class _Parser:
         inner, argument = self.at, self.raised()
         if self.is_wary and self.factor_follows() and not self.next_is(*TYPED_FUNCTIONS):
             raise self.two_readings(function, inner)
+        is_root = self.tokens[function].meaning == "sqrt"
+        if (
+            self.is_wary and _is(argument, "variable") and not is_root and self.is_divided_by_number()
+        ):  # tanh u/2
+            raise self.two_quotients(function, inner)
         return argument
 
     def logarithm_in_brackets(self) -> Term:

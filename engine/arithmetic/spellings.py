@@ -9,6 +9,7 @@ _BLANK = re.compile(
 )
 _UNUSUAL = re.compile(r"[^\s -~]")
 _INVISIBLE_OPERATOR = re.compile(r"(?<=\d)[\u2061-\u2064](?=\d)")  # it parts two numbers
+_THIN_SPACE = re.compile(r"(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))")  # it only groups digits
 _LINE_END = re.compile("\r\n?|[\v\f\x1c-\x1f\x85\u2028\u2029]")
 _SIGNS = str.maketrans(
     dict.fromkeys("−–—―‐‑‒⁃˗﹣﹘➖", "-")
@@ -53,7 +54,7 @@ def _if_visible(character: str) -> str:
 
 def normalise(text: str) -> str:
     if not (text.isascii() and text.isprintable()) or "$" in text or "~" in text:
-        text = _LINE_END.sub("\n", visible(text)).translate(_SIGNS)
+        text = _LINE_END.sub("\n", _THIN_SPACE.sub("", visible(text))).translate(_SIGNS)
         text = _SMALL_FRACTION.sub(lambda parts: _frac(_flat(parts[1]), _flat(parts[2])), text)
         text = _VULGAR.sub(lambda sign: _frac(*_flat(sign[0]).split("/")), text)
         text = _SUPERSCRIPT.sub(lambda raised: f"^({re.sub('[·˙]', '.', raised[0])})", text)

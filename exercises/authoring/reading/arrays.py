@@ -1,7 +1,7 @@
 """Reading vectors and matrices: their brackets and rows, a transposition, and a common factor."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import chain
@@ -9,7 +9,7 @@ from typing import Any
 
 from ....templates.text import _
 from .base import Ambiguous, Gap, Reading, Shape, Unreadable, cell_or_gap
-from .numbers import MAX_MAGNITUDE, NumberReader
+from .numbers import MAX_MAGNITUDE
 from .printouts import without_table_lines
 from .rows import read_row
 
@@ -21,6 +21,8 @@ _ENVIRONMENT = re.compile(r"\\begin\{array\}\{[\w|]*\}|\\(begin|end)\{\w+\*?\}")
 _ANGLES = re.compile(r"<([^<>]*)>|⟨([^⟨⟩]*)⟩")
 _TRANSPOSE = re.compile(r" ?(?:\.?'|[.^]?[TtΤ](?![^\W\d])|\^[({][TtΤ][)}])")
 _SIZE = re.compile(r"^(\d+) ?[xX*] ?(\d+)$")  # a matrix's size, as in 3×4
+_AND = re.compile(r",? (?:and|και|oraz|i) ")
+_LIST_NUMBER = re.compile(r" ?\(?(\d{1,3})[):] (.+)")
 _BRACKET = re.compile(r"[()\[\]{}]")
 _AFTER = re.compile(r"[*·xX/] ?\S.*|[eE][-+]?\d+|")
 _SUM = re.compile(r"(?<![eE^*·/])(?<!^)(?<![*·/] )[-+]")
@@ -47,38 +49,41 @@ def read_plain_array(text: str, shape: Shape, whole: bool) -> list[Any] | None:
     return cells if max(map(abs, cells)) <= MAX_MAGNITUDE else None
 
 
-def read_array(text: str, shape: Shape, number: NumberReader) -> Reading:
+def read_array(text: str, shape: Shape, whole: bool, read_value: Callable[[str], Any]) -> Reading:
     """Its cells are exact values still."""
-    return _ArrayReader(shape, number).read(text)
+    return _ArrayReader(shape, whole, read_value).read(text)
 
 
 class _ArrayReader:
-    def __init__(self, shape: Shape, number: NumberReader) -> None:
+    def __init__(self, shape: Shape, whole: bool, read_value: Callable[[str], Any]) -> None:
         self.shape = shape
-        self.number = number
-        self.cell = cache(lambda text: cell_or_gap(self._value, text))  # each way to cut meets the same cells
-
-    def _value(self, text: str) -> Any:
-        value = self.number.value(text.strip("'"))
-        self.number.cell(value)
-        return value
+        self.whole = whole
+        self.read_value = read_value
+        self.cell = cache(
+            lambda text: cell_or_gap(read_value, text.strip().strip("'"))
+        )  # each way to cut meets the same cells
 
     def read(self, text: str) -> Reading:
         text = _ENVIRONMENT.sub(lambda edge: "]" if edge[1] == "end" else "[", text).replace("\\\\", ";")
         if "■" in text:  # Word's equations
             text = text.replace("■", "").replace("@", ";")
         text = _ANGLES.sub(r"[\1\2]", text)
+        if text[:1] == "{" and len(groups := _groups(text)) == 1:  # as \boxed leaves them
+            text = groups[0].strip()
         text = without_table_lines(text, self.shape[0] if len(self.shape) == 2 else 1).strip()
         readings, problems = [], []
         for inside, factor, is_flipped in self._framings(text):
             try:
                 reading = self._table(_unwrapped(inside), is_flipped)
                 reading.cells = [cell and factor * cell for cell in reading.cells]
-                readings.append(reading)
+                if not (reading.gaps and inside is text and problems):  # the factor would be taken for a cell
+                    readings.append(reading)
+            except Ambiguous:
+                raise
             except Unreadable as unreadable:
                 problems.append(unreadable)
         if not readings:
-            raise problems[0]
+            raise problems[0] if _is_whole(text) else Unreadable(_("A bracket has no partner."))
         first, *others = [each for each in readings if not each.gaps] or readings
         if other := next((each for each in others if each.cells != first.cells), None):
             raise Ambiguous(first.cells, other.cells)
@@ -104,7 +109,7 @@ class _ArrayReader:
         before = before + "1" if before in ("", "-", "+") else before
         if not _AFTER.fullmatch(after) or _is_sum(before) or _is_sum("1" + after):
             raise Unreadable(_("It is not one value."))
-        return self._value(before) * self._value("1" + re.sub("^[xX·]", "*", after))
+        return self.read_value(before) * self.read_value("1" + re.sub("^[xX·]", "*", after))
 
     def _table(self, text: str, is_flipped: bool) -> Reading:
         if len(self.shape) == 2 and 1 not in self.shape:
@@ -112,12 +117,13 @@ class _ArrayReader:
         length, groups = max(self.shape), _groups(text)
         if groups and len(groups) == length:
             return Reading.of([self.cell(group) for group in groups])
-        if self.number.whole and length == 2:
+        text = _without_list_marks(_AND.sub(", ", text).replace(" | ", " & "))
+        if self.whole and length == 2:
             text = _SIZE.sub(r"\1 \2", text)
         return Reading.of(self._row(text, length))
 
     def _row(self, text: str, length: int) -> list[Any]:
-        return read_row(text, length, self.cell, self.number.whole)
+        return read_row(text, length, self.cell, self.whole)
 
     def _row_or_gaps(self, text: str, length: int) -> list[Any]:
         try:
@@ -140,10 +146,24 @@ class _ArrayReader:
                     continue
                 if not reading.gaps:
                     return reading
-                partial = partial or (None if reading.transposed else reading)
+                # In `2*[1 2] [3 4]`, what spoils one row may be meant for all.
+                if not (partial or reading.transposed or any("[" in row for row in rows)):
+                    partial = reading
         if partial:
             return partial
         raise problem or Unreadable(_("The number of rows found is @n.", n=len(layouts[0])))
+
+
+def _without_list_marks(text: str) -> str:
+    """Of a vector with a value on each line."""
+    lines = text.split("\n")
+    if len(lines) < 2:
+        return text
+    if all(line.lstrip().startswith("- ") for line in lines):
+        raise Ambiguous(" ".join(line.lstrip()[2:] for line in lines), " ".join(lines).replace("- ", "-"))
+    numbered = [each for each in map(_LIST_NUMBER.fullmatch, lines) if each]
+    is_numbered = [int(each[1]) for each in numbered] == list(range(1, len(lines) + 1))
+    return "\n".join(each[2] for each in numbered) if is_numbered else text
 
 
 def _is_sum(text: str) -> bool:
@@ -191,4 +211,13 @@ def _layouts(text: str) -> list[tuple[str, ...]]:
         [_unwrapped(row) for row in re.split(separator, text) if row.strip(" ,;\t")]
         for separator in ("[\n;]", "\n", ";")
     ]
-    return list(dict.fromkeys(tuple(rows) for rows in layouts if rows)) or [()]
+    return list(dict.fromkeys(tuple(rows) for rows in layouts if rows and all(map(_is_whole, rows)))) or [()]
+
+
+def _is_whole(row: str) -> bool:
+    """A row that was cut out of brackets has lost whatever stands outside them."""
+    return (
+        row.count("[") == row.count("]")
+        and row.count("{") == row.count("}")
+        and row.count("(") == row.count(")")
+    )

@@ -30,15 +30,16 @@ _MIXED = re.compile(r"([-+]?) ?(\d{1,15}) (\d{1,15})/(\d{1,15})")
 _RECURRING = re.compile(r"([-+]?)(\d{1,15})([.,])(\d{0,15})\((\d{1,15})\)")
 _WITH_WORKING = re.compile(r"(.*?[^-+*·/^( ])( ?)\( ?(=? ?)((?:[^()]|\([^()]*\))+)\)")
 
+_LOG_BASE = re.compile(r"log_?\{?(\d{1,3})\}? (?=[\w(])")
 _TIMES_TEN = re.compile(r"(?<=\d) ?[xXχΧ] ?(?=10[-^])")
-_EXPONENT = re.compile(r"(?<=[\d.]) ?[eEΕ](?: ?([-+])(?=\d)|([-+]) (?=\d)|(?=\d))")
+_EXPONENT = re.compile(r"(?<=[\d.]) ?(?:EE|[eEΕ])(?: ?([-+])(?=\d)|([-+]) (?=\d)|(?=\d))")
 _LOOSE_EXPONENT = re.compile(r"(?<=\d) ?E ?(?=\d+$)")
 _DOUBTFUL_EXPONENT = re.compile(
     rf"([-+]?{_DECIMAL})(?: ?[*·] ?[eE] ?|(?: ?[eE] )|(?: ?E\^))([-+]) ?(\d{{1,2}})"
 )
 _LOST_POWER = re.compile(rf"((?:[-+]?{_DECIMAL} ?[*·] ?)?10)-(\d{{1,2}})")
 _RAISED_POINT = re.compile(rf"([-+]?\d+)·(\d+{_TEN_TO}?)")
-_SIGNED_VALUES = re.compile(rf"[-+]?{_DECIMAL}(?:/\d+)?(?: [-+]{_DECIMAL}(?:/\d+)?)+")
+_SIGNED_VALUES = re.compile(rf"(?:\(\d\)|[-+]?{_DECIMAL}(?:/\d+)?)(?: [-+]{_DECIMAL}(?:/\d+)?)+")
 _PLUS_OR_MINUS = re.compile(rf"(?:[-+]?{_DECIMAL} )?\+/?- ?{_DECIMAL}|[-+]?{_DECIMAL}\+/?-0[.,]\d+")
 
 
@@ -49,7 +50,7 @@ class NumberReader:
 
     def value(self, text: str) -> Any:
         """Exact, as far as the text is."""
-        text = _FULL_STOP.sub(r"\1", text.strip())
+        text = _FULL_STOP.sub(r"\1", " ".join(text.split()))
         try:
             value = self._written_out(text)
             return self._calculated(text) if value is None else value
@@ -114,22 +115,27 @@ class NumberReader:
         """In `41 (20+21)` and `1/3 (0.333)` the bracket says the same again, and is no factor."""
         first, space, equals, second = parts.groups()
         is_literal = [bool(_LITERAL.fullmatch(each)) for each in (first, second)]
-        if not equals and (not any(is_literal) or (not space and is_literal != [True, False])):
+        is_repeated = not is_literal[1] and first.lstrip("-+") in re.findall(
+            _DECIMAL, second
+        )  # as in y(1 - y)
+        if not equals and (not any(is_literal) or (not space and (is_literal[1] or is_repeated))):
             return None
         try:
             values = [self._written_out(each) or parse(each).value for each in (first, second)]
         except SyntaxProblem:  # as in `sqrt (3)`
             return None
         rounded, other = values if is_literal[0] else values[::-1]
-        if abs(float(rounded) - float(other)) <= min(last_place(rounded), 0.01) / 2:
+        agrees = abs(float(rounded) - float(other)) <= min(last_place(rounded), 0.01) / 2
+        if agrees and (equals or (space and not is_repeated)):
             return rounded if self.conventions.evaluated or all(is_literal) else other
-        if equals or space:
+        if agrees or equals or (space and not is_repeated):
             raise Ambiguous(first, second if equals else f"{first}*({second})")
         return None
 
 
-def with_exponents_joined(text: str) -> str:
-    """`2.75 e-2` and `2.75 x 10^-2` as the grammar knows them."""
+def with_numbers_joined(text: str) -> str:
+    """`2.75 e-2`, `2.75 x 10^-2` and `log2 8`, without the spaces that would part two cells."""
+    text = _LOG_BASE.sub(r"log_{\1}", text)
     return _EXPONENT.sub(r"e\1\2", _TIMES_TEN.sub("*", text))
 
 

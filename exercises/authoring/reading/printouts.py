@@ -55,7 +55,7 @@ def without_table_lines(text: str, rows: int) -> str:
         return text.translate(_BRACKET_PIECES)
     body = [line for line in lines if not _RULE.fullmatch(line)]
     is_ruled = len(body) < len(lines)
-    if not is_ruled and not all(line[0] == line[-1] == "|" for line in lines):
+    if not is_ruled and not (all(line[0] == "|" for line in lines) and lines[0][-1] == "|"):
         return text
     if len(lines) > 2 and _RULE.fullmatch(lines[1]) and len(body) == rows + 1:
         body = body[1:]

@@ -9,14 +9,14 @@ from ....templates.text import Code, _
 from .arrays import read_array, read_plain_array
 from .base import Ambiguous, Conventions, Reading, Shape, Unreadable, unreadable_syntax
 from .lists import read_boxes
-from .numbers import NumberReader, last_place, with_exponents_joined
+from .numbers import NumberReader, last_place, with_numbers_joined
 from .remarks import undressed, without_remarks, without_unit
 
 MAX_EQUALITIES = 8
 
 # By whether a whole number is expected.
 _PLAIN = {False: re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{0,30})?"), True: re.compile(r"-?[0-9]{1,30}")}
-_EQUALS = re.compile(r"(?<!\()(?<!\( )(?:==?>?|-+>|[→⇒])")
+_BRACKET_OR_EQUALS = re.compile(r"([(\[{])|([)\]}])|==?>?|->|[→⇒]")
 # `0.731 for u = 1` and `3, y = 0.95` end in something other than the answer.
 _ANOTHER_STATEMENT = re.compile(r"[\d)\]](?:[,;] ?| [^\W\d]{2,20} |\n ?)[^\W\d][\w{}']{0,20} ?$|[<>!]$")
 _LAST_WORD = re.compile(r"\d ?[(\[]?([^\W\d_][^\s\d()\[\]]{0,30})[)\]]?$")
@@ -33,7 +33,7 @@ def read_numbers(
         return boxes
 
     text = without_remarks(undressed(text), has_cells=bool(shape))
-    text = with_exponents_joined(without_unit(text, unit))
+    text = with_numbers_joined(without_unit(text, unit))
     number = NumberReader(whole, conventions)
     try:
         return _read_chain(text, shape, number)
@@ -44,14 +44,30 @@ def read_numbers(
 
 
 def _read_side(text: str, shape: Shape, number: NumberReader) -> Reading:
-    reading = read_array(text, shape, number) if shape else Reading([number.value(text)])
+    def read_value(cell: str) -> Any:
+        value = _read_chain(cell, (), number).cells[0] if "=" in cell else number.value(cell)
+        number.cell(value)  # one that is too large spoils only itself
+        return value
+
+    reading = read_array(text, shape, number.whole, read_value) if shape else Reading([number.value(text)])
     reading.cells = [None if value is None else number.cell(value) for value in reading.cells]
     return reading
 
 
+def _sides(text: str) -> list[str]:
+    """The text between the signs of equality that stand outside any bracket."""
+    sides, start, depth = [], 0, 0
+    for sign in _BRACKET_OR_EQUALS.finditer(text):
+        depth += bool(sign[1]) - bool(sign[2])
+        if not sign.lastindex and not depth:
+            sides.append(text[start : sign.start()].strip())
+            start = sign.end()
+    return list(filter(None, [*sides, text[start:].strip()]))
+
+
 def _read_chain(text: str, shape: Shape, number: NumberReader) -> Reading:
     """The last side is the answer. Sides before it must agree with it, where they can be worked out."""
-    sides = [side.strip() for side in _EQUALS.split(text) if side.strip()]
+    sides = _sides(text)
     if not 0 < len(sides) <= MAX_EQUALITIES:
         raise unreadable_syntax(SyntaxProblem("too-long" if sides else "unfinished"))
     if any(map(_ANOTHER_STATEMENT.search, sides[:-1])):

@@ -27,7 +27,7 @@ _ROUNDED = (
     r"|δεκαδικά(?: ψηφία)?|δ\.ψ\.|miejsca? po przecinku)"
 )
 _CLOSING = re.compile(
-    rf"(?<=[\w)\]}}%.]) ?(?:\((?:{_ABOUT}|{_ROUNDED})\)|(?<= )(?:{_ABOUT}|{_ROUNDED}))\.?$", re.IGNORECASE
+    rf"(?<=[\w)\]}}%.|']) ?(?:\((?:{_ABOUT}|{_ROUNDED})\)|(?<= )(?:{_ABOUT}|{_ROUNDED}))\.?$", re.IGNORECASE
 )
 _ELLIPSIS = re.compile(r"(?<=\d)\.\.\.(?![\d.])")
 
@@ -72,7 +72,7 @@ def without_unit(text: str, unit: Sequence[str]) -> str:
 def _unit_pattern(spellings: tuple[str, ...]) -> re.Pattern[str]:
     names = "|".join(map(_spelling, sorted(spellings, key=len, reverse=True)))
     signs = "".join(re.escape(each) for each in spellings if len(each) == 1 and each in "€£¥")
-    after = rf"(?<=[\d)\]}}.]) ?(?:(?:{names})(?![\w/^(]) ?(?:\.$)?|[(\[](?:{names})[)\]])(?<! )"
+    after = rf"(?<=[\d)\]}}.|']) ?(?:(?:{names})(?![\w/^(]) ?(?:\.$)?|[(\[](?:{names})[)\]])(?<! )"
     return re.compile(after + (rf"|[{signs}] ?(?=[-\d])" if signs else ""))
 
 

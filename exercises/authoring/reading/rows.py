@@ -7,15 +7,16 @@ from itertools import combinations, islice
 from typing import Any
 
 from ....templates.text import _
-from .base import Ambiguous, Gap, Unreadable, cell_or_gap
+from .base import Ambiguous, Gap, Unreadable
 
 MAX_COMMA_READINGS = 80
 
+_COMMAS = _("Its commas could be read in several ways; separate the values with spaces.")
 _EMPTY_CELL = re.compile(r"^(?=, |&)|(?<=,) ?(?=,|$)|(?<=&) ?(?=&|$)|(?<=;) ?(?=;)|(?<=\t) ?(?=\t)")
 # A comma that opens a value, as in `,5`, is no boundary.
 _BOUNDARY = re.compile(
     r"(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>(?<=\d),(?=\d))"
-    r"|(?P<hard>(?<! ) ?(?:[;&\t\n]|,(?!\d)|(?<=[^-+\s]),)(?:[\s;&]|,(?!\d)|(?<=,),)*)"
+    r"|(?P<hard>(?<! ) ?(?:[;&\t\n]|,(?!\d)|(?<=[^-+\s]),)(?:[\s;&]|,(?!\d))*)"
     r"|(?<=[\w.)}%?|'\"])(?<!sqrt)(?<!exp)(?<!ln)(?<!log)"
     r"(?:(?P<space> +(?=[-+]?[\d.(?'\"]|[-+][^\W\d]|[-+]?,\d|frac|_))|(?P<name> +(?=[^\W\d])))"
 )
@@ -27,7 +28,9 @@ _STYLES = [
     {"hard", "space"},
     {"hard"},
 ]
-ReadCell = Callable[[str], Any]
+_SPACES = ("space", "name")
+_WITHIN_NUMBER = re.compile(r"(?<=\d) (?:\d{3}(?!\d)|\d+/\d|frac)")
+ReadCell = Callable[[str], Any]  # gives a value or a Gap
 Cuts = tuple[re.Match[str], ...]
 
 
@@ -37,21 +40,29 @@ def read_row(text: str, length: int, read_cell: ReadCell, whole: bool) -> list[A
     if (marked := _EMPTY_CELL.sub("?", text)) != text:
         with suppress(Unreadable):
             return _read(marked, length, read_cell, whole)
+    if re.search(r",,\d", text):
+        raise Unreadable(_COMMAS)
     return _read(text, length, read_cell, whole)
 
 
 def _read(text: str, length: int, read_cell: ReadCell, whole: bool) -> list[Any]:
-    def cells(cuts: Cuts) -> list[Any]:
+    def pieces(cuts: Cuts) -> list[str]:
         starts, ends = [0, *(each.end() for each in cuts)], [*(each.start() for each in cuts), len(text)]
-        return [cell_or_gap(read_cell, text[start:end]) for start, end in zip(starts, ends)]
+        return [text[start:end] for start, end in zip(starts, ends)]
+
+    def cells(cuts: Cuts) -> list[Any]:
+        return list(map(read_cell, pieces(cuts)))
 
     text = text.strip(" ;&\t\n").rstrip(", \n").removeprefix(", ")
-    if "." in text or whole or not re.search(r"\d,\d", text):  # `1 ,2 ,3` has only its spaces out of place
+    if not re.search(r"\d,\d", text):  # `1 ,2 ,3` has only its spaces out of place
         text = re.sub(r"(?<=[\d.)]) ,(?=\d)", ", ", text)
     boundaries = _boundaries(text)
     ways = dict.fromkeys(tuple(each for each in boundaries if each.lastgroup in style) for style in _STYLES)
-    ways = [cuts for cuts in ways if _is_in_one_style(cuts)]
-    readings = [cells(cuts) for cuts in ways if len(cuts) == length - 1]
+    ways = [cuts for cuts in ways if _is_in_one_style(cuts) and not _may_part_a_number(cuts, boundaries)]
+    fitting = [(cuts, cells(cuts)) for cuts in ways if len(cuts) == length - 1]
+    readings = [
+        each for cuts, each in fitting if _is_legible(each) or _is_plainly_cut(pieces(cuts), each, cuts)
+    ]
     if not readings and not whole and "." not in text:
         readings = list(filter(_is_legible, map(cells, _mixed_commas(boundaries, length))))
     if not readings:
@@ -64,6 +75,19 @@ def _read(text: str, length: int, read_cell: ReadCell, whole: bool) -> list[Any]
 
 def _is_legible(cells: list[Any]) -> bool:
     return not any(type(cell) is Gap and cell.reason for cell in cells)
+
+
+def _is_plainly_cut(pieces: list[str], cells: list[Any], cuts: Cuts) -> bool:
+    """Beside an unreadable cell, the others are surely in their places only if one separator is used."""
+    spaces = [cut.lastgroup in _SPACES for cut in cuts]
+    holds_comma = any(re.search(r"\d,\S", piece) for piece, cell in zip(pieces, cells) if type(cell) is Gap)
+    return not any(spaces) or (all(spaces) and not holds_comma)
+
+
+def _may_part_a_number(cuts: Cuts, boundaries: list[re.Match[str]]) -> bool:
+    """In `1 160 √2`, either space may be the one between two values."""
+    has_uncut_space = any(each.lastgroup in _SPACES for each in set(boundaries).difference(cuts))
+    return has_uncut_space and any(_WITHIN_NUMBER.match(each.string, each.start()) for each in cuts)
 
 
 def _boundaries(text: str) -> list[re.Match[str]]:
@@ -92,7 +116,7 @@ def _mixed_commas(boundaries: list[re.Match[str]], length: int) -> list[Cuts]:
         return []
     ways = list(islice(combinations(commas, needed), MAX_COMMA_READINGS + 1))
     if len(ways) > MAX_COMMA_READINGS:
-        raise Unreadable(_("Its commas could be read in several ways; separate the values with spaces."))
+        raise Unreadable(_COMMAS)
     return list(
         filter(_is_in_one_style, (tuple(sorted([*certain, *way], key=re.Match.start)) for way in ways))
     )
