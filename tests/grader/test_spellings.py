@@ -249,7 +249,7 @@ REFUSED = [
     (REAL, (), "not one value", "0.25\n-0.5 ¦ (1) -0.5"),
     (REAL, (2,), "could mean 5 6 or -5 -6", "\n- 5\n- 6"),
     (REAL, (2,), "bracket has no partner", "[1 2"),
-    (REAL, (2,), "", "1 160 √2"),
+    (REAL, (2,), "", "1 160 √2 ¦ 0,5*[1; 10] kW"),
     (REAL, (2, 2), "", "2*[1 2]\n[3 4] ¦ [1 2; 3 4]/x"),
     (FORMULA, (), "could mean", "1/(1+e-x) ¦ 1/1+e^-x ¦ tanh x/2 ¦ e^-x^2/2"),
     (WHOLE, (), "could mean 2048 or 2.048", "2,048/2"),

@@ -118,14 +118,21 @@ def test_a_grid_by_keyboard_and_paste(classroom, visit):
         "[1 2 0.5; 4 5 6; 7 8 -9]",
         "array([[1, 2, 0.5],\n       [4, 5, 6],\n       [7, 8, -9]])",
         "[[1,2,0.5],[4,5,6],[7,8,-9]]",
+        "((1, 2, 0.5), (4, 5, 6), (7, 8, -9))",
+        "[1 4 7; 2 5 8; 0.5 6 -9]'",
     ]
     for text in pasted:
         page.evaluate("Stepmark.entries().forEach((entry) => entry.fill([]))")
         paste(boxes.first, text)
         assert " ".join(box.input_value().replace(",", ".") for box in boxes.all()) == "1 2 0.5 4 5 6 7 8 -9"
-    for text in ("1 + 2", "1 2 3 4", "0,5"):
+    for text in ("1 + 2", "1 2 3 4", "0,5", "4 sqrt(3)", "2 (1+2)"):
         paste(boxes.first, text)
     expect(reading).to_have_text("Read as [1 2 0.5; 4 5 6; 7 8 -9].")
+    paste(boxes.first, "3\n\n2\n")
+    assert [box.input_value() for box in boxes.all()[::3]] == ["3", "", "2"]
+    for _box in range(3):
+        page.keyboard.press("ControlOrMeta+z")
+    assert [box.input_value() for box in boxes.all()[::3]] == ["1", "4", "7"]
     assert not room.record.submissions()
 
 

@@ -79,9 +79,11 @@ def _is_legible(cells: list[Any]) -> bool:
 
 def _is_plainly_cut(pieces: list[str], cells: list[Any], cuts: Cuts) -> bool:
     """Beside an unreadable cell, the others are surely in their places only if one separator is used."""
-    spaces = [cut.lastgroup in _SPACES for cut in cuts]
-    holds_comma = any(re.search(r"\d,\S", piece) for piece, cell in zip(pieces, cells) if type(cell) is Gap)
-    return not any(spaces) or (all(spaces) and not holds_comma)
+    used = {cut.lastgroup for cut in cuts}
+    spoilt = "\n".join(piece for piece, cell in zip(pieces, cells) if type(cell) is Gap)
+    if used.isdisjoint(_SPACES):
+        return "comma" not in used or not re.search(r"[ (\[]", spoilt)
+    return used.issubset(_SPACES) and not re.search(r"\d,\S", spoilt)
 
 
 def _may_part_a_number(cuts: Cuts, boundaries: list[re.Match[str]]) -> bool:

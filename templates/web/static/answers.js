@@ -24,11 +24,15 @@ const Stepmark = (() => {
     return cell ? `"${cell.replaceAll('"', "”").replaceAll("#", "＃")}"` : NO_VALUE;
   }
 
-  // Rows of cells from a spreadsheet, NumPy, MATLAB or plain text.
+  // Rows of cells from a spreadsheet, NumPy, MATLAB or plain text; none if it may be one value, as 4 sqrt(3) is.
   function pastedRows(text, columns) {
-    if (text.includes("\t")) return text.replace(/[\r\n]+$/, "").split(/\r?\n/).map((row) => row.split("\t"));
-    const bare = text.trim().replace(/^(?:np\.)?array\(([^]*)\)$/, "$1");
-    return bare
+    const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+    if (text.includes("\t") || lines.every((line) => /^[^\s;[\]()]*$/.test(line)) && lines.length > 1) {
+      return lines.map((row) => row.split("\t"));
+    }
+    const [, array, turn] = text.trim().match(/^(?:(?:np\.)?array|tensor)?([^]*?)('|\^T|\.T|ᵀ)?$/);
+    const bare = array.replaceAll("(", "[").replaceAll(")", "]");
+    const rows = bare
       .split(/\]\s*,?\s*\[|[;\r\n]/)
       .map((row) => row.replace(/^[\s[,]+|[\s\],]+$/g, ""))
       .filter(Boolean)
@@ -38,6 +42,9 @@ const Stepmark = (() => {
         const isList = row.includes(".") || (commas.length === columns && (columns > 2 || bare[0] === "["));
         return spaced.length === 1 && isList ? commas : spaced;
       });
+    const isPlain = rows.flat().every((cell) => /^(?:[-+−]?[\d.,]+(?:e[-+]?\d+|\/\d+)?|\?)$/i.test(cell));
+    if (!rows.length || !isPlain || /[\d)\]]\(|\)\(/.test(array)) return [];
+    return turn ? rows[0].map((_cell, at) => rows.map((row) => row[at] ?? "")) : rows;
   }
 
   class Entry {
@@ -124,7 +131,7 @@ const Stepmark = (() => {
       const at = this.inputs.indexOf(event.target);
       let rows = pastedRows(event.clipboardData.getData("text"), this.columns);
       const cells = rows.flat();
-      if (at < 0 || cells.length < 2 || cells.some((cell) => /^[-+−*/^×·=]$/.test(cell))) return;
+      if (at < 0 || cells.length < 2) return;
       if (this.columns === this.inputs.length && rows.every((row) => row.length === 1)) rows = [cells];
       if (this.columns === 1 && rows.length === 1) rows = cells.map((cell) => [cell]);
       const fits = (row, down) =>
@@ -132,9 +139,15 @@ const Stepmark = (() => {
       if (!rows.every(fits)) return;
       event.preventDefault();
       rows.forEach((row, down) =>
-        row.forEach((cell, across) => (this.inputs[at + down * this.columns + across].value = cell.trim())),
+        row.forEach((cell, across) => {
+          const input = this.inputs[at + down * this.columns + across];
+          input.focus();
+          input.select();
+          // Unlike setting its value, this can be undone.
+          if (cell.trim() || input.value) document.execCommand("insertText", false, cell.trim());
+        }),
       );
-      this.changed();
+      event.target.focus();
     }
   }
 
