@@ -53,14 +53,21 @@ class NumberReader:
         text = _FULL_STOP.sub(r"\1", " ".join(text.split()))
         try:
             value = self._written_out(text)
-            return self._calculated(text) if value is None else value
+            value = self._calculated(text) if value is None else value
+            self.cell(value)
         except SyntaxProblem as problem:
             raise unreadable_syntax(problem) from None
+        except OverflowError:
+            raise unreadable_syntax(SyntaxProblem("too-large")) from None
+        return value
 
     def cell(self, value: Any) -> int | float:
         """An int where a whole number is expected and typed, else a float."""
-        if not abs(value) <= MAX_MAGNITUDE:
+        size = abs(float(value))
+        if not size <= MAX_MAGNITUDE:
             raise unreadable_syntax(SyntaxProblem("too-large"))
+        if 0 < size < MAX_MAGNITUDE**-2:
+            raise Unreadable(_("It holds a number that is too small."))
         return int(value) if self.whole and is_whole(exact(value)) else float(value)
 
     def _written_out(self, text: str) -> Any:

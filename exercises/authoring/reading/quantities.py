@@ -45,9 +45,7 @@ def read_numbers(
 
 def _read_side(text: str, shape: Shape, number: NumberReader) -> Reading:
     def read_value(cell: str) -> Any:
-        value = _read_chain(cell, (), number).cells[0] if "=" in cell else number.value(cell)
-        number.cell(value)  # one that is too large spoils only itself
-        return value
+        return _read_chain(cell, (), number).cells[0] if "=" in cell else number.value(cell)
 
     reading = read_array(text, shape, number.whole, read_value) if shape else Reading([number.value(text)])
     reading.cells = [None if value is None else number.cell(value) for value in reading.cells]
