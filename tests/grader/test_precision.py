@@ -114,7 +114,7 @@ def test_very_small_and_very_large_values_are_asked_in_significant_digits(power)
         for trial in honest_trials(key, Draw(seed)):
             assert set(verdicts(mark(key, trial.answers)).values()) <= {"correct", "blank"}
         for trial in far_trials(key, Draw(seed)):
-            assert mark(key, trial.answers).steps[trial.position].verdict != "correct"
+            assert mark(key, trial.answers).steps[trial.positions[0]].verdict != "correct"
 
 
 @pytest.mark.parametrize("power", POWERS)
