@@ -13,12 +13,12 @@ from ..course.more_time import extend as extend
 from ..course.more_time import remove_extension as remove_extension
 from ..course.personal_links import make_links as make_links
 from ..course.personal_links import revoke_links as revoke_links
+from ..course.publish import publish as publish
 from ..course.record_move import move_record as move_record
 from ..course.releases.redraws import redraw as redraw
 from ..course.releases.release import key as key
 from ..course.releases.weights import drop as drop
 from ..course.releases.weights import reweight as reweight
-from ..course.reports.announcement import publish as publish
 from ..course.reports.class_marks import current_results as current_results
 from ..course.reports.grading_run import regrade as regrade
 from ..course.reports.history import history as history

@@ -11,7 +11,8 @@ from .ci import ci_options, report_to_ci
 from .shared import PATH, cores, counted, header_option, jobs_option, progress_bar, release_argument, say
 
 if TYPE_CHECKING:
-    from ..course.marks.results import Results, SubmittedFile
+    from ..course.marks.results import SubmittedFile
+    from ..course.reports.results import Results
 
 MOST_PROBLEMS_SHOWN = 20
 

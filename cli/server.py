@@ -79,9 +79,9 @@ def revoke(release: Path, students: tuple[str, ...], **options: Any) -> None:
 @click.option("--undo", is_flag=True, help="Take them back.")
 def publish(release: Path, undo: bool) -> None:
     """Put the results out on the server now, which ends the work."""
-    from ..course.reports import announcement
+    from ..course.publish import publish as put_out
 
-    for note in announcement.publish(release, undo=undo):
+    for note in put_out(release, undo=undo):
         say(note)
 
 

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, PrivateAttr, ValidationError, model_
 from ..support.errors import InputError, unknown
 from ..support.settings import Location, SettingsTable, cause_of, first_problem, place_of
 from ..support.text_files import read_toml
-from .reports.grade_scale import Scale
+from .grade_scale import Scale
 
 MOST_RELEASES = 100
 MOST_STAFF = 1_000

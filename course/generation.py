@@ -232,7 +232,7 @@ def _plan(file: CourseFile, at: int, wanted: Assignment | None, request: _Reques
         return plan_new(wanted, own, out, request.secret, existing)
     release = existing[0]
     return plan_continued(
-        existing, wanted or release.assignment.composed(), own if wanted else release.course, None
+        existing, wanted or release.assignment.composed(), own if wanted else release.source_folder, None
     )
 
 

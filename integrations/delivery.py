@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from ..course.marks.results import Results, student_details
 from ..course.people.roster import Student
 from ..course.releases.publication import keep_out
 from ..course.releases.record import open_record
 from ..course.releases.release import Release, open_release
 from ..course.reports.class_marks import current_results
 from ..course.reports.gradebook import Download, caveats, note_on
+from ..course.reports.results import Results, student_details
 from ..course.store.entries import now
 from ..course.submissions.sightings import note_seen
 from ..support.errors import InputError, unknown

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ..course.course_file import CourseFile, read_course_file
 from ..course.courses import generated_folders, open_course, private_folder
-from ..course.marks.results import Results
 from ..course.people.enrolment import as_student
 from ..course.people.roster import Student
 from ..course.reports.class_marks import current_results
 from ..course.reports.course_gradebook import course_gradebook
 from ..course.reports.gradebook import Download, Gradebook, Missing, release_gradebook
+from ..course.reports.results import Results
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError, unknown
 from ..support.files import save

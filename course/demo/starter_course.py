@@ -5,8 +5,8 @@ from pathlib import Path
 from ...support.errors import InputError
 from ...support.files import write_text
 from ..generation import generate
-from ..marks.results import Results
 from ..reports.grading_run import grade
+from ..reports.results import Results
 from .synthetic_answers import simulate
 
 STARTER = Path(__file__).parent / "starter"

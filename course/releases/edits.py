@@ -66,7 +66,7 @@ def _edited_files(release: Release) -> list[Path]:
     return [
         file
         for file in _own_files(release)
-        if (copy := release.folder / COURSE_COPY / file.relative_to(release.course)).exists()
+        if (copy := release.folder / COURSE_COPY / file.relative_to(release.source_folder)).exists()
         and copy.read_bytes() != file.read_bytes()
     ]
 

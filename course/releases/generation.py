@@ -56,12 +56,14 @@ class Plan:
 
 
 def plan_new(
-    wanted: Assignment, course: Path, out: Path, secret: str | None, existing: Existing | None
+    wanted: Assignment, source_folder: Path, out: Path, secret: str | None, existing: Existing | None
 ) -> Plan:
     if not existing and any((out / name).exists() for name in (HANDOUTS, PRIVATE)):
         raise InputError(f"holds handouts or keys but no {MANIFEST.as_posix()}; choose another folder", out)
     secret = secret or secrets.token_hex(32)
-    plan = Plan(Release(out, _release_id(wanted, course, secret), wanted, course), secret, existing)
+    plan = Plan(
+        Release(out, _release_id(wanted, source_folder, secret), wanted, source_folder), secret, existing
+    )
     if existing:
         from .replacement import check_replaceable
 
@@ -69,7 +71,7 @@ def plan_new(
     return plan
 
 
-def plan_continued(existing: Existing, wanted: Assignment, course: Path, secret: str | None) -> Plan:
+def plan_continued(existing: Existing, wanted: Assignment, source_folder: Path, secret: str | None) -> Plan:
     release = existing[0]
     if secret not in (None, stored := secret_of(release)):
         raise InputError(
@@ -77,7 +79,7 @@ def plan_continued(existing: Existing, wanted: Assignment, course: Path, secret:
         )
     changes = marking_changes(release, wanted)
     updated = dataclasses.replace(
-        release, course=course, assignment=release.assignment.model_copy(update=changes)
+        release, source_folder=source_folder, assignment=release.assignment.model_copy(update=changes)
     )
     notes = change_notes(updated, changes)
     if wanted.minutes and (release.folder / HANDOUTS).exists():
@@ -88,9 +90,9 @@ def plan_continued(existing: Existing, wanted: Assignment, course: Path, secret:
     return Plan(updated, stored, existing, False, changes, notes)
 
 
-def _release_id(assignment: Assignment, course: Path, secret: str) -> str:
+def _release_id(assignment: Assignment, source_folder: Path, secret: str) -> str:
     """Other numbers get another id even under one secret, so old answers are never marked on them."""
-    library = Library(course)
+    library = Library(source_folder)
     probes = [
         params_json(assignment.draw_key(item, library, seed).params)
         for item in assignment.exercise

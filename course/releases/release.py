@@ -49,7 +49,7 @@ class Release:
     folder: Path
     id: str
     assignment: Assignment
-    course: Path  # the assignment's folder, with the instructor's own exercises, questions and template
+    source_folder: Path  # the assignment file's, with the instructor's own exercises, questions and template
     points: dict[str, float] = field(default_factory=dict)  # of the items reweighted since; 0 drops one
     credit: dict[str, Credit] = field(default_factory=dict)  # for items that are worth points but not marked
     sheets: dict[str, int] = field(default_factory=dict)  # of the students who were drawn a new sheet
@@ -106,11 +106,11 @@ class Release:
     @property
     def library(self) -> Library:
         """The exercises as they stand now, so that a server sees a fix."""
-        return self._library or Library(self.course)
+        return self._library or Library(self.source_folder)
 
     def for_one_run(self) -> "Release":
         """Loads each exercise once, so that an edit during the run cannot split the class."""
-        return replace(self, _library=Library(self.course))
+        return replace(self, _library=Library(self.source_folder))
 
     @cached_property
     def language(self) -> Language:
@@ -170,7 +170,7 @@ class Release:
 
     def settings(self) -> dict[str, Any]:
         return {
-            "course": path_from(self.folder, self.course),
+            "course": path_from(self.folder, self.source_folder),
             "assignment": self.assignment.model_dump(),
             "points": self.points,
             "credit": self.credit,

@@ -110,7 +110,7 @@ def stage_student(
     texts = [
         release.key_text(student, items),
         solution_page(heading, items),
-        sheet_page(heading, items, release.course / template if template else None),
+        sheet_page(heading, items, release.source_folder / template if template else None),
         answer_file(heading, items),
     ]
     staged.handout_folder(student).mkdir()  # no parents: a killed run's worker must not rebuild its staging

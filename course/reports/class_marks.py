@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from ...support.errors import InputError
 from ..marks.assessment import Assessment, assess
 from ..marks.issue import marked_cases
-from ..marks.results import Results
 from ..marks.step_marks import digest_in
 from ..people.roster import Student
 from ..releases.allowances import allowance
@@ -16,6 +15,7 @@ from ..releases.publication import publication
 from ..releases.release import open_release
 from ..store.entries import Marking, now
 from ..submissions.intake import NOBODY
+from .results import Results
 
 if TYPE_CHECKING:
     from ..releases.record import Record

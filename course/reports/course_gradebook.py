@@ -7,12 +7,12 @@ from pathlib import Path
 from ...engine.arithmetic import Fraction
 from ...support.phrases import DECIMALS, number_text
 from ..course_file import CourseFile
-from ..marks.results import Results
+from ..grade_scale import as_written
 from ..people.roster import Student
 from .course_marks import CourseMarks, course_marks
 from .final_grades import FinalGrade, NoMark, Scheme, Share
-from .grade_scale import as_written
 from .gradebook import Entry, Gradebook, note_on
+from .results import Results
 
 _CELLS = {
     NoMark.EXCUSED: "excused",

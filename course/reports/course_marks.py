@@ -9,13 +9,13 @@ from ...support.errors import InputError
 from ...support.settings import Location
 from ...support.text_files import missing
 from ..course_file import CourseFile, Listed, Outside
-from ..marks.results import Results
 from ..people.lookup import People
 from ..people.roster import Student, folded
 from ..store.entries import now
 from .final_grades import NoMark, Share
 from .gradebook import caveats, note_on
 from .outside_marks import read_outside_marks
+from .results import Results
 
 
 @dataclass

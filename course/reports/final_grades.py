@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from ...engine.arithmetic import Fraction
 from ..course_file import Category, CourseFile
-from .grade_scale import as_written
+from ..grade_scale import as_written
 
 
 class NoMark(Enum):

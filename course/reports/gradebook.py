@@ -8,8 +8,9 @@ from ...engine.arithmetic import Fraction
 from ...support.errors import InputError
 from ...support.phrases import listed, number_text
 from ...support.times import written_time
-from ..marks.results import Results, StudentResult
+from ..marks.results import StudentResult
 from ..people.roster import Student
+from .results import Results
 
 Missing: TypeAlias = Literal["blank", "zero"]
 

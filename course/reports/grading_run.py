@@ -25,7 +25,7 @@ from ..marks.cases import Case, read_cases, work_of
 from ..marks.feedback import Feedback
 from ..marks.issue import Marker, save_issued, unmarked
 from ..marks.mark_changes import basis_of, move_between
-from ..marks.results import Move, Results, SubmittedFile
+from ..marks.results import Move, SubmittedFile
 from ..marks.step_marks import code_version
 from ..people.lookup import People
 from ..people.roster import Student
@@ -38,6 +38,7 @@ from ..submissions.merge import Merged, merge
 from ..submissions.sources import Source
 from ..submissions.timetable import Timetable, read_timetable
 from .class_marks import digests, empty_results, is_only_tried
+from .results import Results
 from .results_folder import EarlierResults, Entry, holds_marks, start_folder, write_details, write_summaries
 
 if TYPE_CHECKING:

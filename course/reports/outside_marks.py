@@ -6,12 +6,12 @@ from pathlib import Path
 from ...support.errors import InputError
 from ...support.tables import Row, Table, header_key, read_table
 from ..course_file import Outside
+from ..grade_scale import as_written
 from ..marks.overrides import read_points
 from ..people.lookup import People
 from ..people.roster import PEOPLE_COLUMNS, is_student
 from ..releases.amendments import each_row
 from .final_grades import NoMark, Share
-from .grade_scale import as_written
 
 _TITLES = ("score", "points", "mark", "grade", "Βαθμός", "Βαθμολογία", "Μονάδες", "Ocena", "Punkty", "Wynik")
 _EXCUSED = ("ex", "εχ", "excused")  # a Greek keyboard has capitals that look the same

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from ...support.errors import InputError
 from ...support.files import write_text
-from ..marks.results import DETAILS, Results, StudentResult, student_details
+from ..marks.results import StudentResult
 from .class_report.page import report_page
+from .results import DETAILS, Results, student_details
 
 STAMPS = "feedback/.stamps"
 

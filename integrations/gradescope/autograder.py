@@ -110,18 +110,18 @@ def _contents(
         # A checkout on Windows may have changed the line ends.
         yield name, (Path(__file__).parent / script).read_bytes().replace(b"\r\n", b"\n")
     yield "python-version", b"%d.%d\n" % sys.version_info[:2]
-    own = release.course / "requirements.txt"
+    own = release.source_folder / "requirements.txt"
     wanted = requirements(read_text(own).splitlines() if own.is_file() else [])
     yield "requirements.txt", "".join(f"{line}\n" for line in wanted).encode()
     failed = results.unmarked(release.language, results.OUR_FAULT, "the grader did not start, or was stopped")
     yield "failed.json", json.dumps(failed, indent=1).encode()
     yield from ((f"lib/{name}", data) for name, data in library_files().items())
 
-    packed = replace(release, folder=Path(RELEASE), course=RELEASE / COURSE_COPY)
+    packed = replace(release, folder=Path(RELEASE), source_folder=RELEASE / COURSE_COPY)
     yield (RELEASE / MANIFEST).as_posix(), packed.manifest_text(students).encode()
     for name in OWN_FOLDERS:
         if folder := release.library.own_folder(name):
-            yield from files_under(folder, (packed.course / name).as_posix())
+            yield from files_under(folder, (packed.source_folder / name).as_posix())
     for student in students:
         yield packed.key_file(student).as_posix(), release.key_file(student).read_bytes()
     yield KEY_CHOICES, json.dumps(choices).encode()

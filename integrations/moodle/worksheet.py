@@ -3,8 +3,8 @@
 import re
 from datetime import timedelta
 
+from ...course.grade_scale import grade_text
 from ...course.people.roster import PEOPLE_COLUMNS
-from ...course.reports.grade_scale import grade_text
 from ...course.reports.gradebook import Download, Gradebook, note_on
 from ...course.store.entries import now
 from ...engine.arithmetic import Fraction

@@ -9,8 +9,8 @@ from itertools import combinations
 import pytest
 
 from stepmark.course.course_file import CourseFile
+from stepmark.course.grade_scale import Scale
 from stepmark.course.reports.final_grades import NoMark, Scheme
-from stepmark.course.reports.grade_scale import Scale
 
 HALVES = {"out_of": 10, "step": 0.5, "pass": 5}
 POLISH = {"grades": [2, 3, 3.5, 4, 4.5, 5], "thresholds": [0, 50, 60, 70, 80, 90]}

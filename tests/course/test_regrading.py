@@ -13,9 +13,9 @@ from stepmark import api
 from stepmark.course.assignments.deadlines import LateRules
 from stepmark.course.marks.feedback import Feedback
 from stepmark.course.marks.issue import assess_student
-from stepmark.course.marks.results import student_details
 from stepmark.course.releases.record import open_record
 from stepmark.course.releases.release import open_release
+from stepmark.course.reports.results import student_details
 from stepmark.engine.arithmetic import Fraction
 
 

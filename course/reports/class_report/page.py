@@ -14,8 +14,8 @@ from .analysis import analyse
 from .plots import NARROW, WIDE, histogram, item_map
 
 if TYPE_CHECKING:
-    from ...marks.results import Results
     from ...releases.release import Release
+    from ..results import Results
 
 LEAST_CHANCE = 1e-12  # an estimate from one class says nothing finer
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ...support.phrases import listed
-from ...support.times import written_time
-from ..releases.publication import State, set_published
-from ..releases.record import class_record
-from ..store.entries import now
+from ..support.phrases import listed
+from ..support.times import written_time
+from .releases.publication import State, set_published
+from .releases.record import class_record
+from .store.entries import now
 
 
 def publish(release: Path | str, *, undo: bool = False) -> list[str]:

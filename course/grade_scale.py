@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator
 
-from ...engine.arithmetic import Fraction
-from ...support.errors import unknown
-from ...support.phrases import number_text
-from ...support.settings import SettingsTable
+from ..engine.arithmetic import Fraction
+from ..support.errors import unknown
+from ..support.phrases import number_text
+from ..support.settings import SettingsTable
 
 MOST_GRADES = 1_001
 LONGEST_GRADE = 40

@@ -1,0 +1,136 @@
+"""A class's results, as grades.csv and results.json hold them."""
+
+import json
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ...engine.arithmetic import Fraction
+from ...support.errors import InputError
+from ...support.phrases import listed
+from ...support.table_output import csv_text
+from ...support.text_files import missing
+from ..marks.results import Move, StudentResult, SubmittedFile
+from ..people.roster import Student
+from ..releases.release import Release
+from ..store.entries import Status, Submission
+
+FORMAT_VERSION = 1
+DETAILS = "results.json"
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path | None  # None if nothing was written
+    release: Release
+    roster: list[Student]
+    trial: bool = False  # the marks are of synthetic answers, and no part of the class's record
+    working: dict[str, datetime] = field(
+        default_factory=dict
+    )  # when their time ends, for those who have some
+    students: list[StudentResult] = field(default_factory=list)
+    files: list[SubmittedFile] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)  # since the last grading
+    notes: list[str] = field(default_factory=list)
+    keys: dict[str, set[str]] = field(default_factory=dict)  # that marked an item, where its key has changed
+
+    @property
+    def items(self) -> list[str]:
+        return [item.name for item in self.release.assignment.exercise if self.release.worth(item.name)]
+
+    @property
+    def max_score(self) -> Fraction:
+        return self.release.max_score
+
+    def count(self, status: Status) -> int:
+        return sum(student.status == status for student in self.students)
+
+    @property
+    def mean(self) -> Fraction | None:
+        scores = [score for student in self.students if (score := student.score) is not None]
+        return sum(scores, Fraction(0)) / len(scores) if scores else None
+
+    def warnings(self, brief: bool = False) -> list[str]:
+        """Of marks that may not reflect the work that was done."""
+        saved = [
+            each.student_id if brief else f"{each.student_id} ({each.extent(self.release)})"
+            for student in self.students
+            if (each := student.saved)
+        ]
+        blank = [each.id for each in self.students if each.is_blank]
+        notes = []
+        if saved:
+            notes.append(
+                f"Saved on the server but not handed in, so not marked: {listed(saved)}."
+                f" To count it: stepmark accept {shlex.quote(str(self.release.folder))} STUDENT --saved"
+            )
+        if blank:
+            notes.append(f"Handed in with no step filled in, perhaps the wrong copy: {listed(blank)}.")
+        return notes
+
+    def add(self, student: StudentResult, files: Iterable[SubmittedFile], keys: Mapping[str, str]) -> None:
+        self.students.append(student)
+        self.files.extend(files)
+        for item, key in keys.items():
+            self.keys.setdefault(item, set()).add(key)
+
+    def close(self, unclaimed: Iterable[Submission]) -> None:
+        """Once every student is in: adds the files that are nobody's, and the notes on the whole class."""
+        self.files.extend(
+            SubmittedFile(
+                each.name, "unmatched" if each.text else "error", None, each.problem, each.time, each.receipt
+            )
+            for each in unclaimed
+        )
+        self.files.sort(key=lambda file: (file.name, file.receipt or ""))
+        self.notes.extend(
+            f"The key of {name} has changed; marks are by the {' or the '.join(sorted(used))} one."
+            for name, used in self.keys.items()
+            if self.release.is_marked(name)
+        )
+        self.notes.extend(self.warnings(brief=True))  # each student's problems have the details
+        untimed = [each.id for each in self.students if each.receipt and not each.submitted_at]
+        if self.release.assignment.deadline and untimed and not self.trial:
+            self.notes.append(
+                f"Work with no hand-in time is never late: {listed(untimed)}. Give the times with --times."
+            )
+
+    def grades_csv(self) -> str:
+        items = self.items
+        # Without the penalty's column, the items would not add up to the score.
+        penalty = ["late_penalty"] if self.release.assignment.due else []
+        rows = [
+            [each.id, each.name, each.score, self.max_score, each.status, *map(each.item_scores.get, items)]
+            + [None if each.score is None else each.penalty] * len(penalty)
+            for each in self.students
+        ]
+        return csv_text([["student_id", "name", "score", "max_score", "status", *items, *penalty], *rows])
+
+    def details_opening(self) -> str:
+        """results.json has a student to a line, so that it is written and read without holding it all."""
+        head = {"version": FORMAT_VERSION, "release": self.release.id, "title": self.release.assignment.title}
+        return json.dumps(head | {"trial": self.trial})[:-1] + ', "students": ['
+
+    def details_closing(self) -> str:
+        return f'\n], "files": {json.dumps([each.as_json() for each in self.files])}}}\n'
+
+
+def student_details(folder: Path | str) -> Iterator[dict[str, Any]]:
+    """The students of a results.json, one at a time."""
+    path = Path(folder) / DETAILS
+    if not path.is_file():
+        raise missing(path, "file")
+    with path.open(encoding="utf-8") as lines:
+        try:
+            if json.loads(next(lines, "") + "]}")["version"] != FORMAT_VERSION:
+                raise InputError("is from another version of Stepmark; regrade to renew it", path)
+            for line in lines:
+                if line.startswith("]"):
+                    return
+                yield json.loads(line.rstrip().removesuffix(","))
+        except (ValueError, KeyError):
+            pass
+    raise InputError("has been edited or cut short; regrade to renew it", path)
