@@ -1,6 +1,6 @@
 from ...engine import hopfield
 from ...engine.arithmetic import plain
-from .. import Array, Draw, Params, Work, _, exercise, given, numbers, option, wholes
+from .. import Array, Draw, Params, Value, Work, _, exercise, given, numbers, option, wholes
 from ..shared.neuron import loses_half
 from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rule, state_memory
 
@@ -11,6 +11,8 @@ def draw(draw: Draw) -> Params:
     return draw_memory(draw, count, n, flips=draw.choice([1, 2, 2]) if n > 4 else 1) | {
         "order": draw.sample(range(1, n + 1)),
         "rounds": draw.level(1, 1, 2),
+        # Unscaled, so small a network has so few weights and energies that a classmate's would often fit.
+        "eta": None if "patterns" in draw.fixed else draw.decimals(0.1, 0.95, step=0.05),
     }
 
 
@@ -24,10 +26,15 @@ def hopfield_hebb(
     at_zero: str = AT_ZERO,
     recall: str = option("asynchronous", "synchronous"),
     order: list[int] | None = wholes("neurons", low=1, default=None),
+    eta: Value | None = numbers(low=0.001, default=None),
 ) -> None:
     state_memory(work, patterns, probe)
     work.say(_("Find the weights, and follow the recall and its energy to the end of round @rounds."))
-    work.convention(_(r"The weights are $W = \sum_k x_k x_k^\top$, with no scaling factor."))
+    work.convention(
+        _(r"The weights are $W = \sum_k x_k x_k^\top$, with no scaling factor.")
+        if eta is None
+        else _(r"The weights are $W = \eta \sum_k x_k x_k^\top$, at the learning rate $\eta = @eta$.")
+    )
     zeroed = diagonal_rule(work, diagonal)
     rule = recall_rule(work, recall, order, at_zero, len(probe))
     work.convention(_(r"The energy of a state is $E = -\frac{1}{2} s^\top W s$."))
@@ -40,12 +47,15 @@ def hopfield_hebb(
             corner=patterns[:, 0] @ patterns[:, -1],
         )
     )
+    if eta is not None:
+        weights = given(plain(eta * weights))
+        work.explain(_(r"Each sum is then multiplied by $\eta = @eta$."))
     if diagonal == "zero":
         work.explain(_("Once the sum is worked out, its diagonal is set to zero."))
-    weights = work.whole(
+    weights = (work.whole if eta is None else work.number)(
         "weights",
         _("Weight matrix"),
-        r"W = \sum_k x_k x_k^\top",
+        r"W = \sum_k x_k x_k^\top" if eta is None else r"W = \eta \sum_k x_k x_k^\top",
         hopfield.without_diagonal(weights) if zeroed else weights,
     )
     doubled = loses_half(work)
@@ -54,12 +64,13 @@ def hopfield_hebb(
     def energy_step(k: int, state: Array) -> None:
         label = _("Energy after round @k", k=k) if k else _("Energy of the starting state")
         energy = hopfield.energy(weights, state) * (2 if doubled else 1) * (-1 if positive else 1)
+        work.prefer(eta is None or energy != 0, "an energy is zero")
         work.number(f"energy_{k}", label, rf"E({k}) = -\frac{{1}}{{2}} s({k})^\top W s({k})", energy)
 
     states = [probe]
     energy_step(0, probe)
     for k in range(1, rounds + 1):
-        states.append(rule.round(work, k, weights, states[-1], is_whole=True))
+        states.append(rule.round(work, k, weights, states[-1], is_whole=eta is None))
         energy_step(k, states[-1])
     work.prefer(any(states[1] != probe), "the probe is already stable")
     work.prefer(rule.conclude(work, weights, patterns, states), "recall does not settle in a stored pattern")

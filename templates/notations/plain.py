@@ -61,7 +61,7 @@ class Plain(Notation):
 
     def _tidied(self, tree: Element) -> str:
         text = _LOOSE_SPACE.sub("", re.sub(" {2,}", " ", self._linear(tree)))
-        return re.sub(r"(^|[(\[] ?|[=,<>≤≥] ) ?− ", r"\1−", text).strip()
+        return re.sub(r"(^|[(\[] ?|[=,<>≤≥] ) ?([−+]) ", r"\1\2", text).strip()
 
     def maths(self, inner: str) -> str:
         return inner

@@ -40,6 +40,7 @@ def read_back(text):
     ("latex", "text"),
     [
         (r"\sigma = D / \sqrt{2P}", "σ = D/√(2P)"),
+        ("s = +1", "s = +1"),
         (r"\frac{x}{2a}", "x/(2a)"),
         (r"\frac{1}{\sigma^2}", "1/σ²"),
         (r"\sqrt{2} x", "(√2)x"),
