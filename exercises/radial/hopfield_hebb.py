@@ -6,10 +6,10 @@ from ._hopfield import AT_ZERO, DIAGONAL, diagonal_rule, draw_memory, recall_rul
 
 
 def draw(draw: Draw) -> Params:
-    count = draw.size("stored", easy=2, normal=3, hard=3)
+    count = draw.size("stored", easy=3, normal=3, hard=3)
     n = draw.size("neurons", easy=5, normal=5, hard=7)
     return draw_memory(draw, count, n, flips=draw.choice([1, 2, 2]) if n > 4 else 1) | {
-        "order": draw.sample(range(1, n + 1)),
+        "order": draw.level(None, *[draw.sample(range(1, n + 1))] * 2),
         "rounds": draw.level(1, 1, 2),
         # Unscaled, so small a network has so few weights and energies that a classmate's would often fit.
         "eta": None if "patterns" in draw.fixed else draw.decimals(0.1, 0.95, step=0.05),

@@ -20,7 +20,14 @@ def draw(draw: Draw) -> Params:
     return params | {"rounds": draw.level(1, 1, 2), "asked": draw.level("changes", "changes", "states")}
 
 
-@exercise("hopfield-projection", _("A Hopfield network by the projection rule"), topic="radial", draw=draw)
+# Six neurons have few different weights and net inputs, so some of a classmate's cells fit.
+@exercise(
+    "hopfield-projection",
+    _("A Hopfield network by the projection rule"),
+    topic="radial",
+    draw=draw,
+    chance=0.3,
+)
 def hopfield_projection(
     work: Work,
     patterns: Array = numbers("stored", "neurons"),
