@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable
 from functools import partial
+from statistics import median
 
 import math_verify
 
@@ -16,6 +17,7 @@ from stepmark.grader.solving import solve
 from stepmark.templates.language import language_for
 
 ANSWERS = 40
+ROUNDS = 5  # one round of decimals takes us a millisecond, which any hiccup doubles
 TARGETS = {"decimal": 200, "3×3 matrix": 350, "formula": 170}
 HOSTILE = [
     *["9^9^9", "(y+1)^99999", "(" * 10_000, "9" * 10**6, "1," * 990, "1 " * 990, "[" * 990 + "]" * 990],
@@ -27,6 +29,9 @@ HOSTILE = [
         "1" + " " * 1990 + "1",
         "1=" * 990,
         "½" * 1990,
+        "ﷺ" * 1990,
+        "x²+" * 660,
+        "(1 1) " * 330,
     ],
 ]
 CONVENTIONS = Conventions(language_for("en"))
@@ -80,20 +85,23 @@ def mean_seconds(jobs: list[Callable[[], bool]]) -> float:
     return elapsed / len(accepted)
 
 
+def timed_round(make: Callable[[random.Random], Case], rng: random.Random) -> tuple[float, float]:
+    cases = [make(rng) for _ in range(10 * ANSWERS)]
+    fast = mean_seconds([partial(ours, key, typed) for key, typed, _gold, _latex in cases])
+    # The key is parsed beforehand for both.
+    golds = [(math_verify.parse(f"${gold}$"), latex) for *_, gold, latex in cases[:ANSWERS]]
+    return fast, mean_seconds([partial(theirs, *each) for each in golds])
+
+
 def main() -> None:
     rng, samples = random.Random(), []
     for (name, target), make in zip(TARGETS.items(), (decimal, matrix, formula)):
-        cases = [make(rng) for _ in range(10 * ANSWERS)]
-        fast = mean_seconds([partial(ours, key, typed) for key, typed, _gold, _latex in cases])
-        # The key is parsed beforehand for both.
-        slow = mean_seconds(
-            [partial(theirs, math_verify.parse(f"${gold}$"), latex) for *_, gold, latex in cases[:ANSWERS]]
-        )
+        fast, slow = map(median, zip(*(timed_round(make, rng) for _ in range(ROUNDS))))
         print(
             f"{name:<12}{fast * 1000:8.4f} ms, math-verify {slow * 1000:6.2f} ms:"
             f" {slow / fast:5.0f}× (target {target}×)"
         )
-        samples.append(cases[0][0])
+        samples.append(make(rng)[0])
 
     samples += [
         one_step(lambda work: work.bits("a", "", "a", ["01", "10"])),

@@ -16,8 +16,13 @@ MAX_CHARACTERS_PER_CELL = 40  # where that allows more
 
 def read(text: str, kind: Kind, shape: Shape, conventions: Conventions) -> Reading:
     """Raises Unreadable, with the reason."""
-    longest = max(MAX_CHARACTERS, MAX_CHARACTERS_PER_CELL * math.prod(shape))
-    # One character may stand for many, as ½ does.
-    if len(text) > longest or (not text.isascii() and len(normalise(text)) > 2 * longest):
+    if (len(text) > MAX_CHARACTERS or not text.isascii()) and _is_too_long(text, shape):
         raise Unreadable(_("It is too long."))
     return kind.read(text, shape, conventions)
+
+
+def _is_too_long(text: str, shape: Shape) -> bool:
+    longest = max(MAX_CHARACTERS, MAX_CHARACTERS_PER_CELL * math.prod(shape))
+    return (
+        len(text) > longest or len(normalise(text)) > 2 * longest
+    )  # one character may stand for many, as ½ does

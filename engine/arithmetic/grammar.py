@@ -24,6 +24,7 @@ from .terms import PI, Term, constant
 MAX_LENGTH = 400
 MAX_DEPTH = 40
 MAX_DIGITS = 40
+_LONGEST_EXACT = 10**1000  # above or below the line of any result on the way
 
 GREEK = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
@@ -163,6 +164,12 @@ def _is(token: Any, op: str) -> bool:
     return type(token) is Term and token.op == op
 
 
+def _bounded(term: Term) -> Term:
+    if type(term.value) in (int, Fraction) and max(map(abs, term.value.as_integer_ratio())) > _LONGEST_EXACT:
+        raise SyntaxProblem("too-large")
+    return term
+
+
 def _logarithm(x: Term, base: Term) -> Term:
     """Exact for a whole power of the base, where a quotient of floats may miss by a hair."""
     result = ln(x) / ln(base)
@@ -237,7 +244,7 @@ class _Parser:
         total = self.product()
         while self.next_is("+", "-"):
             total = total + self.product() if self.take() == "+" else total - self.product()
-        return total
+        return _bounded(total)
 
     def product(self) -> Term:
         first = self.at
@@ -264,7 +271,7 @@ class _Parser:
             elif self.factor_follows():
                 product = product * self.raised()
             else:
-                return product
+                return _bounded(product)
 
     def is_coefficient(self, divisor: int) -> bool:
         """A fraction of two numbers that stands apart from what it multiplies, as in 1/2 (d - y)."""
