@@ -1,10 +1,8 @@
-from ..course.demo.starter_course import demo as demo
-from ..course.demo.starter_course import init as init
+from ..course.demo.short_term import demo as demo
+from ..course.demo.starter_files import init as init
 from ..course.demo.synthetic_answers import simulate as simulate
 from ..course.generation import generate as generate
 from ..course.leavers import unenrol as unenrol
-from ..course.marks.appeals import answer_appeal as answer_appeal
-from ..course.marks.appeals import appeals as appeals
 from ..course.marks.extensions import import_extensions as import_extensions
 from ..course.marks.overrides import import_overrides as import_overrides
 from ..course.marks.overrides import override as override
@@ -20,10 +18,12 @@ from ..course.releases.release import key as key
 from ..course.releases.weights import drop as drop
 from ..course.releases.weights import reweight as reweight
 from ..course.reports.class_marks import current_results as current_results
-from ..course.reports.grading_run import regrade as regrade
-from ..course.reports.history import history as history
 from ..course.submissions.acceptance import accept as accept
 from ..course.submissions.acceptance import withdraw as withdraw
+from ..course.whole_term import answer_appeal as answer_appeal
+from ..course.whole_term import appeals as appeals
+from ..course.whole_term import history as history
+from ..course.whole_term import regrade as regrade
 from ..generator.single_variant import catalogue as catalogue
 from ..generator.single_variant import check as check
 from ..generator.single_variant import list_exercises as list_exercises

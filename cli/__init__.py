@@ -5,12 +5,14 @@ import os
 import click
 
 from . import (
+    amendments,
     appeals,
     authoring,
     ci,
     classes,
     exercises,
     exports,
+    first_steps,
     gradebooks,
     grading,
     items,
@@ -35,8 +37,10 @@ def main() -> None:
 
 
 SECTIONS = {
+    "Starting": (first_steps,),
     "Setting work": (classes, paper, exports),
-    "Grading": (grading, gradebooks, records, items, appeals),
+    "Grading": (grading, gradebooks, amendments, items, appeals),
+    "The record": (records,),
     "In the browser": (server,),
     "One exercise": (exercises, authoring),
     "For students": (practice, ci),

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .grading import print_summary
 from .paper import paper_option
 from .shared import (
     PATH,
@@ -23,33 +22,6 @@ from .shared import (
 
 if TYPE_CHECKING:
     from ..course.generation import Generated
-
-
-@click.command()
-@click.option("--out", type=PATH, default="stepmark-demo", show_default=True, metavar="DIR")
-def demo(out: Path) -> None:
-    """Run the whole job on a synthetic class."""
-    from ..course.demo import starter_course
-
-    results = starter_course.demo(out)
-    click.echo(f"Made sheets and answers for {counted(len(results.students), 'synthetic student')}.")
-    print_summary(results)
-    weakest = min(results.students, key=lambda student: student.score or 0)
-    click.echo("One student's pages, to open in a browser:")
-    click.echo(f"  Sheet     {out / 'release' / 'students' / weakest.id / 'sheet.html'}")
-    click.echo(f"  Solution  {out / 'release' / 'private' / 'solutions' / weakest.id}.html")
-    click.echo(f"  Feedback  {out / 'results' / weakest.feedback}")
-
-
-@click.command()
-@click.argument("folder", type=PATH, metavar="DIR")
-def init(folder: Path) -> None:
-    """Make a course folder to start from."""
-    from ..course.demo import starter_course
-
-    assignment, roster = starter_course.init(folder)
-    click.echo(f"Wrote {assignment} and {roster}. Put your students in the roster, then in {folder} run:")
-    click.echo(f"  stepmark generate {assignment.name} --roster {roster.name} --out release")
 
 
 @click.command()
@@ -135,18 +107,4 @@ def key(release: Path, student: str, as_json: bool) -> None:
             click.echo(f"{step['name']} = {step['answer']}")
 
 
-@click.command()
-@release_argument
-@click.option("--out", type=PATH, required=True, metavar="SUBMISSIONS")
-@click.option("--seed", type=int, default=0, help="Another seed gives other answers.")
-@jobs_option
-def simulate(release: Path, out: Path, seed: int, jobs: int | None) -> None:
-    """Write answers as synthetic students would."""
-    from ..course.demo import synthetic_answers
-
-    with progress_bar("Simulating") as progress:
-        files = synthetic_answers.simulate(release, out, seed=seed, jobs=cores(jobs), progress=progress)
-    click.echo(f"Wrote {counted(len(files), 'synthetic answer file')} to {out}.")
-
-
-COMMANDS = [demo, init, generate, unenrol, key, simulate]
+COMMANDS = [generate, unenrol, key]

@@ -2,13 +2,14 @@
 
 import shlex
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from .ci import ci_options, report_to_ci
-from .shared import PATH, cores, counted, header_option, jobs_option, progress_bar, release_argument, say
+from .shared import PATH, cores, counted, course_argument, header_option, jobs_option, progress_bar, say
 
 if TYPE_CHECKING:
     from ..course.marks.results import SubmittedFile
@@ -45,7 +46,7 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command()
-@release_argument
+@course_argument
 @click.argument("submissions", type=PATH, required=False, metavar="SUBMISSIONS")
 @click.option(
     "--times",
@@ -63,6 +64,7 @@ def grade(release: Path, submissions: Path | None, **options: Any) -> None:
     """Record a folder, zip or file of answers, and mark the class.
 
     Work from the server is on record already: `stepmark regrade` marks it alone.
+    With a course file, SUBMISSIONS and RESULTS hold a folder for each release.
     """
     from ..integrations import downloads
 
@@ -71,34 +73,52 @@ def grade(release: Path, submissions: Path | None, **options: Any) -> None:
             "give SUBMISSIONS: a folder, zip or file of answers. For work that is on record already,"
             f" such as the server's, run: stepmark regrade {release} --out {options['out'] or 'RESULTS'}"
         )
-    _run(lambda **given: downloads.grade(release, submissions, **given), submissions, **options)
+    _run(partial(downloads.grade, release, submissions), release, submissions, **options)
 
 
 @click.command()
-@release_argument
+@course_argument
 @click.option("--trial/--no-trial", default=None, help="Default: the trial, until there is real work.")
 @_marking_options
 def regrade(release: Path, **options: Any) -> None:
-    """Mark the recorded work again, and show who moved."""
-    from ..course.reports import grading_run as grading
+    """Mark the recorded work again, and show who moved.
 
-    _run(lambda **given: grading.regrade(release, **given), None, **options)
+    With a course file, each release that has work gets a folder under RESULTS.
+    """
+    from ..course import whole_term
+
+    _run(partial(whole_term.regrade, release), release, None, **options)
 
 
-def _run(job: Callable[..., "Results"], submissions: Path | None, jobs: int | None, **options: Any) -> None:
+def _run(
+    job: Callable[..., "Results | list[Results]"],
+    source: Path,
+    submissions: Path | None,
+    jobs: int | None,
+    **options: Any,
+) -> None:
     ci = {name: options.pop(name) for name in ("fail_under", "junit", "github")}
     if not options["out"] and not options["dry_run"]:
         raise click.UsageError("give --out RESULTS, or --dry-run")
-    if options["dry_run"] and any(each not in (None, False) for each in ci.values()):
+    is_for_ci = any(each is not None and each is not False for each in ci.values())
+    if is_for_ci and source.is_file():
+        raise click.UsageError("--fail-under, --junit and --github are for one release; name its folder")
+    if is_for_ci and options["dry_run"]:
         raise click.UsageError(
             "--fail-under, --junit and --github need results, which a dry run does not write"
         )
     with progress_bar("Grading") as progress:
-        results = job(jobs=cores(jobs), progress=progress, **options)
-    _print_moves(results, say_if_none=submissions is None or options["dry_run"])
-    print_summary(results)
-    if results.folder:
-        report_to_ci(results.folder, submissions, **ci)
+        done = job(jobs=cores(jobs), progress=progress, **options)
+    if not done:
+        click.echo("No release has any work on record yet.")
+    for at, results in enumerate(done if isinstance(done, list) else [done]):
+        if isinstance(done, list):
+            click.echo(nl=at > 0)
+            say(f"{results.release.assignment.title} ({results.release.folder})")
+        _print_moves(results, say_if_none=submissions is None or options["dry_run"])
+        _print_summary(results)
+        if results.folder:
+            report_to_ci(results.folder, submissions, **ci)
 
 
 def _print_moves(results: "Results", say_if_none: bool) -> None:
@@ -121,18 +141,23 @@ def _remedy(results: "Results", file: "SubmittedFile") -> str:
     return f". If {file.student_id} did not send it: {shlex.join(command)} --reason Misfiled"
 
 
-def print_summary(results: "Results") -> None:
-    from ..course.reports.gradebook import open_until
+def counts_line(results: "Results") -> str:
     from ..templates.language import language_for
 
     score = language_for("en").score
     mean = "" if results.mean is None else f" Mean {score(results.mean)} of {score(results.max_score)}."
     late = sum(bool(student.late_by) for student in results.students)
     late_note = f" ({late} late)" if late else ""
-    click.echo(
+    return (
         f"{results.count('graded')} graded{late_note}, {results.count('missing')} missing,"
         f" {results.count('error')} in error.{mean}"
     )
+
+
+def _print_summary(results: "Results") -> None:
+    from ..course.reports.gradebook import open_until
+
+    click.echo(counts_line(results))
     files = sorted(
         (file for file in results.files if file.status != "graded"),
         key=lambda file: file.status == "superseded",

@@ -1,158 +1,20 @@
-"""Commands that change a release's record, or show it."""
+"""Commands on the record as a whole."""
 
+from datetime import tzinfo
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
-from .shared import PATH, counted, course_argument, release_argument, say
+from .shared import counted, course_argument, say
 
-table_option = click.option(
-    "--from", "table", type=PATH, metavar="TABLE", help="Many at once, in place of STUDENT."
-)
-
-
-def say_done(release: Path, *lines: str) -> None:
-    for line in lines:
-        say(line)
-    click.echo(f"It counts now. To renew a folder of results: stepmark regrade {release} --out RESULTS")
-
-
-def whom(release: Path, student: str) -> str:
-    """Their id and name, for a confirmation."""
-    from ..course.courses import open_course
-    from ..course.people.lookup import id_and_name
-
-    with open_course(release) as course:
-        found = course.people.find(student.strip())
-    return id_and_name(found) if found else student
-
-
-def _check_form(student: str | None, table: Path | None, remove: bool, *values: Any) -> None:
-    if (student is None) == (table is None):
-        raise click.UsageError("give either a STUDENT or --from TABLE")
-    if ((table or remove) and any(each is not None for each in values)) or (table and remove):
-        raise click.UsageError("--from and --remove take no values beside them")
+if TYPE_CHECKING:
+    from ..course.reports.history import History
+    from ..course.store.events import Event
 
 
 @click.command()
 @course_argument
-@click.argument("student", required=False)
-@click.option("--until", metavar="TIME", help='The new deadline, such as "2027-03-05 12:00".')
-@click.option("--days", type=int, help="Days after the class's deadline.")
-@click.option("--extra-minutes", type=int, help="More time in a timed quiz.")
-@click.option("--extra-time", metavar="PERCENT", help="The same as a share of the quiz, such as 25%.")
-@click.option("--reason", default="", help="Kept in the record. The student does not see it.")
-@click.option("--remove", is_flag=True, help="Take the extension back.")
-@table_option
-def extend(
-    release: Path,
-    student: str | None,
-    until: str | None,
-    days: int | None,
-    extra_minutes: int | None,
-    extra_time: str | None,
-    reason: str,
-    remove: bool,
-    table: Path | None,
-) -> None:
-    """Give a student more time, in one release or for the whole course."""
-    from ..course import more_time
-    from ..course.marks import extensions
-
-    _check_form(student, table, remove, until, days, extra_minutes, extra_time, reason or None)
-    if student is not None and remove:
-        more_time.remove_extension(release, student)
-        say_done(release, f"{whom(release, student)}: the extension is removed.")
-        return
-    if student is None:
-        granted = extensions.import_extensions(release, table or Path())
-        done = f"Recorded {counted(len(granted), 'extension')}."
-    else:
-        terms: dict[str, Any] = {"days": days, "extra_minutes": extra_minutes, "extra_time": extra_time}
-        granted = [more_time.extend(release, student, until, reason=reason, **terms)]
-        done = f"{whom(release, student)}: {granted[0].text}"
-    say_done(release, done, *(note for each in granted for note in each.notes))
-
-
-@click.command()
-@release_argument
-@click.argument("student", required=False)
-@click.option("--item", default="", help="Default: the total.")
-@click.option("--step", default="", help="Default: the whole item.")
-@click.option("--score", help="Points, or a share such as 50%.")
-@click.option("--reason", default="", help="Needed. The student sees it in the feedback.")
-@click.option("--remove", is_flag=True, help="Take the override back.")
-@table_option
-def override(
-    release: Path,
-    student: str | None,
-    item: str,
-    step: str,
-    score: str | None,
-    reason: str,
-    remove: bool,
-    table: Path | None,
-) -> None:
-    """Set a mark by hand, on appeal or for work on paper."""
-    from ..course.marks import overrides
-
-    _check_form(student, table, remove, score, (table and (item or step)) or None)
-    if table:
-        say_done(
-            release,
-            f"Recorded {counted(len(overrides.import_overrides(release, table, reason)), 'override')}.",
-        )
-    elif student is not None and remove:
-        overrides.remove_override(release, student, item=item, step=step)
-        say_done(release, f"{whom(release, student)}: the override is removed.")
-    elif student is None or score is None or not reason:
-        raise click.UsageError("an override needs --score and --reason")
-    else:
-        new = overrides.override(release, student, score, reason, item=item, step=step)
-        say_done(release, f"{whom(release, student)}: {new}")
-
-
-@click.command()
-@release_argument
-@click.argument("student")
-@click.argument("work", metavar="[FILE|RECEIPT]", required=False)
-@click.option("--saved", is_flag=True, help="What the student saved on the server, but did not hand in.")
-@click.option("--time", help="When it was handed in. Default: when it was uploaded or last saved.")
-@click.option("--reason", default="")
-def accept(release: Path, student: str, work: str | None, saved: bool, time: str | None, reason: str) -> None:
-    """Make a corrected file, an earlier submission or saved work count."""
-    from ..course.releases.release import open_release
-    from ..course.submissions.acceptance import accept
-    from ..support.times import written_time
-
-    chosen = accept(release, student, work, saved=saved, time=time, reason=reason)
-    zone = open_release(release)[0].assignment.zone
-    when = (
-        f"as handed in on {written_time(chosen.time, zone)}"
-        if chosen.time
-        else "with no time, so it is never late"
-    )
-    say_done(
-        release, f"{whom(release, student)}: {'the saved work' if saved else chosen.label} counts, {when}."
-    )
-
-
-@click.command()
-@release_argument
-@click.argument("student")
-@click.argument("receipt")
-@click.option("--reason", required=True)
-def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
-    """Stop a submission from counting."""
-    from ..course.submissions.acceptance import withdraw
-
-    withdrawn = withdraw(release, student, receipt, reason)
-    say_done(release, f"{whom(release, student)}: {withdrawn.label} no longer counts.")
-
-
-@click.command()
-@release_argument
 @click.argument("student", required=False)
 @click.option(
     "--show",
@@ -162,23 +24,45 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
 )
 def history(release: Path, student: str | None, receipt: str | None) -> None:
     """List the submissions and changes on record."""
-    from ..course.reports.history import history
+    from ..course import whole_term
+    from ..course.reports.history import History
+
+    past = whole_term.history(release, student)
+    if receipt:
+        _print_work([past] if isinstance(past, History) else past.releases, student, receipt)
+    elif isinstance(past, History):
+        _print_history(past)
+    else:
+        click.echo("The whole course")
+        _print_events(past.abridged(), past.releases[0].release.assignment.zone)
+        for each in past.releases:
+            click.echo()
+            say(f"{each.release.assignment.title} ({each.release.folder})")
+            _print_history(each)
+
+
+def _print_work(releases: list["History"], student: str | None, receipt: str) -> None:
+    if receipt == "saved":
+        found = [(past, each.text) for past in releases for each in past.saved if student]
+        lack = "name a STUDENT who has saved work"
+    else:
+        found = [
+            (past, each.text) for past in releases for each in past.submissions if each.receipt == receipt
+        ]
+        lack = "no submission has that receipt"
+    if not found:
+        raise click.BadParameter(lack, param_hint="--show")
+    if len(folders := {str(past.release.folder): None for past, _text in found}) > 1:
+        raise click.BadParameter(
+            f"several releases have it; name one of: {', '.join(folders)}", param_hint="--show"
+        )
+    for line in found[0][1].splitlines():
+        say(line)
+
+
+def _print_history(past: "History") -> None:
     from ..support.times import written_time
 
-    past = history(release, student)
-    if receipt:
-        if receipt == "saved":
-            found, lack = past.saved if student else [], "name a STUDENT who has saved work"
-        else:
-            found, lack = (
-                [each for each in past.submissions if each.receipt == receipt],
-                "no submission has that receipt",
-            )
-        if not found:
-            raise click.BadParameter(lack, param_hint="--show")
-        for line in found[0].text.splitlines():
-            say(line)
-        return
     zone = past.release.assignment.zone
     click.echo(f"{counted(len(past.submissions), 'submission')}; * counted at the last grading")
     for each in past.submissions:
@@ -186,10 +70,16 @@ def history(release: Path, student: str | None, receipt: str | None) -> None:
         what = " ".join(filter(None, [each.name or each.source, each.problem]))
         say(f"{'*' if star else ' '} {each.receipt}  {when:<32}  {each.student_id or 'unmatched'}  {what}")
     if past.saved:
-        say(f"{len(past.saved):,} saved but not handed in; see stepmark accept {release} STUDENT --saved")
+        command = f"stepmark accept {past.release.folder} STUDENT --saved"
+        say(f"{len(past.saved):,} saved but not handed in; see {command}")
     for work in past.saved:
         say(f"  {work.student_id}  {work.extent(past.release)}")
-    events = past.abridged()
+    _print_events(past.abridged(), zone)
+
+
+def _print_events(events: list["Event"], zone: tzinfo | None) -> None:
+    from ..support.times import written_time
+
     click.echo(counted(len(events), "change"))
     for event in events:
         say(
@@ -208,4 +98,4 @@ def move_record(release: Path, url: str) -> None:
     click.echo(f"The record is now in {record_move.move_record(release, url)}.")
 
 
-COMMANDS = [extend, override, accept, withdraw, history, move_record]
+COMMANDS = [history, move_record]

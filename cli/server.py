@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .records import whom
+from .amendments import whom
 from .shared import PATH, counted, course_argument, release_argument, say
 
 instructor_option = click.option("--instructor", is_flag=True, help="The instructor's link.")

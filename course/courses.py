@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..support.errors import InputError
-from ..support.files import save
+from ..support.files import path_from, safe_name, save
 from .course_file import CourseFile, read_course_file
 from .membership import join
 from .people.enrolment import as_student
@@ -56,6 +56,18 @@ def private_folder(file: CourseFile) -> Path:
 def generated_folders(file: CourseFile) -> list[Path]:
     folders = (file.folder / each.path for each in file.release)
     return [folder for folder in folders if (folder / MANIFEST).is_file()]
+
+
+def release_folders(course_file: Path) -> dict[str, Path]:
+    """Those that have been generated, each by a name that suits a folder of its answers or results."""
+    file = read_course_file(course_file)
+    if not (folders := generated_folders(file)):
+        raise InputError(f"has no release yet; run stepmark generate {course_file}", course_file)
+    names = [each.resolve().name for each in folders]
+    return {
+        name if names.count(name) == 1 else safe_name(path_from(file.folder, folder)): folder
+        for name, folder in zip(names, folders)
+    }
 
 
 @contextmanager

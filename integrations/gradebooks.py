@@ -9,13 +9,12 @@ from ..course.people.enrolment import as_student
 from ..course.people.roster import Student
 from ..course.reports.class_marks import current_results
 from ..course.reports.course_gradebook import course_gradebook
-from ..course.reports.gradebook import Download, Gradebook, Missing, release_gradebook
+from ..course.reports.gradebook import Download, Gradebook, Missing, release_gradebook, spreadsheet
 from ..course.reports.results import Results
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError, unknown
 from ..support.files import save
 from ..support.headers import Headers, check_headers
-from ..support.table_output import Cell, table_bytes
 from ..support.text_files import read_bytes
 from .canvas.gradebook import canvas_gradebook, canvas_into_export
 from .moodle.gradebook import moodle_gradebook
@@ -110,10 +109,4 @@ def gradebook_file(
         return (canvas_into_export if to == "canvas" else moodle_worksheet)(book, table, headers)
     if to in ("moodle", "canvas"):
         return (canvas_gradebook if to == "canvas" else moodle_gradebook)(book)
-    totals = ["grade"] if book.is_on_scale else ["score", "max_score"]
-    rows: list[list[Cell]] = [["student_id", "name", "email", *totals, *book.columns]]
-    for each in book.entries:
-        total = [each.letter or each.score] if book.is_on_scale else [each.score, book.max_score]
-        rows.append([each.student.id, each.student.name, each.student.email, *total, *each.details])
-    data = table_bytes(rows, f".{to}", "Grades")
-    return Download(data, f".{to}", len(book.entries), book.notes)
+    return spreadsheet(book, f".{to}")

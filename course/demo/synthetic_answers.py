@@ -13,8 +13,9 @@ from ...support.errors import InputError
 from ...support.files import move, safe_name, staging_folder, write_text
 from ...support.text_files import read_bytes
 from ...support.workers import Progress, each_result
+from ..courses import is_course_file, release_folders
 from ..people.roster import Student
-from ..releases.release import Release, open_release
+from ..releases.release import Release, keep_out_of_handouts, open_release
 from ..submissions.texts import SYNTHETIC
 
 
@@ -26,18 +27,27 @@ def simulate(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> list[Path]:
-    """Writes a file per student, and refuses a folder that holds anything but synthetic answers."""
-    out = Path(out)
-    opened, students = open_release(Path(release))
-    opened.keep_out_of_handouts(out)
+    """Writes a file per student, and refuses a folder that holds anything but synthetic answers.
+
+    For a course file, each release gets a folder under `out`.
+    """
+    source, out = Path(release), Path(out)
+    folders = release_folders(source) if is_course_file(source) else {"": source}
+    opened = {name: open_release(folder) for name, folder in folders.items()}
+    for folder in folders.values():
+        keep_out_of_handouts(folder, out)
     for path in out.rglob("[!.]*"):
         if path.is_file() and not read_bytes(path).startswith(SYNTHETIC.encode()):
             raise InputError(
                 "may be real work, so synthetic answers are not put beside it; choose another --out", path
             )
     with staging_folder(out) as staging:
-        names = list(each_result(partial(_write_answers, opened, staging, seed), students, jobs, progress))
-        return move({staging / name: out / name for name in names})
+        files: list[Path] = []
+        for name, (each, students) in opened.items():
+            (staging / name).mkdir(exist_ok=True)
+            job = partial(_write_answers, each, staging / name, seed)
+            files += [Path(name, file) for file in each_result(job, students, jobs, progress)]
+        return move({staging / file: out / file for file in files})
 
 
 def _write_answers(release: Release, staging: Path, seed: int, student: Student) -> str:

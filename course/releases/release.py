@@ -8,7 +8,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from ...generator.documents.pages import Heading, SheetItem
 from ...grader.marking import Rules
 from ...support.errors import InputError
 from ...support.files import path_from, safe_name
-from ...support.text_files import missing, read_json
+from ...support.text_files import missing, read_json, read_toml
 from ...support.times import written_time
 from ...templates.language import Language, language_for
 from ...templates.text import Text, _
@@ -249,13 +249,25 @@ def with_settings(folder: Path, id: str, settings: dict[str, Any], sheets: dict[
     return Release(folder, id, assignment, course, dict(settings["points"]), dict(settings["credit"]), sheets)
 
 
+def _not_a_folder(file: Path) -> str:
+    """Of a course file, it lists the releases to choose from."""
+    with suppress(InputError, KeyError, TypeError):
+        tables = read_toml(file)[0]["release"] if file.suffix.lower() == ".toml" else None
+        names = [each["path"] if "path" in each else Path(each["assignment"]).stem for each in tables or ()]
+        made = [str(file.parent / name) for name in names if (file.parent / name / MANIFEST).is_file()]
+        if names:
+            choice = f"Name one of: {', '.join(made)}" if made else f"First run stepmark generate {file}"
+            return f"is a course file, and this command needs one release. {choice}"
+    return "is a file; name one release's folder"
+
+
 def read_manifest(folder: Path) -> tuple[Release, list[Student]]:
     """The release as it was before anything was recorded."""
     if not folder.exists():
         raise missing(folder, "release")
     if not (folder / MANIFEST).is_file():
         cause = (
-            "is a file; name one release's folder"
+            _not_a_folder(folder)
             if folder.is_file()
             else f"is not a release: it has no {MANIFEST.as_posix()}"
         )

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from ...engine.arithmetic import Fraction
 from ...support.errors import InputError
 from ...support.phrases import listed, number_text
+from ...support.table_output import Cell, table_bytes
 from ...support.times import written_time
 from ..marks.results import StudentResult
 from ..people.roster import Student
@@ -68,6 +69,16 @@ class Download:
     suffix: str
     students: int
     notes: list[str]
+
+
+def spreadsheet(book: Gradebook, suffix: str) -> Download:
+    totals = ["grade"] if book.is_on_scale else ["score", "max_score"]
+    rows: list[list[Cell]] = [["student_id", "name", "email", *totals, *book.columns]]
+    for each in book.entries:
+        total = [each.letter or each.score] if book.is_on_scale else [each.score, book.max_score]
+        rows.append([each.student.id, each.student.name, each.student.email, *total, *each.details])
+    data = table_bytes(rows, suffix, "Grades")
+    return Download(data, suffix, len(book.entries), book.notes)
 
 
 def note_on(cause: str, names: list[str]) -> list[str]:

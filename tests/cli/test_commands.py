@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,8 +11,14 @@ from common import grades, snapshot
 def test_the_demo_runs_twice(run, course):
     assert "24 graded" in run("demo")
     first = snapshot("stepmark-demo")
-    run("demo")
-    assert snapshot("stepmark-demo") == first
+    shown = re.findall(r"stepmark-demo\S+", run("demo"))
+    assert len(shown) == 6 and all(Path(each).is_file() for each in shown)
+    again = snapshot("stepmark-demo")
+    assert again.keys() == first.keys()
+    assert all(again[path] == first[path] for path in first if path.suffix != ".sqlite")
+    run("gradebook", "stepmark-demo/course.toml", "--to", "csv", "--out", "grades.csv")
+    final = Path("grades.csv").read_bytes()
+    assert final == first[Path("final-grades.csv")] and b"00425" in final and b"00424" not in final
 
 
 def test_from_init_to_grades(run, course):

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from stepmark.course.assignments.assignment_file import read_assignment
-from stepmark.course.demo.starter_course import init
+from stepmark.course.demo.starter_files import init
 from stepmark.support.errors import InputError
 
 

@@ -1,5 +1,6 @@
 """The ready assignments can be set as they stand."""
 
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from manual import ROOT
 from stepmark import api
 
 EXAMPLES = ROOT / "examples"
-WEEKS = sorted(EXAMPLES.glob("term/*.toml"))
+WEEKS = sorted(EXAMPLES.glob("term/week-*.toml"))
 
 
 def exercise_ids():
@@ -31,6 +32,15 @@ def test_a_students_key_earns_full_marks(course, assignment):
 def test_the_term_sets_every_exercise():
     weeks = [tomllib.loads(week.read_text(encoding="utf-8")) for week in WEEKS]
     assert {item["id"] for week in weeks for item in week["exercise"]} == exercise_ids()
+
+
+def test_the_terms_course_file_makes_every_week(run, tmp_path):
+    shutil.copytree(EXAMPLES / "term", "term")
+    Path("term/roster.csv").write_text("student_id\n00417\n")
+    assert [each.release.folder.name for each in api.generate("term/course.toml").releases] == [
+        week.stem for week in WEEKS
+    ]
+    run("gradebook", "term/course.toml", "--to", "csv", "--out", "grades.csv")
 
 
 def test_the_catalogue_shows_every_exercise(run, course):
