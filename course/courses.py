@@ -9,7 +9,7 @@ from pathlib import Path
 from ..support.errors import InputError
 from ..support.files import path_from, safe_name, save
 from .course_file import CourseFile, read_course_file
-from .membership import join
+from .membership import check_joinable, join_all
 from .people.enrolment import as_student
 from .people.lookup import People
 from .people.staff import save_staff
@@ -96,9 +96,8 @@ def course_record(file: CourseFile) -> CourseRecord:
     with in_turn(folder / "lock", file.path):
         record = _open(file, outside)
         try:
-            for release in outside:
-                with held(release.folder):
-                    join(record, release)
+            if outside and (outside := releases_outside(file)):  # another command may have had its turn
+                join_all(record, outside)
             save_staff(record, file)
         except BaseException:
             record.close()
@@ -107,9 +106,10 @@ def course_record(file: CourseFile) -> CourseRecord:
 
 
 def releases_outside(file: CourseFile) -> list[Release]:
-    """The generated releases that have yet to join. It changes nothing, and refuses any that cannot."""
-    from .membership import check_joinable
+    """The generated releases that have yet to join. Refuses any that cannot.
 
+    One that has joined, but has moved or whose course was renamed, is only told where the record now is.
+    """
     folder = private_folder(file)
     ours, outside, ids = read_home(folder), [], {}
     for at, listed in enumerate(file.release):
@@ -119,16 +119,19 @@ def releases_outside(file: CourseFile) -> list[Release]:
         release, home = read_manifest(place)[0], read_home(place / PRIVATE)
         if (twin := ids.setdefault(release.id, listed.path)) != listed.path:
             raise file.refusal(("release", at, "path"), f"'{listed.path}' is a copy of '{twin}'")
-        if home and home.course_id and not (ours and ours.course_id == home.course_id):
-            if home.folder == folder.resolve():
+        if not (home and home.course_id):
+            outside.append(release)
+        elif home.folder == folder.resolve():
+            if not (ours and ours.course_id == home.course_id):
                 raise home.lost()
+        elif ours and ours.course_id == home.course_id and not read_home(home.folder):
+            replace(ours, course_file=file.path.name).write(place / PRIVATE)
+        else:
             raise file.refusal(
                 ("release", at, "path"),
                 f"'{listed.path}' belongs to the course of {home.course_file}. If you renamed that file,"
                 f" rename its folder {home.folder.name} to {folder.name} too",
             )
-        if not home or (home.folder, home.course_file) != (folder.resolve(), file.path.name):
-            outside.append(release)
     if outside:
         check_joinable(file, ours, outside)
     return outside

@@ -20,9 +20,18 @@ from .assignments.assignment_file import read_assignment
 from .course_file import CourseFile, read_course_file
 from .people.enrolment import as_student, enrol, refuse_shared_emails, save_students
 from .people.roster import Student, read_roster
-from .releases.edits import needs_new_sheets
+from .releases.edits import TO_REPLACE, edited_files, needs_new_sheets
 from .releases.generation import Existing, Output, Plan, has_changes, install, plan_continued, plan_new, stage
-from .releases.release import MANIFEST, PRIVATE, Release, held, held_release, open_release, read_manifest
+from .releases.release import (
+    MANIFEST,
+    PRIVATE,
+    Release,
+    held,
+    held_release,
+    open_release,
+    read_manifest,
+    with_settings,
+)
 from .releases.sheets import read_secret
 from .store.home import Home, read_home
 
@@ -163,8 +172,12 @@ def _generate_course(file: CourseFile, request: _Request) -> Generated:
         with ExitStack() as locks:
             for folder in generated_folders(file):
                 locks.enter_context(held(folder))
-            plans = [_plan(file, at, wanted, request) for at, wanted in enumerate(assignments)]
+            replaced = _to_replace(file, assignments) if request.replace else []
+            plans = [
+                _plan(file, at, each, request.secret, at in replaced) for at, each in enumerate(assignments)
+            ]
         _refuse_twins(file, plans)
+        _refuse_second_draws(file, plans, read_home(private_folder(file)), request.replace)
         if file.roster:
             roster = _existing(file, ("roster",), file.roster)
             listed = read_roster(roster, request.code_page or plans[0].release.language.code_page)
@@ -220,20 +233,60 @@ def _assignment_of(file: CourseFile, at: int, request: _Request) -> Assignment |
     return None
 
 
-def _plan(file: CourseFile, at: int, wanted: Assignment | None, request: _Request) -> Plan:
-    """`--replace` touches only the releases whose sheets no longer fit their assignment."""
+def _to_replace(file: CourseFile, assignments: list[Assignment | None]) -> list[int]:
+    """Those whose assignment was edited. If none was, those with an edited exercise and no work."""
+    from .releases.replacement import holds_work
+
+    made = [
+        (at, open_release(folder)[0], wanted)
+        for at, (listed, wanted) in enumerate(zip(file.release, assignments))
+        if wanted and ((folder := file.folder / listed.path) / MANIFEST).exists()
+    ]
+    edited = [at for at, release, wanted in made if needs_new_sheets(release, wanted)]
+    return edited or [
+        at for at, release, _wanted in made if edited_files(release) and not holds_work(release)
+    ]
+
+
+def _plan(file: CourseFile, at: int, wanted: Assignment | None, secret: str | None, replace: bool) -> Plan:
     listed = file.release[at]
     out, own = file.folder / listed.path, (file.folder / (listed.assignment or "")).parent
     if not (out / MANIFEST).exists():
         assert wanted
-        return plan_new(wanted, own, out, request.secret, None)
+        return plan_new(wanted, own, out, secret, None)
     existing: Existing = open_release(out)
-    if wanted and request.replace and needs_new_sheets(existing[0], wanted):
-        return plan_new(wanted, own, out, request.secret, existing)
+    if wanted and replace:
+        return plan_new(wanted, own, out, secret, existing)
     release = existing[0]
     return plan_continued(
         existing, wanted or release.assignment.composed(), own if wanted else release.source_folder, None
     )
+
+
+def _refuse_second_draws(file: CourseFile, plans: list[Plan], home: Home | None, replace: bool) -> None:
+    """A release whose folder has moved must not give way to an empty one, with other numbers."""
+    from .releases.record import Record
+    from .releases.replacement import students_with_work
+    from .store.course_record import CourseRecord
+
+    new = {each.release.assignment.title: at for at, each in enumerate(plans) if not each.existing}
+    if not (home and new):
+        return
+    present = {each.existing[0].id for each in plans if each.existing}
+    with CourseRecord(home.open(), home, home.course_id or "") as course:
+        for state in course.releases.read():
+            at = new.get(state.settings["assignment"]["title"])
+            if at is None or state.release in present:
+                continue
+            old = with_settings(plans[at].release.folder, state.release, state.settings, {})
+            has_work = bool(students_with_work(Record(old, course)))
+            if has_work or not replace:
+                raise file.refusal(
+                    ("release", at, "assignment"),
+                    f"{old.assignment.title} was generated before, but is not in '{file.release[at].path}'."
+                    ' If its folder has moved, name it with path = "…". '
+                    + ("It holds work, so a new release needs another title" if has_work else TO_REPLACE),
+                )
 
 
 def _refuse_twins(file: CourseFile, plans: list[Plan]) -> None:

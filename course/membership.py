@@ -3,13 +3,14 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from ..support.errors import InputError
 from .course_file import CourseFile
-from .people.enrolment import as_student, enrol
+from .people.enrolment import as_student, enrol, save_students
 from .people.links import Links
-from .people.roster import Student
+from .people.roster import Student, folded
 from .releases.pdfs import ANONYMOUS
 from .releases.record import Record, open_record, take_in
-from .releases.release import PRIVATE, Release, open_release, read_manifest
+from .releases.release import PRIVATE, Release, held, open_release, read_manifest
 from .store.copies import copy_database, copy_owners, with_trials
 from .store.course_record import CourseRecord
 from .store.database import VERSION_TABLE
@@ -19,18 +20,40 @@ from .store.schema import metadata
 
 
 def people_after_joining(home: Home | None, releases: list[Release]) -> tuple[list[Student], set[str]]:
-    """The course's students, and the ids of those who have left. Refuses one person under two ids."""
+    """The course's students, and the ids of those who have left it, or every release that they were in."""
     people = []
     if home:
         with CourseRecord(home.open(), home, home.course_id or "") as record:
             people = record.students()
-    students, left = (
-        [as_student(each) for each in people if not each.left],
-        {each.id for each in people if each.left},
-    )
+    students = [as_student(each) for each in people if not each.left]
+    left = {each.id for each in people if each.left}
     for release in releases:
-        students += enrol(students, open_release(release.folder)[1], release.folder, left).added
-    return students, left
+        theirs = open_release(release.folder)[1]
+        _refuse_shared_ids(students, theirs, release)
+        students += enrol(students, theirs, release.folder, left).added
+    left_some = {id for release in releases for id in _leavers(release)}
+    return students, left | (left_some - {each.id for each in students})
+
+
+def _leavers(release: Release) -> list[str]:
+    if not read_home(release.folder / PRIVATE):
+        return []
+    with open_record(release) as record:
+        return [each.id for each in record.course.students() if each.left]
+
+
+def _refuse_shared_ids(students: list[Student], theirs: list[Student], release: Release) -> None:
+    """Two rosters may give one id to two people, and the link of each would open the other's work."""
+    known = {each.id: each for each in students}
+    for new in theirs:
+        old = known.get(new.id, new)
+        pairs = (old.name, new.name), (old.email, new.email)
+        if all(one and other and folded(one) != folded(other) for one, other in pairs):
+            raise InputError(
+                f"'{new.id}' is {new.name} ({new.email}) here, but {old.name} ({old.email}) in the course."
+                " If that is one person, first generate this release with the course's roster",
+                release.folder,
+            )
 
 
 def check_joinable(file: CourseFile, home: Home | None, releases: list[Release]) -> None:
@@ -44,13 +67,21 @@ def check_joinable(file: CourseFile, home: Home | None, releases: list[Release])
     people_after_joining(home, releases)
 
 
-def join(course: CourseRecord, release: Release) -> None:
+def join_all(course: CourseRecord, releases: list[Release]) -> None:
+    """Whoever is in any of them is in the course, whichever joins first."""
+    known = {each.id for each in course.students()}
+    save_students(
+        course, [each for each in people_after_joining(course.home, releases)[0] if each.id not in known]
+    )
+    for release in releases:
+        with held(release.folder):
+            _join(course, release)
+
+
+def _join(course: CourseRecord, release: Release) -> None:
     """The release keeps its own record until its home is rewritten, so a killed run loses nothing."""
     private = release.folder / PRIVATE
     home = read_home(private)
-    if home and home.course_id == course.id:  # its folder has moved, or the course file's name has changed
-        course.home.write(private)
-        return
     if not (home or Home(private).has_record):
         take_in(course, *read_manifest(release.folder))
         course.home.write(private)
@@ -83,6 +114,7 @@ def _take_people(old: Record, new: Record) -> None:
     links = [each for each in Links(old.course).rows.read() if each.person not in left]
     Links(course).rows.remove(only_release=release_id)
     Links(course).rows.add(replace(each, only_release=release_id) for each in links)
+    Links(course).logins.add(Links(old.course).logins.read())
     course.releases.save(old.course.releases.read(release=release_id))
     new.log([new.event(Kind.RELEASE_JOINED, file=course.home.course_file)])
     course.revise()

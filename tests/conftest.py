@@ -1,11 +1,14 @@
 import os
+from datetime import datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from term import DAY, DUE
 
 from stepmark import api
 from stepmark.cli import main
+from stepmark.course.store import entries
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -51,6 +54,38 @@ def release(course):
     api.generate("week.toml", "roster.csv", "release", secret_file="secret.txt")
     (course / "in").mkdir()
     return course / "release"
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Commands and servers in this process take `clock.present` for the time. It starts a day before DUE."""
+
+    class Clock(datetime):
+        present = DUE - DAY
+
+        @classmethod
+        def now(cls, tz=None):
+            cls.present += timedelta(microseconds=100)  # no two things happen at once
+            return cls.present
+
+    monkeypatch.setattr(entries, "datetime", Clock)
+    return Clock
+
+
+@pytest.fixture
+def serve():
+    """Makes an application for releases or course files, which is closed after the test."""
+    from stepmark.web.app import create_app
+
+    apps = []
+
+    def serve(*sources):
+        apps.append(create_app(sources))
+        return apps[-1]
+
+    yield serve
+    for app in apps:
+        app.extensions["stepmark"].close()
 
 
 def _failed_if_skipped_in_ci(report):

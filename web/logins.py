@@ -9,7 +9,7 @@ from typing import Any
 from flask import g, request
 from werkzeug.wrappers import Response
 
-from ..course.people.links import LOGIN_LIFETIME, Link
+from ..course.people.links import LOGIN_LIFETIME
 from ..course.people.roster import Student
 from ..course.store.events import Actor, Role
 from ..support.errors import StepmarkError
@@ -50,25 +50,25 @@ def _cookie_options() -> dict[str, Any]:
     return {"secure": site().is_https, "httponly": True, "samesite": "Lax"}
 
 
-def _link_in(served: Served) -> Link | None:
-    token = request.cookies.get(_cookie_name(served.record.course.id))
-    return served.links.of_login(token, site().now()) if token else None
+def _cookies_for(served: Served) -> list[str]:
+    """Their names. One from before the release joined its course goes on opening that release."""
+    names = map(_cookie_name, dict.fromkeys([served.record.course.id, served.release.id]))
+    return [name for name in names if name in request.cookies]
 
 
 def holder_of(served: Served) -> Actor | None:
-    link = _link_in(served)
-    return link.holder if link and served.admits(link) else None
+    links = (served.links.of_login(request.cookies[name], site().now()) for name in _cookies_for(served))
+    return next((link.holder for link in links if link and served.admits(link)), None)
 
 
 def _with_cookies() -> Iterator[list[Served]]:
     """The releases of each course."""
-    named = (each for each in site().course_ids if _cookie_name(each) in request.cookies)
+    named = dict.fromkeys(each.record.course.id for each in site().known if _cookies_for(each))
     return filter(None, map(site().of_course, named))
 
 
 def _logins_to(releases: list[Served]) -> list[Login]:
-    link = _link_in(releases[0])
-    return [Login(served, link.holder) for served in releases if link and served.admits(link)]
+    return [Login(served, holder) for served in releases if (holder := holder_of(served))]
 
 
 def logins() -> Iterator[Login]:
@@ -87,10 +87,10 @@ def signed_in() -> Login | None:
 def sign_out(response: Response, but: Login | None = None) -> None:
     """Of every course, except where the same person as `but` is signed in."""
     for releases in _with_cookies():
-        name = _cookie_name(releases[0].record.course.id)
         if not (but and any(each.person == but.person for each in _logins_to(releases))):
-            releases[0].links.log_out(request.cookies[name])
-            response.delete_cookie(name, **_cookie_options())
+            for name in {name for served in releases for name in _cookies_for(served)}:
+                releases[0].links.log_out(request.cookies[name])
+                response.delete_cookie(name, **_cookie_options())
 
 
 def sign_in(response: Response, login: Login, link_token: str) -> None:

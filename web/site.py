@@ -17,6 +17,7 @@ from ..course.people.staff import may_see
 from ..course.releases.record import Record, open_record
 from ..course.releases.release import MANIFEST, PRIVATE, read_manifest
 from ..course.store.course_record import CourseRecord
+from ..course.store.database import RecordUnavailable
 from ..course.store.entries import now
 from ..course.store.events import Actor, Role
 from ..course.store.home import HOME_FILE, URL_FILE
@@ -116,6 +117,8 @@ class _CourseFile:
                 self._read()
             except StepmarkError as error:
                 log.error("%s", error)
+                if isinstance(error, RecordUnavailable):  # the next request tries again
+                    self._stamp = None
 
 
 class Site:
@@ -164,11 +167,11 @@ class Site:
         return [each.served.release.id for each in self._follow()]
 
     def find(self, release_id: str) -> Served | None:
-        watched = next(
-            (each for each in self._watched.values() if each.served.release.id == release_id), None
-        )
-        found = [watched.current()] if watched else self.releases()
-        return next((each for each in found if each.release.id == release_id), None)
+        found = (each.current() for each in self._follow() if each.served.release.id == release_id)
+        served = next(found, None)
+        if served and served.release.id == release_id:
+            return served
+        return next((each for each in self.releases() if each.release.id == release_id), None)  # replaced
 
     def releases(self) -> list[Served]:
         return [each.current() for each in self._follow()]
@@ -177,8 +180,9 @@ class Site:
         return [each.current() for each in self._follow() if each.served.record.course.id == course_id]
 
     @property
-    def course_ids(self) -> list[str]:
-        return list(dict.fromkeys(each.served.record.course.id for each in self._watched.values()))
+    def known(self) -> list[Served]:
+        """As last read, so that no record is needed."""
+        return [each.served for each in self._watched.values()]
 
     def close(self) -> None:
         for record in self._records.values():

@@ -72,7 +72,7 @@ class Links:
         return self.course.rows(schema.links, Link)
 
     @property
-    def _logins(self) -> Rows[_Login]:
+    def logins(self) -> Rows[_Login]:
         return self.course.rows(schema.logins, _Login)
 
     def make(self, holders: Iterable[Actor], *, replacing: bool = True) -> dict[Actor, str]:
@@ -114,10 +114,10 @@ class Links:
         """The token for a cookie."""
         token, link = _new_token(), _digest(link_token)
         with self.course.transaction():
-            newest = sorted(self._logins.read(link=link), key=lambda each: each.expires, reverse=True)
+            newest = sorted(self.logins.read(link=link), key=lambda each: each.expires, reverse=True)
             for surplus in newest[MOST_LOGINS - 1 :]:
-                self._logins.remove(digest=surplus.digest)
-            self._logins.add([_Login(_digest(token), link, time + LOGIN_LIFETIME)])
+                self.logins.remove(digest=surplus.digest)
+            self.logins.add([_Login(_digest(token), link, time + LOGIN_LIFETIME)])
         return token
 
     def of_login(self, token: str, time: datetime) -> Link | None:
@@ -127,4 +127,4 @@ class Links:
         return None if row is None else Link(*row)
 
     def log_out(self, token: str) -> None:
-        self._logins.remove(digest=_digest(token))
+        self.logins.remove(digest=_digest(token))

@@ -42,7 +42,7 @@ def needs_new_sheets(release: Release, wanted: Assignment) -> bool:
         marking_changes(release, wanted)
     except InputError:
         return True
-    return bool(_edited_files(release))
+    return False
 
 
 def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
@@ -52,7 +52,7 @@ def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
     if any(name in changes for name in PRINTED_KEYS):
         notes.append(f"The sheets made earlier do not show this, so tell the class. {TO_REPLACE}.")
     try:
-        files = _edited_files(release)
+        files = edited_files(release)
     except StepmarkError as error:
         return [*notes, f"{error}\nAny new sheet is drawn with the code that the release has kept."]
     notes += [
@@ -62,7 +62,7 @@ def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
     return notes
 
 
-def _edited_files(release: Release) -> list[Path]:
+def edited_files(release: Release) -> list[Path]:
     return [
         file
         for file in _own_files(release)

@@ -31,22 +31,35 @@ def has_work(record: Record, student: Student) -> bool:
     )
 
 
-def _refuse_work(record: Record) -> None:
-    """That of students who have left too, since it is kept."""
-    if working := [
+def students_with_work(record: Record) -> list[str]:
+    """Those who have left too, since their work is kept."""
+    return sorted(
         each.student_id for each in record.sheets.read() if has_work(record, Student(each.student_id))
-    ]:
+    )
+
+
+def holds_work(release: Release) -> bool:
+    if not _has_record(release):
+        return False
+    with open_record(release) as record:
+        return bool(students_with_work(record))
+
+
+def _has_record(release: Release) -> bool:
+    return bool(read_home(release.folder / PRIVATE)) or Home(release.folder / PRIVATE).has_record
+
+
+def _refuse_work(record: Record) -> None:
+    if working := students_with_work(record):
         raise InputError(
-            f"cannot be replaced, as it holds work or overrides of {listed(sorted(working))};"
-            " use another folder",
+            f"cannot be replaced, as it holds work or overrides of {listed(working)}; use another folder",
             record.release.folder,
         )
 
 
 def check_replaceable(old: Release, students: list[Student], new: Release) -> list[str]:
     """Returns notes on what the new release will lack."""
-    private = old.folder / PRIVATE
-    if not (read_home(private) or Home(private).has_record):
+    if not _has_record(old):
         return []
     with open_record(old) as record:
         _refuse_work(record)

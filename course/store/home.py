@@ -44,6 +44,12 @@ class Home:
 
     def lost(self) -> InputError:
         """To go on with an empty record would turn every mark into `missing`."""
+        if self.course_id and not self.folder.exists():
+            return InputError(
+                "is missing, and holds the course's record. If a folder was moved, correct its path in"
+                f" {self.course_file} and run stepmark generate. Otherwise put it back from your backup",
+                self.folder,
+            )
         place = self.folder / (URL_FILE if (self.folder / URL_FILE).exists() else SQLITE_FILE)
         kept = max((self.folder / BACKUPS).glob("*"), key=lambda path: path.stat().st_mtime, default=None)
         return InputError(
