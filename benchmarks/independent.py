@@ -26,8 +26,15 @@ from independent.tutor import Cost, Diagnosis
 
 FIRST_SEED = 5000  # past those that the tests use
 ENGLISH = language_for("en")
-PLAYS = {Role.MISCOPY: 4, Role.MISCOPY_ONCE: 2, Role.SLIP: 2, Role.TWO_SLIPS: 2, Role.TERM: 2, Role.FROM_ZERO: 1}
-# Each rate is a share of bad outcomes or a mean mark, so less is better. The first ones head the table's columns.
+PLAYS = {
+    Role.MISCOPY: 4,
+    Role.MISCOPY_ONCE: 2,
+    Role.SLIP: 2,
+    Role.TWO_SLIPS: 2,
+    Role.TERM: 2,
+    Role.FROM_ZERO: 1,
+}
+# Each rate is a share of bad outcomes or a mean mark, so less is better.
 RATES = {
     "honest": ("Honest students rejected", 0),
     "miscopy": ("Miscopies that do not cost one step", 0.02),
@@ -38,7 +45,8 @@ RATES = {
     "two": ("Two slips that do not cost two steps", 0.01),
     "term": ("Dropped or flipped terms that do not cost one step", None),
     "from 0": ("Counting from 0 that does not cost one step", None),
-    "lazy": ("Mark of the best lazy student on a variant", 0.25),
+    "lazy": ("Mark of a lazy student, with the first value that pays best in that exercise", 0.25),
+    "luck": ("Mark of a lazy student, with the first value that pays best on that variant", None),
     "mate": ("Mark of a classmate's answers", 0.1),
 }
 COSTS = {
@@ -71,11 +79,11 @@ def seen_of_errors(cast: Cast, key: Any) -> Iterator[Seen]:
         if cost is Cost.UNSEEN:
             continue
         yield Seen(COSTS[role], cost is not Cost.FAIR, story, marked)
-        diagnoses = [tutor.diagnosis(cast, case, step) for step in tutor.charged(marked)]
+        diagnoses = [tutor.diagnosis(cast, case, step) for step in tutor.faulted(marked)]
         if case.miscopy:
             yield Seen("whole", not marked["score"], story, marked)
             yield Seen("unnamed", Diagnosis.RIGHT not in diagnoses, story, marked)
-        for step, diagnosis in zip(tutor.charged(marked), diagnoses):
+        for step, diagnosis in zip(tutor.faulted(marked), diagnoses):
             yield from (Seen(f"{role.value}: feedback {each.value}", diagnosis is each) for each in Diagnosis)
             if step["mistake"]:
                 yield Seen("false", diagnosis is Diagnosis.FALSE, story, marked)
@@ -87,12 +95,15 @@ def seen_on(id: str, difficulty: Any, seed: int) -> Iterator[Seen]:
     solved = key.as_json(ENGLISH)
     for _student in range(10):
         marked = mark(key, independent.answers(solved, rng)).as_json()
-        yield Seen("honest", any(s["verdict"] not in ("correct", "blank") for s in marked["steps"]), "", marked)
+        yield Seen(
+            "honest", any(s["verdict"] not in ("correct", "blank") for s in marked["steps"]), "", marked
+        )
     cast = Cast(solved, rng)
     yield from seen_of_errors(cast, key)
     lazy = {fill: mark(key, answers).as_json() for fill, answers in cast.lazy_answers().items()}
     fill = max(lazy, key=lambda fill: lazy[fill]["score"])
-    yield Seen("lazy", lazy[fill]["score"], f"began with {fill}", lazy[fill])
+    yield Seen("luck", lazy[fill]["score"], f"began with {fill}", lazy[fill])
+    yield from (Seen(f"lazy: begins with {fill}", marked["score"]) for fill, marked in lazy.items())
     classmate = api.solve(id, seed=seed + 1_000_000, difficulty=difficulty).as_json(ENGLISH)
     copied = Cast(classmate, rng).honest.answers
     marked = mark(key, {name: copied[name] for name in cast.honest.answers if name in copied}).as_json()
@@ -129,6 +140,13 @@ def main() -> None:
             if seen.rate in RATES and seen.value > (RATES[seen.rate][1] or 0):
                 worst[seen.rate, id].append((f"{id} --difficulty {difficulty} --seed {seed}", seen))
 
+    for id in options.exercises:
+        habits = [
+            seen for (rate, its), seen in by_exercise.items() if its == id and rate.startswith("lazy: ")
+        ]
+        by_exercise["lazy", id] = max(habits, key=lambda seen: sum(each.value for each in seen))
+        by_rate["lazy"] += by_exercise["lazy", id]
+
     print(f"{'':20}", *(f"{rate:>7}" for rate in RATES))
     for id in options.exercises:
         print(f"{id:20}", *(f"{share(by_exercise[rate, id]):>7}" for rate in RATES))
@@ -141,7 +159,8 @@ def main() -> None:
         if any(seen.value for seen in by_rate[rate]):
             print(f"{share(by_rate[rate]):>14} of {len(by_rate[rate]):6,}  {rate}")
     for rate, (title, _target) in RATES.items():
-        print(f"\n## {title}")
+        if any(worst[rate, id] for id in options.exercises):
+            print(f"\n## {title}")
         for id in options.exercises:
             cases = sorted(worst[rate, id], key=lambda case: (-case[1].value, case[1].marked["score"]))
             for case in cases[: options.examples]:

@@ -1,10 +1,8 @@
 """The marking rules, on the lectures' own problems."""
 
 import json
-import random
 from pathlib import Path
 
-import independent
 import pytest
 from common import ENGLISH, by_name, verdicts
 
@@ -26,16 +24,6 @@ def lecture(id):
 
 def charged(marked):
     return [step.name for step in marked.steps if step.score < step.max_score and step.verdict != "blank"]
-
-
-@pytest.mark.parametrize("id", independent.STUDENTS)
-def test_an_independent_honest_student_is_always_correct(id):
-    rng = random.Random(id)
-    for seed in range(60):
-        key = api.solve(id, seed=seed)
-        for _ in range(4):
-            marked = mark(key, independent.answers(key.as_json(ENGLISH), rng))
-            assert set(verdicts(marked).values()) <= {"correct", "blank"}, seed
 
 
 def test_a_wrong_winner_is_charged_once():

@@ -64,7 +64,9 @@ def generation(p, paper):
             rows = paper.write("values" + suffix, rows)
         else:
             rows = [[x] for x in paper.write("values" + suffix, [x for (x,) in rows])]
-        return paper.write("fitness" + suffix, [eval(formula, dict(zip(p["variables"], row))) for row in rows])
+        return paper.write(
+            "fitness" + suffix, [eval(formula, dict(zip(p["variables"], row))) for row in rows]
+        )
 
     formula = p["fitness"].format(*p["coefficients"]).replace("^", "**")
     count, length = len(p["population"]), len(p["population"][0])

@@ -1,5 +1,6 @@
 """The ways to copy a given wrongly."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -11,6 +12,10 @@ class Miscopy(NamedTuple):
 
     def __str__(self):
         return f"{self.used} for {self.path[0]}{list(self.path[1:]) or ''} = {self.given} ({self.kind})"
+
+    @property
+    def flips_sign(self):
+        return not isinstance(self.given, str) and self.used == -self.given
 
     def applied_to(self, givens):
         def changed(value, path):
@@ -40,7 +45,9 @@ def printed_givens(givens):
     unprinted = {"columns"}  # a figure shows them
     if givens.get("patterns") == len(givens.get("centres", ())):
         unprinted.add("patterns")
-    return {path: cell for name in givens if name not in unprinted for path, cell in within((name,), givens[name])}
+    return {
+        path: cell for name in givens if name not in unprinted for path, cell in within((name,), givens[name])
+    }
 
 
 def with_another_digit(text, places, alphabet="0123456789"):
@@ -50,7 +57,7 @@ def with_another_digit(text, places, alphabet="0123456789"):
 def with_swapped_digits(text, places):
     return [
         text[:i] + text[j] + text[i + 1 : j] + text[i] + text[j + 1 :]
-        for i, j in zip(places, places[1:], strict=False)
+        for i, j in pairwise(places)
         if text[i] != text[j]
     ]
 
@@ -74,7 +81,9 @@ def garbled(text, is_bits=False, with_zeros=False):
 
 def neighbours(printed, path):
     """The givens beside, above and below this one in its vector or table."""
-    beside = [(*path[:at], path[at] + by, *path[at + 1 :]) for at in range(1, len(path))[-2:] for by in (-1, 1)]
+    beside = [
+        (*path[:at], path[at] + by, *path[at + 1 :]) for at in range(1, len(path))[-2:] for by in (-1, 1)
+    ]
     return [printed[each] for each in beside if printed.get(each, printed[path]) != printed[path]]
 
 

@@ -55,7 +55,7 @@ def is_plainly_off(paper, other, name):
 
 
 class Cast:
-    """One student's habits on one variant, played in each role. A role gives None where it changes nothing."""
+    """One student on one variant, played in each role. A role gives None where it changes nothing."""
 
     def __init__(self, solved, rng):
         self.solved, self.rng = solved, rng
@@ -155,7 +155,9 @@ class Cast:
 
     def _term(self):
         summand = self.rng.choice(self.honest.summands)
-        factor, verb, mistake = self.rng.choice([(0, "dropped", "term-dropped"), (-1, "flipped", "term-sign")])
+        factor, verb, mistake = self.rng.choice(
+            [(0, "dropped", "term-dropped"), (-1, "flipped", "term-sign")]
+        )
         # The error is in one step, even where the student keeps the sum for another.
         value = self.work(scaled={summand: factor}).values[summand.step]
         paper = self.work(instead={summand.step: value})

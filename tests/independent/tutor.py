@@ -18,6 +18,7 @@ CLAIMS = [
         r"Check the {given}(?P<place> \(.*?\))? on your sheet: {used} in its place",
     )
 ]
+NEUTRAL = {"term-dropped": 0, "factor-dropped": 1}  # to use this for a given is to leave it out
 PLAIN = str.maketrans("−₀₁₂₃₄₅₆₇₈₉", "-0123456789")
 
 
@@ -25,6 +26,7 @@ class Cost(Enum):
     FAIR = "a step for each error"
     TOO_MUCH = "more steps than errors"
     TOO_LITTLE = "fewer steps than errors"
+    AS_HABIT = "fewer steps than errors, which are taken for one habit"
     UNSEEN = "nothing, for an error about as small as rounding"
 
 
@@ -41,12 +43,18 @@ def charged(marked):
     return [step for step in marked["steps"] if step["score"] < step["max_score"]]
 
 
+def faulted(marked):
+    return [step for step in marked["steps"] if step["verdict"] in ("wrong", "partial")]
+
+
 def cost(cast, case, marked):
     lost = len(charged(marked))
     if lost >= len(case.faults):
         return Cost.FAIR if lost == len(case.faults) else Cost.TOO_MUCH
-    shows = any(is_plainly_off(case.paper, cast.honest, name) for name in case.paper.answers)
-    return Cost.TOO_LITTLE if shows else Cost.UNSEEN
+    if any(step["mistake"] and step["verdict"] == "carried" for step in marked["steps"]):
+        return Cost.AS_HABIT
+    is_plain = any(is_plainly_off(case.paper, cast.honest, name) for name in case.paper.answers)
+    return Cost.TOO_LITTLE if is_plain else Cost.UNSEEN
 
 
 def claims(feedback):
@@ -55,12 +63,16 @@ def claims(feedback):
 
 def is_about(claim, miscopy, exercise):
     def says(text, value):
-        return text == value if isinstance(value, str) else "*" not in text and float(text) == value
+        if isinstance(value, str):
+            return text == value
+        # In a formula, the minus before a coefficient may be quoted with it.
+        signs = (1, -1) if miscopy.path[0] == "coefficients" and exercise == "ga-generation" else (1,)
+        return "*" not in text and any(float(text) == sign * value for sign in signs)
 
     indices = [at + 1 for at in miscopy.path[1:]]
     if (exercise, miscopy.path[0]) == ("dynamic-neuron", "inputs"):
         indices[0] -= 1  # its table starts at time 0
-    named = [int(digit) for digit in re.findall(r"\d", claim["place"] or "")]
+    named = [int(digit) for digit in re.findall(r"\d", (claim["place"] or "").removesuffix("(0)"))]
     digits = [int(digit) for index in indices for digit in str(index)]
     is_used = claim["used"] == "another value" or says(claim["used"], miscopy.used)
     return is_used and says(claim["given"], miscopy.given) and named == digits[: len(named)]
@@ -77,23 +89,25 @@ def shows(cast, paper, name, mistake):
         return a == b if places is None else abs(a - b) <= 4 * 10**-places
 
     def mended(cell):
-        if mistake == "decimal-point":
-            return [cell * 10**power for power in (-2, -1, 1, 2)]
         text = paper.text(name, cell)
         if mistake == "sign":
             return [-cell]
-        return garbled(text, isinstance(cell, str), with_zeros=True)["digit" if mistake == "digit" else "swap"]
+        return garbled(text, isinstance(cell, str), with_zeros=True)[
+            "digit" if mistake == "digit" else "swap"
+        ]
 
     def is_explained(cell, right):
-        if mistake == "decimal-point" and is_near(cell, right / 10):
-            return True
+        if mistake == "decimal-point":
+            return any(
+                is_near(cell, right * 10**power) or is_near(cell * 10**power, right) for power in range(-2, 1)
+            )
         return any(is_near(each, right) for each in (cell, *mended(cell)))
 
     return all(map(is_explained, cells(paper.values[name]), cells(due)))
 
 
 def diagnosis(cast, case, step):
-    """The worth of the feedback on a charged step."""
+    """The worth of the feedback on a wrong step."""
     mistake, miscopy = step["mistake"], case.miscopy
     planted = case.faults.get(step["name"], next(iter(case.faults.values())))
     said = claims(step["feedback"])
@@ -108,7 +122,7 @@ def diagnosis(cast, case, step):
 
 def is_alike(cast, case, step, planted):
     mistake, miscopy = step["mistake"], case.miscopy
-    is_of_sign = planted in ("sign", "term-sign") or (miscopy and miscopy.kind == "sign")
+    is_of_sign = planted in ("sign", "term-sign") or (miscopy and miscopy.flips_sign)
     if mistake in ("sign", "digit", "swapped-digits", "decimal-point"):
         return shows(cast, case.paper, step["name"], mistake)
     if mistake == "miscopied-given":
@@ -118,6 +132,12 @@ def is_alike(cast, case, step, planted):
             claim["used"] != "another value" and float(claim["used"]) == factor * float(claim["given"])
             for claim in claims(step["feedback"])
         )
-    if mistake == "term-dropped":
-        return miscopy and miscopy.used == 0
+    if mistake == "largest-distance":
+        names = list(case.paper.values)
+        distances = cells(case.paper.values[names[names.index(step["name"]) - 1]])
+        return case.paper.values[step["name"]] == distances.index(max(distances)) + 1
+    if mistake in ("offset-lost", "width-one-unit"):
+        return planted == "term-dropped"
+    if mistake in NEUTRAL:
+        return miscopy and miscopy.used == NEUTRAL[mistake]
     return is_of_sign and mistake.endswith("-sign")
