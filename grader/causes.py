@@ -14,7 +14,7 @@ from .key import Key
 from .miscopies import MiscopySearch, Suspect
 from .mistake_runs import first_change
 from .precision import LEAST_DECIMALS
-from .replay import CAREFUL, Habits, Replay, Replays, counted_from_one
+from .replay import CAREFUL, Habits, Replay, Replays, renumbered
 from .slips import another_order, chance_of_no_pattern, slips_in
 from .typed_step import TypedStep
 
@@ -43,12 +43,18 @@ class Causes:
         self.slips_here = SLIPS / len(key.asked)
 
     def typed_step(self, replay: Replay, position: int, fits: list[bool]) -> TypedStep:
+        cells, precision = replay.as_meant[position], self.key.precisions[position]
+        tolerances = replay.tolerances.get(position, [])
+        if precision and (lost := precision.decimals - precision.decimals_for(cells[0])) > 0:
+            # Significant digits end at a coarser place once an error has made the value larger.
+            tolerances = [max(each / 10**lost, precision.tolerance) for each in tolerances]
+            precision = precision._replace(decimals=precision.decimals - lost)
         return TypedStep(
-            replay.as_meant[position],
+            cells,
             replay.work.steps[position],
             self.key.steps[position].kind,
-            self.key.precisions[position],
-            replay.tolerances.get(position, []),
+            precision,
+            tolerances,
             [at for at, fit in enumerate(fits) if not fit],
             [at for at, cell in enumerate(self.replays.typed[position]) if cell is not None],
         )
@@ -71,7 +77,7 @@ class Causes:
         if any(self._accounts_for_all(each, position) for each in found):
             return found
         found += [replace(each, weight=each.weight * self.slips_here) for each in slips_in(typed)]
-        if not getattr(typed.kind, "options", None):
+        if not typed.kind.options:
             found += self._miscopies(base, position, typed, found)
         return found
 
@@ -148,10 +154,8 @@ class Causes:
 
     def _numbering(self, base: Replay, position: int, typed: TypedStep) -> Iterator[Explanation]:
         """Counting from 0, and listing in another order."""
-        shifted = counted_from_one(typed.kind, typed.cells)
-        is_shifted = shifted is not typed.cells and all(
-            typed.would_fit(at, shifted[at]) for at in typed.written
-        )
+        shifted = renumbered(typed.kind, typed.cells, 1)
+        is_shifted = shifted != typed.cells and all(typed.would_fit(at, shifted[at]) for at in typed.written)
         from_zero = replace(base.habits, counts_from_zero=True)
         if is_shifted and (replay := self.replays.explaining(from_zero, position)):
             found = self._weighed(
@@ -230,11 +234,11 @@ class Causes:
         self, base: Replay, position: int, typed: TypedStep, rivals: list[Explanation]
     ) -> list[Explanation]:
         is_at_stake = self._has_other_error(base, position)
+        is_many = typed.kind.is_decision and len(typed.wrong) > 1  # unexplained, it would be no slip
+        is_thorough = (is_at_stake or is_many) and not self._is_all_made_up(typed)
         if hinted := self._confirmed(self.hindsight, base, position, typed, rivals):
             return hinted
-        suspects = self.search.suspects(
-            base, position, typed, is_at_stake and not self._is_all_made_up(typed)
-        )
+        suspects = self.search.suspects(base, position, typed, is_thorough)
         weights = [share * self._each_given for _miscopy, share in suspects]
         least = NEGLIGIBLE * (self.unexplained(typed) + sum(each.weight for each in rivals) + sum(weights))
         count = min(MOST_CONFIRMED, sum(is_at_stake or weight >= least for weight in weights))
@@ -264,7 +268,7 @@ class Causes:
                 chance = share * self._each_given * typed.closeness(replay.work.steps[position].cells)
                 explanation = self._weighed(ids.MISCOPIED, chance, base, replay, position)
                 explanation.miscopy, explanation.effect = miscopy, _effect(miscopy, rivals)
-                explanation.is_slip = share > ANY_OTHER or explanation.is_borne_out
+                explanation.is_slip = share > ANY_OTHER or explanation.is_borne_out or len(typed.wrong) > 1
                 found.append(explanation)
         return found
 

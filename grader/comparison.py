@@ -1,12 +1,7 @@
 """Whether a typed cell equals a computed one."""
 
 import math
-from typing import Any
 
-import numpy as np
-
-from ..engine.arithmetic.formulas import Formula
-from ..exercises.authoring import kinds
 from ..exercises.authoring.kinds.symbolic import samples_agree as samples_agree
 
 
@@ -29,12 +24,3 @@ def is_within(typed: float, value: float, decimals: int, units: float) -> bool:
 def each_within(typed: list[float], values: list[float], decimals: int, units: float) -> list[bool]:
     surely = (units - 0.01) / 10**decimals  # only a value near the edge needs the exact test
     return [abs(a - b) < surely or is_within(a, b, decimals, units) for a, b in zip(typed, values)]
-
-
-def sampled(formula: Formula, kind: kinds.Symbolic) -> np.ndarray:
-    return kind.sampled(formula)
-
-
-def is_same(kind: kinds.Kind, typed: Any, cell: Any) -> bool:
-    """For the kinds that have no tolerance."""
-    return kind.is_same(typed, cell)

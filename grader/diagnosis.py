@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine.arithmetic import exact
 from ..exercises.authoring import kinds
@@ -30,6 +30,14 @@ ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
 MOST_FOLLOWED = 4  # of the explanations of one step
 
 
+class Odds(NamedTuple):
+    """How many times better something explains a wrong step than chance does."""
+
+    slip: float = 0  # any known change but a miscopy
+    miscopy: float = 0
+    any_change: float = 0  # supposing that the student did not just make the values up
+
+
 @dataclass(slots=True)
 class Diagnosis:
     """Of one step."""
@@ -43,8 +51,7 @@ class Diagnosis:
     causes: list[Explanation] = field(default_factory=list)  # several if the work cannot tell them apart
     suggested: Explanation | None = None  # likely, but not sure enough to be named
     is_repeat: bool = False  # of an error that is already charged
-    pattern_odds: float = 0  # that the error is a known slip, against its having no pattern
-    slip_odds: float = 0  # the same, against its having no pattern or being made up
+    odds: Odds = field(default_factory=Odds)
     objection: Text | str | None = None  # to an open answer
 
     @property
@@ -54,6 +61,10 @@ class Diagnosis:
     @property
     def is_error(self) -> bool:
         return not all(self.fits)
+
+    @property
+    def is_convenient(self) -> bool:
+        return bool(self.compared and self.compared.is_convenient)
 
     @property
     def mistake(self) -> str | None:
@@ -110,7 +121,7 @@ class _Examination:
 
     def _open_answer(self, position: int, kind: kinds.Open) -> Diagnosis:
         typed = self.readings[position].cells
-        cells = typed if type(kind.inner) is kinds.Digits else [exact(cell) for cell in typed]
+        cells = [exact(cell) for cell in typed] if kind.inner.is_numeric else typed
         try:
             objection = kind.objection(as_array(cells, self.key.steps[position].shape))
         except UNWORKABLE:
@@ -137,7 +148,7 @@ class _Examination:
     def _best_replay(self, position: int, kind: kinds.Kind) -> Replay:
         """The simplest that explains the step; else the one that fits most of its cells."""
         # After a slip, rounding may settle a near tie, or matter more than its slopes foretell.
-        may_turn = self.has_erred or kind.is_decision or type(kind) is kinds.Whole
+        may_turn = self.has_erred or kind.is_decision or (kind.is_numeric and not kind.is_rounded)
         literal = [replace(each, is_literal=True) for each in self.shown if may_turn]
         reached = []
         for habits in [*self.shown, *literal]:
@@ -158,7 +169,7 @@ class _Examination:
     def _charge_transposition(self, diagnosis: Diagnosis) -> None:
         diagnosis.matches_key = [False] * len(diagnosis.typed)
         if not diagnosis.is_error:
-            diagnosis.causes, diagnosis.slip_odds = [Explanation(TRANSPOSED, 1)], float("inf")
+            diagnosis.causes = [Explanation(TRANSPOSED, 1)]
             diagnosis.is_repeat = TRANSPOSED in self.charged
         if not diagnosis.is_repeat:
             diagnosis.fits = diagnosis.matches_key
@@ -203,11 +214,10 @@ class _Examination:
         wording = Wording.SURE if knows_value else Wording.VALUE_UNKNOWN
         diagnosis.causes = self._worded(named, Wording.CHECK if len(named) > 1 else wording)
         diagnosis.suggested = next(iter(self._worded([suggested] if suggested else [], Wording.CHECK)), None)
-        slips = sum(each.weight for each in found if each.is_slip)
-        diagnosis.slip_odds, diagnosis.pattern_odds = (
-            slips / unexplained,
-            slips / self.causes.no_pattern(typed),
-        )
+        slips = sum(each.weight for each in found if each.is_slip and not each.miscopy)
+        miscopies = sum(each.weight for each in found if each.is_slip and each.miscopy)
+        no_pattern = self.causes.no_pattern(typed)
+        diagnosis.odds = Odds(slips / unexplained, miscopies / unexplained, (slips + miscopies) / no_pattern)
 
         # Whatever may be the cause is followed, since a doubt goes to the student.
         total = unexplained + sum(each.weight for each in found)

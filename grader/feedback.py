@@ -51,7 +51,7 @@ def followed_step(key: Key, diagnosis: Diagnosis) -> Step | None:
     if not diagnosis.compared:
         return None
     theirs, ours = diagnosis.compared.expected, key.steps[diagnosis.position]
-    if type(ours.kind) is kinds.Symbolic:
+    if ours.kind.has_many_forms:
         return theirs if not diagnosis.is_error else None
     return theirs if theirs.cells != ours.cells else None
 
@@ -135,13 +135,13 @@ def _where_wrong(step: Step, diagnosis: Diagnosis) -> Text:
 
 def _about_options(step: Step, diagnosis: Diagnosis) -> list[Any]:
     """The explanations of the options that were picked or missed wrongly."""
-    kind = step.kind
-    if isinstance(kind, kinds.Members) and kind.options:
-        positions = [member - 1 for member in sorted(diagnosis.typed[0] ^ step.cells[0])]
-    elif isinstance(kind, kinds.Choice):
-        positions = [typed for typed, fits in zip(diagnosis.typed, diagnosis.fits) if not fits]
-    else:
+    kind, typed = step.kind, diagnosis.typed
+    if not kind.options:
         return []
+    if kind.export is kinds.Export.TICKS:
+        positions = sorted(kind.wrongly_picked(typed, step.cells) + kind.wrongly_picked(step.cells, typed))
+    else:
+        positions = [cell for cell, fits in zip(typed, diagnosis.fits) if not fits]
     return [
         _("@letter: @why", letter=Code(ascii_uppercase[position]), why=as_text(why))
         for position in dict.fromkeys(positions)

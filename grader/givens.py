@@ -21,6 +21,7 @@ _NUMERAL = re.compile(f"[{SYMBOLS}]+")
 _NUMBER_IN_FORMULA = re.compile(r"(?:(?<![eE(^*/])[-+]\s*)?(?<![\w.])\d+(?:\.\d+)?(?![\d.]|[eE][-+\d])")
 # How miscopies divide among their kinds. These are judgements, and only their rough sizes matter.
 SIGN, NEXT_VALUE, DIGIT, SWAP, POINT, DIGIT_LOST, NEIGHBOUR = 0.25, 0.2, 0.25, 0.1, 0.06, 0.04, 0.1
+NEAR_VALUE = 0.02
 ANY_OTHER = 2e-4  # the chance of each value that does not look like the given
 OTHERS_EACH_WAY = 150
 LONGEST_GIVEN = 8  # in digits; a longer one is a fraction such as 1/3
@@ -156,6 +157,10 @@ def _number_lookalikes(value: float) -> dict[Any, float]:
         [
             (SIGN, [-value + 0.0]),
             (NEXT_VALUE, [round(value + way * 10.0**place, -place) + 0.0 for way in (1, -1)]),
+            (
+                NEAR_VALUE,
+                [round(value + way * step, 1 - place) + 0.0 for way in (1, -1) for step in (1, 0.1)],
+            ),
             (DIGIT, numbers(with_one_replaced(digits))),
             (SWAP, numbers(with_two_swapped(digits))),
             (POINT, [from_digits(digits, place + way, value) for way in (1, -1)]),

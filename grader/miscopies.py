@@ -30,7 +30,7 @@ from .typed_step import TypedStep
 
 Suspect = tuple[Miscopy, float]  # with its share among the miscopies of that given
 
-MOST_RUNS = 400  # for one exercise of one student
+MOST_RUNS = 250  # for one exercise of one student
 MOST_RUNS_FOR_A_NAME = 40  # for one step, where no other step's mark can depend on it
 MOST_VALUES = 3  # of one given
 SLACK = 2  # of the tolerance: this is a sieve, and a replay decides
@@ -56,6 +56,12 @@ class MiscopySearch:
     def _worked_on(self) -> set[int]:
         """The leaves of the key's whole working."""
         return _leaves([cell for step in self.key.steps for cell in step.cells if type(cell) is Term])
+
+    @cached_property
+    def _only_compared(self) -> set[int]:
+        """The leaves that the key does nothing with but compare, such as random draws."""
+        pairs = [pair for pair in self.key.work.comparisons if all(side.op != "constant" for side in pair)]
+        return _compared(pairs) - self._worked_on
 
     def suspects(self, replay: Replay, position: int, typed: TypedStep, is_thorough: bool) -> list[Suspect]:
         """The likeliest first. A thorough search also runs the givens that may act through a decision."""
@@ -83,6 +89,8 @@ class MiscopySearch:
             return False
         if id(leaf) in self._worked_on:
             return is_thorough and (working.hides_givens or len(lookalikes(self.key, given)) <= FEW)
+        if id(leaf) in self._only_compared and not working.typed.kind.is_decision:
+            return False
         if working.typed.kind.is_decision:
             return is_thorough or not given.path
         return is_thorough or working.hides_givens
@@ -93,6 +101,10 @@ class MiscopySearch:
 
 def _leaves(terms: list[Term]) -> set[int]:
     return {id(leaf) for leaf in Term(0, "+", tuple(terms)).leaves()}
+
+
+def _compared(comparisons: list[tuple[Term, Term]]) -> set[int]:
+    return _leaves([side for pair in comparisons for side in pair])
 
 
 def _terms_in(argument: Any) -> list[Any]:
@@ -149,9 +161,12 @@ class _Working:
 
     @cached_property
     def compared(self) -> set[int]:
-        """The leaves of whatever was compared on the way to the step."""
-        comparisons = self.replay.work.comparisons[: self.replay.compared_by[self.position + 1]]
-        return _leaves([side for pair in comparisons for side in pair])
+        """The leaves of whatever was compared since the last step that the student wrote."""
+        replay = self.replay
+        since = max((at + 1 for at in replay.typed if at < self.position), default=0)
+        return _compared(
+            replay.work.comparisons[replay.compared_by[since] : replay.compared_by[self.position + 1]]
+        )
 
     def solutions(self, leaf: Term, values: np.ndarray) -> list[float]:
         done: dict[int, np.ndarray | None] = {id(leaf): values}

@@ -7,7 +7,6 @@ from typing import Any
 from ..exercises.authoring.steps import Step
 from ..exercises.authoring.work import Work
 from ..support.errors import InputError
-from .comparison import is_same
 from .key import UNWORKABLE, Key, expected_step
 
 # Two results closer than this differ only by the rounding of floats.
@@ -62,7 +61,7 @@ def _run_to_first_change(key: Key, mistake: str) -> tuple[int, Step] | None:
             if ours.kind.is_rounded:
                 is_changed = gap_to(key, position, step.cells) < math.inf
             else:
-                is_changed = not all(is_same(ours.kind, *pair) for pair in zip(step.cells, ours.cells))
+                is_changed = not all(ours.kind.is_same(*pair) for pair in zip(step.cells, ours.cells))
             if is_changed:
                 raise _Changed
         return step.cells

@@ -11,13 +11,11 @@ from ..exercises.authoring.steps import Step
 from ..exercises.authoring.work import Work
 from ..support.errors import InputError
 from .altered_terms import with_leaves
-from .comparison import each_within, is_same, is_within
+from .comparison import each_within, is_within
 from .givens import Miscopy, miscopied_arguments, term_of
 from .key import UNWORKABLE, Key, expected_step
 from .precision import Precision, drift_of, is_close_call, rounding_of
 
-# A whole number this far beyond the computed one is not worked on: it could be a loop's count.
-WILDEST_WHOLE = 10**6
 SWAMPING_UNITS = 1000
 
 
@@ -57,16 +55,11 @@ def matches_key(key: Key, position: int, typed: list[Any]) -> list[bool]:
 def _matches(key: Key, position: int, step: Step, typed: list[Any]) -> list[bool]:
     if precision := key.precisions[position]:
         return each_within(typed, step.floats, precision.decimals, precision.tolerance)
-    return [is_same(key.steps[position].kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
+    return [key.steps[position].kind.is_same(theirs, cell) for theirs, cell in zip(typed, step.cells)]
 
 
-def counted_from_one(kind: kinds.Kind, typed: list[Any]) -> list[Any]:
-    """Positions that were counted from 0, as the sheet counts them. Other cells come back as they are."""
-    if type(kind) is kinds.Index:
-        return [cell if cell is None else cell + 1 for cell in typed]
-    if type(kind) is kinds.Members and not kind.options:
-        return [frozenset(member + 1 for member in typed[0])]
-    return typed
+def renumbered(kind: kinds.Kind, cells: list[Any], by: int) -> list[Any]:
+    return [cell if cell is None else kind.renumbered(cell, by) for cell in cells]
 
 
 def looks_coarse(typed: float, value: float, decimals: int, reach: float) -> bool:
@@ -194,7 +187,7 @@ class Replay:
     def _as_meant(self, position: int, step: Step, typed: list[Any]) -> list[Any]:
         habits, kind = self.habits, self.key.steps[position].kind
         if habits.counts_from_zero:
-            typed = counted_from_one(kind, typed)
+            typed = renumbered(kind, typed, 1)
         if habits.order and len(typed) > 1:
             is_reversal = habits.order == tuple(sorted(habits.order, reverse=True))
             if is_reversal or len(habits.order) == len(typed):
@@ -239,33 +232,18 @@ class Replay:
         return cells
 
     def _exact_cells(self, position: int, step: Step, typed: list[Any] | None, kind: kinds.Kind) -> list[Any]:
-        if not typed or type(kind) is kinds.Open:
+        if not typed or kind.is_open:
             return step.cells
-        if type(step.kind) is kinds.Real:  # the student's earlier values made a whole number fractional
+        if step.kind.is_rounded:  # the student's earlier values made a whole number fractional
             fits = [is_within(theirs, float(term), 3, 1) for theirs, term in zip(typed, step.cells)]
         else:
-            fits = [is_same(kind, theirs, cell) for theirs, cell in zip(typed, step.cells)]
+            fits = [kind.is_same(theirs, cell) for theirs, cell in zip(typed, step.cells)]
         self._note(position, fits)
         if position in self.set_aside:
             return step.cells
         return [
-            cell if fit else _adopted(kind, theirs, cell)
-            for theirs, cell, fit in zip(typed, step.cells, fits)
+            cell if fit else kind.adopted(theirs, cell) for theirs, cell, fit in zip(typed, step.cells, fits)
         ]
-
-
-def _adopted(kind: kinds.Kind, typed: Any, computed: Any) -> Any:
-    """The typed cell in the form that the exercise works on, or the computed one if it has none."""
-    match kind:
-        case kinds.Whole():
-            return constant(typed) if abs(typed) <= WILDEST_WHOLE * (1 + abs(float(computed))) else computed
-        case kinds.State():
-            return constant(typed) if typed in kind.allowed else computed
-        case kinds.Index():
-            return int(typed) if typed in kind.allowed else computed
-        case kinds.Members():
-            return typed if all(1 <= member <= kind.count for member in typed) else computed
-    return typed
 
 
 class Replays:

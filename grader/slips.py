@@ -10,6 +10,7 @@ import numpy as np
 from ..engine.arithmetic import Term
 from ..engine.arithmetic.terms import constant
 from ..exercises.authoring import kinds
+from ..exercises.authoring.kinds.symbolic import samples_agree
 from ..exercises.authoring.steps import transposed
 from ..templates.text import Text, _
 from . import explanations as ids
@@ -24,8 +25,7 @@ from .altered_terms import (
     with_part,
     working_of,
 )
-from .comparison import samples_agree
-from .digits import digit_count, from_digits, with_one_replaced, with_two_swapped, written_to
+from .digits import digit_count, digits_of, from_digits, with_one_replaced, with_two_swapped, written_to
 from .explanations import Effect, Explanation
 from .key import UNWORKABLE
 from .typed_step import OFF_CENTRE, TypedStep
@@ -45,6 +45,7 @@ SHARES = {
     ids.ORDER: 0.04,
     ids.TRANSPOSED: 0.1,
 }
+ROUND_AMOUNT = 0.05
 NO_PATTERN = 0.2
 LEAST_FACTOR = 0.05  # anything tiny enough is some multiple of the right values
 MOST_DIGITS = 12
@@ -65,7 +66,11 @@ def slips_in(typed: TypedStep) -> list[Explanation]:
     found = list(_in_working(typed))
     if typed.floats.any():
         found += _in_values(typed)
-        found += _in_one_number(typed) if typed.is_numeric else _in_one_coefficient(typed)
+        found += (
+            (list(_in_one_number(typed)) or _round_amount(typed))
+            if typed.is_numeric
+            else _in_one_coefficient(typed)
+        )
     return found
 
 
@@ -74,7 +79,8 @@ def _slip(mistake: str, chance: float, **details: Any) -> Explanation:
 
 
 def _in_numerals(typed: TypedStep) -> Iterator[Explanation]:
-    assert isinstance(typed.kind, kinds.Digits)
+    if not isinstance(typed.kind, kinds.Digits):
+        return
     [at, *others] = typed.wrong
     theirs, ours = typed.cells[at], typed.expected.cells[at]
     if others or len(theirs) != len(ours) or len(ours) < 3:
@@ -108,6 +114,15 @@ def _in_one_number(typed: TypedStep) -> Iterator[Explanation]:
             # To say of 7 for 9 that one digit is wrong says nothing.
             is_telling = min(digit_count(theirs), digit_count(round(ours, -place))) > 1 and is_centred
             yield slip if is_telling or mistake != ids.DIGIT else replace(slip, mistake=None)
+
+
+def _round_amount(typed: TypedStep) -> Iterator[Explanation]:
+    """Off by 1 or by 20, as after a lost carry: the later digits are right."""
+    [at, *others] = typed.wrong
+    theirs, place = typed.cells[at], typed.place(at)
+    digits, last = digits_of(round(theirs - float(typed.expected.cells[at]), -place))
+    if not others and len(digits) == 1 and last > place:
+        yield Explanation(None, ROUND_AMOUNT * typed.chance_of_cells() * (0.15 if digits == "1" else 0.015))
 
 
 def has_point_moved(typed: TypedStep) -> bool:
@@ -237,7 +252,7 @@ def _working_note(change: Change, part: Term, is_throughout: bool) -> Text:
 def another_order(typed: TypedStep) -> tuple[Explanation, tuple[int, ...]] | None:
     """If the cells are only misplaced: the slip, and for each place the typed cell that belongs there."""
     count, shape = len(typed.cells), typed.expected.shape
-    if len(typed.wrong) < 2 or not (isinstance(typed.kind, kinds.Index) or not typed.kind.is_decision):
+    if len(typed.wrong) < 2 or (typed.kind.is_decision and not isinstance(typed.kind, kinds.Index)):
         return None
     places = list(range(count))
     known = [(ids.ORDER, places[::-1])]

@@ -10,16 +10,15 @@ import numpy as np
 from ..engine.arithmetic import Term
 from ..exercises.authoring import kinds
 from ..exercises.authoring.steps import Step
-from .comparison import is_same, is_within, sampled
+from .comparison import is_within
 from .digits import digit_count, last_place
 from .precision import Precision
 from .replay import looks_coarse
 
-# The chance that a formula which is wrong in no known way is this very one.
-ANY_FORMULA = 1e-3
 # How much less likely a value is that only the tolerance, and not rounding, brings to the typed one.
 OFF_CENTRE = 0.1
 OUT_OF_SCALE = 10
+IDLE_SHARE = 0.4  # of the tolerance: about what rounding hides
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class TypedStep:
     def _is_near(self, at: int, value: Any, cell: Any, share: float) -> bool:
         if self.precision:
             return is_within(value, float(cell), self.precision.decimals, share * self.tolerances[at])
-        return is_same(self.kind, value, cell)
+        return self.kind.is_same(value, cell)
 
     def agrees_with(self, step: Step, share: float = 1) -> bool:
         return all(self.is_as(at, step.cells[at], share) for at in self.wrong_first)
@@ -80,20 +79,23 @@ class TypedStep:
         pairs = [(step.cells[at], self.expected.cells[at]) for at in self.wrong]
         if self.is_numeric:
             return all(float(theirs) != float(ours) for theirs, ours in pairs)
-        return not all(is_same(self.kind, *pair) for pair in pairs)
+        return not all(self.kind.is_same(*pair) for pair in pairs)
 
     @cached_property
     def floats(self) -> np.ndarray | None:
         """The written numbers, or a formula's values at its sample points. Other kinds have none."""
-        return self._floats(self.cells) if self.is_numeric or type(self.kind) is kinds.Symbolic else None
+        return self._floats(self.cells)
 
     def floats_of(self, step: Step) -> np.ndarray:
-        return self._floats(step.cells)
+        floats = self._floats(step.cells)
+        assert floats is not None
+        return floats
 
-    def _floats(self, cells: list[Any]) -> np.ndarray:
-        if type(self.kind) is kinds.Symbolic:
-            return np.nan_to_num(sampled(cells[0], self.kind), posinf=0, neginf=0)
-        return np.array([float(cells[at]) for at in self.written])
+    def _floats(self, cells: list[Any]) -> np.ndarray | None:
+        if self.is_numeric:
+            return np.array([float(cells[at]) for at in self.written])
+        samples = self.kind.sampled(cells[0])
+        return None if samples is None else np.nan_to_num(samples, posinf=0, neginf=0)
 
     def is_coarse(self) -> bool:
         precision = self.precision
@@ -117,23 +119,37 @@ class TypedStep:
 
     def is_idle(self, at: int) -> bool:
         """Whether a cell is zero, or the value that the step updates."""
-        cell, old = self.cells[at], self.expected.old
-        if old is not None and (self.is_as(at, old[at], 0.4) if self.is_numeric else cell == old[at]):
-            return True
-        return self.is_numeric and self.is_as(at, 0, 0.4)
+        return self._is_zero(at) or self._is_unchanged(at)
+
+    @property
+    def is_idle_throughout(self) -> bool:
+        if self.kind.is_decision:  # a state may well stay as it is
+            return False
+        return all(map(self._is_zero, self.written)) or all(map(self._is_unchanged, self.written))
+
+    @property
+    def is_uniform(self) -> bool:
+        """One value in each of several cells."""
+        return len(self.written) > 1 and len({self.cells[at] for at in self.written}) == 1
+
+    def _is_zero(self, at: int) -> bool:
+        return self.is_numeric and self.is_as(at, 0, IDLE_SHARE)
+
+    def _is_unchanged(self, at: int) -> bool:
+        return self.expected.old is not None and self.is_as(at, self.expected.old[at], IDLE_SHARE)
 
     @cached_property
     def is_convenient(self) -> bool:
         """Whether the step can be written down without any work: one value throughout, or round numbers."""
         cells = [self.cells[at] for at in self.written]
-        if type(self.kind) is kinds.Symbolic:
-            return all(leaf.op != "variable" for leaf in cells[0].term.leaves())
-        if self.kind.is_decision:
-            return False
-        if all(map(self.is_idle, self.written)) or (len(cells) > 1 and len(set(cells)) == 1):
+        if not self.is_numeric and self.floats is not None:
+            return len(set(self.floats.tolist())) == 1
+        if self.is_idle_throughout or self.is_uniform:
             return True
+        if self.kind.is_decision:  # no member of a set, or every one
+            return isinstance(cells[0], frozenset) and len(cells[0]) in (0, len(self.kind.allowed))
         if not self.is_numeric:
-            return all(len(set(cell)) == 1 for cell in cells)
+            return all(isinstance(cell, str) and len(set(cell)) == 1 for cell in cells)
         right = [round(float(self.expected.cells[at]), -self.place(at)) for at in self.wrong]
         is_out_of_scale = max(map(abs, cells)) > OUT_OF_SCALE * max(map(abs, right), default=0)
         return max(map(digit_count, cells)) <= 1 and (
@@ -148,22 +164,8 @@ class TypedStep:
     def chance_of_value(self, at: int) -> float:
         """That an error with no pattern gives this cell's value. Small errors are the commoner."""
         theirs, ours = self.cells[at], self.expected.cells[at]
-        match self.kind:
-            case kinds.Index(allowed) | kinds.State(allowed):
-                return 1 / max(len(allowed) - 1, 1) if theirs in allowed else 0.01
-            case kinds.Choice():
-                return 1 / max(len(self.kind.options) - 1, 1)
-            case kinds.Members(count):
-                return max(float(count) ** -len(theirs ^ ours), 0.3 * 0.5**count)
-            case kinds.Digits(base):
-                places = max(len(theirs), len(ours))
-                differing = sum(map(str.__ne__, theirs.zfill(places), ours.zfill(places)))
-                return max(
-                    float(places * (base - 1)) ** -max(differing, 1 + (places > 3)),
-                    0.5 * float(base) ** -places,
-                )
-            case kinds.Symbolic():
-                return ANY_FORMULA
+        if not self.is_numeric:
+            return self.kind.chance_of(theirs, ours)
         grain = 10.0 ** self.place(at)
         gap = abs(theirs - float(ours))
         return grain / (4 * max(gap, grain)) if math.isfinite(gap) else 1e-30

@@ -61,6 +61,8 @@ def lazy_work(key: Key, fill: Fill) -> LazyWork:
                 cells = [constant(round_half_away(cell.value, decimals)) for cell in cells]
         else:
             cells, decimals = _invented(step, ours.kind.as_typed, fill), None
+        if None in cells:  # nothing can be invented of a kind that an author has added
+            return step.cells
         if position in key.asked and position not in key.menus:
             answers[step.name] = ours.kind.typed(cells, step.shape, decimals, language_for())
         return cells
@@ -78,7 +80,7 @@ def _follows(step: Step, ours: Step, compared: list[Term]) -> bool:
     ]
     if any(leaf.op == "cell" for term in terms for leaf in term.leaves()):
         return True
-    return type(ours.kind) is not kinds.Symbolic and step.cells != ours.cells
+    return not ours.kind.has_many_forms and step.cells != ours.cells
 
 
 def _is_free(term: Any, done: set[tuple[str, float, float]]) -> bool:
@@ -128,4 +130,4 @@ def _cell(kind: kinds.Kind, value: float) -> Any:
             return Formula(variable(next(iter(kind.domains))) if value == 1 else constant(value))
         case kinds.Whole():
             return constant(round(value))
-    return constant(exact(value))
+    return constant(exact(value)) if kind.is_numeric else None

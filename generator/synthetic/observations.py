@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
 from ...grader import explanations as ids
-from ...grader.comparison import is_same
 from ...grader.digits import digit_count
 from ...grader.follow_through import Rule
 from ...grader.key import UNWORKABLE, Key
@@ -176,7 +174,7 @@ def naming_of(trial: Trial, marked: Marked) -> Naming:
     if step.mistake == ids.MISCOPIED and not said:
         is_among = planted and planted.given in [each.given for each in step.miscopies]
         return Naming.TRUE if is_among else Naming.FALSE
-    if type(marked.key.steps[step.position].kind) is kinds.Symbolic and step.mistake in _OF_FORMULAS:
+    if marked.key.steps[step.position].kind.has_many_forms and step.mistake in _OF_FORMULAS:
         return Naming.TRUE
     if planted and said:
         if planted.given != said.given:
@@ -212,4 +210,4 @@ def _gives_the_same(key: Key, named: StepMark, trial: Trial) -> bool:
         read(each.answers[step.name], step.kind, step.shape, Conventions(language_for())).cells
         for each in (trial, *scripts)
     )
-    return any(all(is_same(step.kind, *pair) for pair in zip(planted, cells)) for cells in others)
+    return any(all(step.kind.is_same(*pair) for pair in zip(planted, cells)) for cells in others)

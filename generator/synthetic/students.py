@@ -78,7 +78,7 @@ def attempt(key: Key, student: Student, draw: Draw) -> Script:
             carried = [ours if new is old else new for ours, old, new in zip(carried, written, slipped)]
             written = slipped
         if student.counts_from_zero:
-            written = counted_from_zero(kind, written)
+            written = [kind.renumbered(cell, -1) for cell in written]
         if position in key.asked and (position in slips or not draw.chance(student.skips)):
             result.answers[step.name] = kind.typed(written, step.shape, decimals, student.language)
             if menu := key.menus.get(position):
@@ -127,7 +127,7 @@ def _check_is_the_same_question(key: Key, position: int, step: Step) -> None:
     """A miscopied size gives answers that do not fit the sheet's boxes, which its writer would notice."""
     ours = key.steps[position]
     is_alike = step.kind == ours.kind or not (ours.kind.is_decision or type(ours.kind) is kinds.Digits)
-    if (step.name, step.shape) != (ours.name, ours.shape) or not (is_alike or hasattr(ours.kind, "prompts")):
+    if (step.name, step.shape) != (ours.name, ours.shape) or not (is_alike or ours.kind.options):
         raise ValueError("the miscopied value asks another question")
 
 
@@ -158,14 +158,6 @@ def _slipped(
     if (cell := with_slip_in_working(step.cells[at], slip, draw)) is None:
         return None
     return [*written[:at], *_written([cell], decimals), *written[at + 1 :]]
-
-
-def counted_from_zero(kind: kinds.Kind, cells: list[Any]) -> list[Any]:
-    if type(kind) is kinds.Index:
-        return [cell - 1 for cell in cells]
-    if type(kind) is kinds.Members and not kind.options:
-        return [frozenset(member - 1 for member in cells[0])]
-    return cells
 
 
 def _rounded(cell: Any, decimals: int) -> Any:

@@ -28,7 +28,7 @@ from ...templates.language import language_for
 from .lazy_student import least_work
 from .misreadings import Misreading, draw_misreading
 from .slips import SLIPS, SLIPS_IN_WORKING
-from .students import ROUNDINGS, Student, attempt, counted_from_zero
+from .students import ROUNDINGS, Student, attempt
 
 CLASSMATE = "a classmate's answers"
 BLIND_STRATEGIES = ("zeros", "ones", "halves", "copied givens", "random numbers", CLASSMATE)
@@ -103,7 +103,7 @@ def mistake_trials(key: Key, draw: Draw) -> Iterator[Trial]:
     if any(key.precisions):
         students[ROUNDED_TOO_FAR] = Student(draw.choice(ROUNDINGS), writes_decimals=2)
         students[ROUNDED_TOO_EARLY] = Student(carries_decimals=2)
-    if any(counted_from_zero(step.kind, step.cells) != step.cells for step in key.steps):
+    if any(step.kind.renumbered(cell, -1) is not cell for step in key.steps for cell in step.cells):
         students[COUNTED_FROM_ZERO] = Student(draw.choice(ROUNDINGS), counts_from_zero=True)
     for mistake, student in students.items():
         with suppress(*UNWORKABLE):
@@ -185,7 +185,7 @@ def _blind_answer(key: Key, step: Step, strategy: str, source: Iterator[Any], dr
                 return Formula(constant(next(source)))
             case kinds.Whole() if strategy == "random numbers":
                 return draw.integers(-9, 30)
-        return next(source)
+        return next(source) if kind.is_numeric else None
 
     cells = step.old if step.old and strategy == "copied givens" and _are_givens(step.old) else None
     return kind.typed(cells or [cell() for _ in step.cells], step.shape, None, language_for())

@@ -11,7 +11,6 @@ from ...engine.arithmetic.terms import constant
 from ...exercises.authoring import kinds
 from ...exercises.authoring.draws import Draw
 from ...exercises.authoring.steps import Step
-from ...grader.comparison import is_same
 from ...grader.explanations import GENERIC_MISTAKES
 from ...grader.key import UNWORKABLE, Key
 from ...grader.precision import (
@@ -85,8 +84,8 @@ def formula_at_points(
 ) -> tuple[list[Point], list[Number], Precision]:
     """Points at which zero and every named mistake miss, with as few decimals as that takes."""
     kind, formula = step.kind, step.cells[0]
-    others = [(said, cells[0]) for said, cells in rivals if not is_same(kind, cells[0], formula)]
-    is_zero = is_same(kind, Formula(constant(0)), formula)
+    others = [(said, cells[0]) for said, cells in rivals if not kind.is_same(cells[0], formula)]
+    is_zero = kind.is_same(Formula(constant(0)), formula)
     spreads = [
         precision.tolerance * precision.unit if precision else 0.0
         for each, precision in zip(key.steps, key.precisions)

@@ -6,6 +6,8 @@ from enum import Enum, StrEnum, auto
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from ....engine.arithmetic import Fraction
 from ....templates.language import Language, language_for
 from ....templates.notations.notation import Notation
@@ -160,6 +162,18 @@ class Kind:
     def adopted(self, typed: Any, computed: Any) -> Any:
         """A wrong cell in the form that the exercise goes on with, or the computed one if it has none."""
         return typed
+
+    def chance_of(self, typed: Any, cell: Any) -> float:
+        """That an error with no pattern turns the cell into this very one. Quantities are not asked."""
+        return 1e-3
+
+    def renumbered(self, cell: Any, by: int) -> Any:
+        """The cell with each position in it counted so much higher, if it holds positions."""
+        return cell
+
+    def sampled(self, formula: Any) -> np.ndarray | None:
+        """A cell's values at some points, if it is a function."""
+        return None
 
     def partial_share(self, step: PartlyRight) -> Fraction:
         """The share of a step that its right cells earn, less what a blind answer would get."""

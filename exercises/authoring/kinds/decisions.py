@@ -12,6 +12,9 @@ from .base import Handwriting, Inputs, Kind, PartlyRight
 class Decision(Kind):
     is_decision: ClassVar[bool] = True
 
+    def chance_of(self, typed: Any, cell: Any) -> float:
+        return 1 / max(len(self.allowed) - 1, 1) if typed in self.allowed else 0.01
+
     def partial_share(self, step: PartlyRight) -> Fraction:
         """A wrong cell takes away what a guess would earn on average."""
         guessed = Fraction(step.fits.count(False), max(len(self.allowed) - 1, 1))

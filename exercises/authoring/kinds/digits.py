@@ -40,6 +40,12 @@ class Digits(Kind):
     def hint(self, cell: Any, language: Language) -> Text | None:
         return _("It begins with @digits.", digits=Code(cell[: len(cell) // 2])) if len(cell) > 1 else None
 
+    def chance_of(self, typed: Any, cell: Any) -> float:
+        places = max(len(typed), len(cell))
+        differing = sum(map(str.__ne__, typed.zfill(places), cell.zfill(places)))
+        differing = max(differing, 2 if places > 3 else 1)  # one wrong digit among several is a pattern
+        return max(float(places * (self.base - 1)) ** -differing, 0.5 * float(self.base) ** -places)
+
     def inputs(self, shape: Shape) -> Inputs:
         return Inputs(
             width=round(2 + 0.65 * int(self.length or 16), 2),

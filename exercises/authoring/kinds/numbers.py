@@ -157,6 +157,9 @@ class Index(Levels):
     def adopted(self, typed: Any, computed: Any) -> Any:
         return int(typed) if typed in self.allowed else computed
 
+    def renumbered(self, cell: Any, by: int) -> Any:
+        return cell + by
+
     def inputs(self, shape: Shape) -> Inputs:
         return super().inputs(shape)._replace(has_only_digits=True)
 

@@ -123,6 +123,12 @@ class Members(Kind):
     def adopted(self, typed: Any, computed: Any) -> Any:
         return typed if all(1 <= member <= self.count for member in typed) else computed
 
+    def chance_of(self, typed: Any, cell: Any) -> float:
+        return max(float(self.count) ** -len(typed ^ cell), 0.3 * 0.5**self.count)
+
+    def renumbered(self, cell: Any, by: int) -> Any:
+        return cell if self.options else frozenset(member + by for member in cell)
+
     def partial_share(self, step: PartlyRight) -> Fraction:
         """The share of the members that were found, less the share of the others that were named."""
         [right], [typed] = step.expected, step.typed

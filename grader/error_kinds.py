@@ -1,0 +1,150 @@
+"""Telling a slip from an invented value, and how far a step shows that it was worked from this sheet."""
+
+import math
+from collections import Counter
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+from ..engine.arithmetic import Term
+from .diagnosis import Diagnosis
+from .digits import digit_count
+from .givens import givens_of, term_of
+from .key import Key
+from .typed_step import TypedStep
+
+PROVEN_ODDS = 10
+# By a value's significant digits, the chance of hitting it without the sheet's numbers.
+LUCK = (1, 0.15, 0.03, 0.003)
+BEYOND_LUCK = 0.03
+
+
+class Error(Enum):
+    PROVEN_SLIP = auto()
+    LIKELY_SLIP = auto()
+    ONE_VALUE = auto()  # unexplained, but a single number that looks worked out
+    UNEXPLAINED = auto()
+    INVENTED = auto()
+
+    @property
+    def is_slip(self) -> bool:
+        return self in (Error.PROVEN_SLIP, Error.LIKELY_SLIP)
+
+
+class Evidence:
+    def __init__(self, key: Key, diagnoses: dict[int, Diagnosis]) -> None:
+        self.key = key
+        self.diagnoses = list(diagnoses.values())
+        self.wrong = [each for each in self.diagnoses if each.is_error]
+
+    @cached_property
+    def errors(self) -> dict[int, Error]:
+        return {each.position: self._kind_of(each) for each in self.wrong}
+
+    def _kind_of(self, error: Diagnosis) -> Error:
+        typed = error.compared
+        if not typed or not typed.wrong:  # an open answer, or a transpose
+            return Error.PROVEN_SLIP if error.causes else Error.LIKELY_SLIP
+        if self._stock_values[_stock_value(typed)] > 1:
+            return Error.INVENTED
+        if self._is_proven(error, typed):
+            return Error.PROVEN_SLIP
+        is_likely = self._is_likely(error, typed)
+        if typed.is_convenient:
+            return Error.LIKELY_SLIP if is_likely and self._is_vouched_for else Error.INVENTED
+        if is_likely:
+            return Error.LIKELY_SLIP
+        return Error.ONE_VALUE if len(typed.wrong) == 1 and typed.is_numeric else Error.UNEXPLAINED
+
+    def _is_proven(self, error: Diagnosis, typed: TypedStep) -> bool:
+        # A classmate's number passes for a miscopy too, but seldom as the only error.
+        odds = error.odds.slip + (error.odds.miscopy if len(self.wrong) == 1 else 0)
+        if typed.is_idle_throughout or (typed.kind.is_decision and typed.is_convenient):
+            return any(each.causes is error.causes and _is_worked_repeat(each) for each in self.diagnoses)
+        is_mostly_right = _is_mostly_right(typed) and not typed.kind.is_decision
+        return odds >= PROVEN_ODDS or (is_mostly_right and _luck(_right_cells(typed)) <= BEYOND_LUCK)
+
+    def _is_likely(self, error: Diagnosis, typed: TypedStep) -> bool:
+        if typed.is_idle_throughout:
+            return any(cause.mistake in self.key.work.mistakes for cause in error.causes)
+        if typed.is_uniform and len(typed.wrong) > 1:
+            return False
+        return error.odds.any_change >= 1 or _is_mostly_right(typed) or _is_near(typed)
+
+    @cached_property
+    def _stock_values(self) -> Counter[float | None]:
+        """One number written for several different steps was worked out for none of them."""
+        values = [_stock_value(each.compared) for each in self.wrong if each.compared]
+        return Counter(value for value in values if value is not None)
+
+    @cached_property
+    def _is_vouched_for(self) -> bool:
+        """Whether the other steps speak for a student whose slip happens to be a convenient value."""
+        return sum(map(self._vouches, self.diagnoses)) >= max(len(self.wrong) - 1, 0.5)
+
+    def _vouches(self, diagnosis: Diagnosis) -> float:
+        if diagnosis.is_correct:
+            return self.proof_in_correct(diagnosis)
+        if not diagnosis.compared or diagnosis.is_convenient:
+            return 0
+        return diagnosis.odds.slip >= 1 if diagnosis.is_error else 0.5 * self.uses_givens(diagnosis.compared)
+
+    def proof_in_correct(self, diagnosis: Diagnosis) -> float:
+        step = self.key.steps[diagnosis.position]
+        if step.kind.is_decision:
+            return 0
+        pairs = zip(diagnosis.typed, step.old or [None] * len(step.cells))
+        luck = _luck([cell for cell, old in pairs if old is None or not _is_unchanged(cell, old)])
+        return 1 if luck <= BEYOND_LUCK else 0.5 if luck < 1 else 0
+
+    def uses_givens(self, typed: TypedStep) -> bool:
+        terms = [cell for cell in typed.expected.cells if type(cell) is Term]
+        return any(id(leaf) in self._givens for term in terms for leaf in term.leaves())
+
+    @cached_property
+    def _givens(self) -> set[int]:
+        return {id(term_of(self.key.arguments, given)) for given in givens_of(self.key)}
+
+
+def _is_worked_repeat(diagnosis: Diagnosis) -> bool:
+    """Whether a named cause shows again here, in a step that is not just made up."""
+    return diagnosis.is_repeat and bool(diagnosis.causes) and not diagnosis.is_convenient
+
+
+def _right_cells(typed: TypedStep) -> list[Any]:
+    return [typed.cells[at] for at in typed.written if at not in typed.wrong and not typed.is_idle(at)]
+
+
+def _is_mostly_right(typed: TypedStep) -> bool:
+    """Half of the cells; or four in five where they are one-digit numbers, which often agree by chance."""
+    right, wrong = _right_cells(typed), len(typed.wrong)
+    is_short = typed.is_numeric and all(digit_count(cell) <= 1 for cell in right)
+    return len(right) >= wrong * (4 if is_short and wrong > 1 else 1)
+
+
+def _stock_value(typed: TypedStep) -> float | None:
+    """The number that fills a step, if one does."""
+    return typed.cells[0] if typed.is_numeric and len(set(typed.cells)) == 1 else None
+
+
+def _is_near(typed: TypedStep) -> bool:
+    """One wrong cell among others, one decision, or one number between half and twice the right one."""
+    [at, *others] = typed.wrong
+    if others:
+        return False
+    if len(typed.written) > 1 or not typed.is_numeric:
+        return len(typed.written) > 1 or typed.kind.is_decision
+    ours = float(typed.expected.cells[at])
+    return bool(ours) and 0.5 <= typed.cells[at] / ours <= 2
+
+
+def _is_unchanged(cell: Any, old: Any) -> bool:
+    return math.isclose(cell, float(old), rel_tol=1e-3) if isinstance(cell, float | int) else cell == old
+
+
+def _luck(cells: list[Any]) -> float:
+    """The chance of hitting these right values without the sheet's numbers."""
+    return math.prod(
+        LUCK[min(digit_count(cell), 3)] if isinstance(cell, float | int) else BEYOND_LUCK
+        for cell in set(cells)
+    )
