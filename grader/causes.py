@@ -235,9 +235,11 @@ class Causes:
     ) -> list[Explanation]:
         is_at_stake = self._has_other_error(base, position)
         is_many = typed.kind.is_decision and len(typed.wrong) > 1  # unexplained, it would be no slip
-        is_thorough = (is_at_stake or is_many) and not self._is_all_made_up(typed)
+        is_thorough = is_at_stake or is_many
         if hinted := self._confirmed(self.hindsight, base, position, typed, rivals):
             return hinted
+        if self._is_all_made_up(typed):
+            return []
         suspects = self.search.suspects(base, position, typed, is_thorough)
         weights = [share * self._each_given for _miscopy, share in suspects]
         least = NEGLIGIBLE * (self.unexplained(typed) + sum(each.weight for each in rivals) + sum(weights))
@@ -250,7 +252,11 @@ class Causes:
         return MISCOPIES / max(len(self.search.givens), 1)
 
     def _is_all_made_up(self, typed: TypedStep) -> bool:
-        return typed.is_convenient and not any(map(self.replays.matches_key, self.replays.typed))
+        """Some miscopy gives nearly any blind answer, so none is looked for unless some step is right."""
+        is_blind = (
+            typed.is_idle_throughout or typed.is_uniform or (typed.kind.is_decision and typed.is_convenient)
+        )
+        return is_blind and not any(map(self.replays.matches_key, self.replays.typed))
 
     def _confirmed(
         self,

@@ -49,6 +49,9 @@ GENERIC_MISTAKES = {
     COMMON_OFFSET: _("Every value is off by the same amount."),
 }
 
+# What these say of the typed value is true whatever the cause was.
+FACTS = (DIGIT, ORDER, COEFFICIENT, COMMON_FACTOR, COMMON_OFFSET)
+
 # Shares of the whole weight.
 SURE = 0.75  # a cause is named
 LIKELY = 0.4  # the student is asked to check a given
@@ -78,7 +81,7 @@ class Explanation:
 
 class Conclusion(NamedTuple):
     named: list[Explanation]  # several if the work cannot tell them apart
-    suggested: Explanation | None = None
+    suggested: Explanation | None = None  # a given to check, or a fact about the value
     knows_value: bool = True  # of a miscopied given
 
 
@@ -90,11 +93,19 @@ def conclude(explanations: list[Explanation], unexplained: float) -> Conclusion:
     best, weight = claims[0]
     if weight >= SURE * total:
         rivals = [each for each in explanations if _cause(each) == _cause(best)]
-        return Conclusion([best], knows_value=best.weight >= SURE * sum(each.weight for each in rivals))
+        knows_value = best.weight >= SURE * sum(each.weight for each in rivals)
+        # Some value of a given fits nearly any one step.
+        return (
+            Conclusion([best], knows_value=knows_value)
+            if knows_value or best.is_borne_out
+            else Conclusion([], best)
+        )
     alike = [claim for claim in claims if _is_listed_with(claim[0], best) and claim[1] >= weight / 5]
     if 1 < len(alike) <= MOST_LISTED and sum(weight for _each, weight in alike) >= SURE * total:
         return Conclusion([each for each, _weight in alike])
-    return Conclusion([], best if best.miscopy and weight >= LIKELY * total else None)
+    if best.miscopy and weight >= LIKELY * total:
+        return Conclusion([], best)
+    return Conclusion([], next((each for each, _weight in claims if each.mistake in FACTS), None))
 
 
 def _cause(explanation: Explanation) -> object:

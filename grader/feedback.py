@@ -16,9 +16,9 @@ from .reading import Reading
 
 MOST_CELLS_NAMED = 12
 WITHHELD = {
-    Rule.WORK_LEFT: _("It earns nothing, because those values leave little or nothing to work out here."),
+    Rule.WORK_LEFT: _("That earns nothing, because those values leave little or nothing to work out here."),
     Rule.OWN_NUMBERS: _(
-        "It earns nothing, because too little of the work around it comes from the numbers on your sheet."
+        "That earns nothing, because too little of the work around it comes from the numbers on your sheet."
     ),
 }
 _LONG_DECIMALS = re.compile(r"(?<=[.,]\d{6})\d+")
@@ -61,7 +61,9 @@ def describe(key: Key, mistake: str) -> Text | str:
     return named.description if named else GENERIC_MISTAKES[mistake]
 
 
-def notes(key: Key, diagnosis: Diagnosis, reading: Reading, withheld: Rule | None) -> list[Text | str]:
+def notes(
+    key: Key, diagnosis: Diagnosis, reading: Reading, withheld: Rule | None, is_partial: bool
+) -> list[Text | str]:
     step = key.steps[diagnosis.position]
     said: list[Text | str] = []
     if diagnosis.objection:
@@ -81,19 +83,22 @@ def notes(key: Key, diagnosis: Diagnosis, reading: Reading, withheld: Rule | Non
                 if is_followed
                 else _("This is not right.")
             )
-    elif withheld:
+    elif withheld and not is_partial:
         return [_("This follows from your earlier values."), WITHHELD[withheld]]
-    elif not diagnosis.is_repeat:
+    elif not (diagnosis.is_repeat or withheld):
         said.append(_("This is right, given your earlier values."))
-    said += _about_repeat(key, diagnosis) if diagnosis.is_repeat else _about_causes(key, diagnosis)
+    if not diagnosis.is_repeat:
+        said += _about_causes(key, diagnosis)
+    elif not withheld:
+        said += _about_repeat(key, diagnosis)
     if withheld:
         said += [_("Some of it follows from your earlier values."), WITHHELD[withheld]]
     return said + _about_options(step, diagnosis)
 
 
 def _about_causes(key: Key, diagnosis: Diagnosis) -> list[Text | str]:
-    if diagnosis.suggested and diagnosis.suggested.note:
-        return [diagnosis.suggested.note]
+    if diagnosis.suggested:
+        return [_worded(key, diagnosis.suggested)]
     said = [_worded(key, cause) for cause in diagnosis.causes]
     if len(said) < 2:
         return said
@@ -120,7 +125,11 @@ def _where_wrong(step: Step, diagnosis: Diagnosis) -> Text:
     wrong = [at for at, fits in enumerate(diagnosis.fits) if not fits]
     if len(wrong) > MOST_CELLS_NAMED:
         return _("Of its @count values, @wrong are not right.", count=len(diagnosis.fits), wrong=len(wrong))
+    if len(step.shape) == 1 and len(wrong) > 1:
+        return _("Not right at positions @numbers.", numbers=[str(at + 1) for at in wrong])
     columns = step.shape[-1]
+    if len(step.shape) == 2 and len(wrong) == columns > 1 and wrong[0] // columns == wrong[-1] // columns:
+        return _("Not right in row @row.", row=wrong[0] // columns + 1)
     places = [
         _("row @row, column @column", row=at // columns + 1, column=at % columns + 1)
         if len(step.shape) == 2

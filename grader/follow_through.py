@@ -163,8 +163,8 @@ def _shows_small_change(typed: TypedStep) -> bool:
 
 
 def _proves_a_miscopy(diagnosis: Diagnosis) -> bool:
-    """Whether a named miscopy shows again here, in numbers that are more than zeros or the old ones."""
+    """Whether a miscopy shows again here, in numbers that are more than zeros or the old ones."""
     typed = diagnosis.compared
-    if not (typed and typed.is_numeric and diagnosis.is_repeat and diagnosis.miscopies):
+    if not (typed and typed.is_numeric and diagnosis.replay and diagnosis.replay.habits.miscopies):
         return False
     return not (typed.is_uniform or typed.is_idle_throughout)

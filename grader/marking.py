@@ -1,7 +1,7 @@
 """Marking one variant: typed text in; a verdict, a score and feedback per step out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
@@ -151,7 +151,11 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
                 follow_through.objection(diagnosis) if diagnosis.fits != diagnosis.matches_key else None
             )
             _score(step_mark, key.steps[position], diagnosis, reading, NOTHING if withheld else rules.carried)
-            step_mark.notes = feedback.notes(key, diagnosis, reading, withheld)
+            if withheld and step_mark.verdict == "carried":
+                _pay_cells_of_key(step_mark, key.steps[position], diagnosis, reading)
+            step_mark.notes = feedback.notes(
+                key, diagnosis, reading, withheld, is_partial=step_mark.verdict == "partial"
+            )
             step_mark.mistake = diagnosis.mistake
             step_mark.followed = feedback.followed_step(key, diagnosis)
             step_mark.mistaken, step_mark.miscopies = diagnosis.mistaken, diagnosis.miscopies
@@ -215,6 +219,14 @@ def _score(
     earned = sum(EVERYTHING if right else carried for cell, right, fits in cells if fits and cell is not None)
     share = max(NOTHING, _partial_share(step, diagnosis, reading.cells, Fraction(earned)))
     step_mark.verdict, step_mark.score = "partial" if share else "wrong", step_mark.max_score * share
+
+
+def _pay_cells_of_key(step_mark: StepMark, step: Step, diagnosis: Diagnosis, reading: Reading) -> None:
+    """Where follow-through is withheld, the cells that match the key earn what they would in a wrong step."""
+    if step.kind.is_numeric:
+        as_wrong = replace(diagnosis, fits=diagnosis.matches_key)
+        if share := _partial_share(step, as_wrong, reading.cells, Fraction(sum(as_wrong.fits))):
+            step_mark.verdict, step_mark.score = "partial", step_mark.max_score * share
 
 
 def _partial_share(step: Step, diagnosis: Diagnosis, cells: list[Any], earned: Fraction) -> Fraction:

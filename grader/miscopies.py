@@ -5,6 +5,7 @@ does not, as with bit strings and decisions, the exercise is run, and the runs a
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +13,10 @@ import numpy as np
 
 from ..engine.arithmetic import Term
 from ..engine.arithmetic.formulas import OPERATIONS
+from ..engine.arithmetic.terms import constant
 from ..exercises.authoring.steps import Step
 from ..exercises.authoring.work import Work
+from .altered_terms import with_leaves
 from .givens import (
     ANY_OTHER,
     Given,
@@ -24,7 +27,7 @@ from .givens import (
     other_values,
     term_of,
 )
-from .key import Key, expected_step
+from .key import UNWORKABLE, Key, expected_step
 from .replay import Replay
 from .typed_step import TypedStep
 
@@ -277,6 +280,16 @@ class _Runs:
             self._done[miscopy] = self._run(miscopy) if self.search.runs_left > self.stops_at else None
         return self._done[miscopy]
 
+    def _in_formula(self, miscopy: Miscopy) -> Step | None:
+        """A formula with a given that the exercise refuses."""
+        leaf, step = term_of(self.replay.arguments, miscopy.given), self.typed.expected
+        if leaf is None or not self.typed.kind.has_many_forms:
+            return None
+        try:
+            return replace(step, cells=[with_leaves(step.cells[0], {id(leaf): constant(miscopy.used)})])
+        except UNWORKABLE:
+            return None
+
     def _run(self, miscopy: Miscopy) -> Step | None:
         replay = self.replay
 
@@ -294,7 +307,7 @@ class _Runs:
             step = work.steps[-1]
             return step if self.typed.can_compare(step) else None
         except Exception:  # the exercise owes nothing to numbers that no sheet has
-            return None
+            return None if work.steps else self._in_formula(miscopy)
         finally:
             self.search.runs_left -= bool(work.steps)  # one that is refused at once costs little
         return None
