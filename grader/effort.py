@@ -5,7 +5,7 @@ from ..exercises.authoring.steps import Step
 from .digits import digits_of
 from .precision import Precision
 
-MOST_DIGITS = 2  # with a calculator, more digits are no more work
+DIGITS_THAT_COUNT = 2  # with a calculator, more digits are no more work
 FUNCTION = 2  # a function costs as much as so many digits to multiply by
 SQUASHING = ("logistic", "tanh", "exp")
 
@@ -72,7 +72,7 @@ def _operation(term: Term, negligible: float) -> tuple[float, tuple[Term, ...]]:
 
 
 def _digits(value: float) -> int:
-    return min(len(digits_of(value)[0]), MOST_DIGITS)
+    return min(len(digits_of(value)[0]), DIGITS_THAT_COUNT)
 
 
 def _is_unit(value: float) -> bool:

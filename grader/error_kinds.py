@@ -58,9 +58,11 @@ class Evidence:
 
     def _is_proven(self, error: Diagnosis, typed: TypedStep) -> bool:
         # A classmate's number passes for a miscopy too, but seldom as the only error.
-        odds = error.odds.slip + (error.odds.miscopy if len(self.wrong) == 1 else 0)
+        is_borne_out = any(each.causes is error.causes and _is_worked_repeat(each) for each in self.diagnoses)
+        is_miscopy_credible = len(self.wrong) == 1 and (is_borne_out or not typed.is_convenient)
+        odds = error.odds.slip + (error.odds.miscopy if is_miscopy_credible else 0)
         if typed.is_idle_throughout or (typed.kind.is_decision and typed.is_convenient):
-            return any(each.causes is error.causes and _is_worked_repeat(each) for each in self.diagnoses)
+            return is_borne_out
         is_mostly_right = _is_mostly_right(typed) and not typed.kind.is_decision
         return odds >= PROVEN_ODDS or (is_mostly_right and _luck(_right_cells(typed)) <= BEYOND_LUCK)
 

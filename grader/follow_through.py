@@ -60,13 +60,14 @@ class FollowThrough:
         return rule
 
     def _honest_slips(self, diagnosis: Diagnosis, before: dict[int, Error]) -> bool:
-        """Whatever follows from proven slips is paid, and so is what follows from one likely slip."""
-        doubtful = [error for error in self.errors.values() if error is not Error.PROVEN_SLIP]
+        """Whatever follows from proven slips is paid, and so is what follows from up to two likely ones."""
         if all(error is Error.PROVEN_SLIP for error in before.values()):
             return True
         if any(at < diagnosis.position for at in self.unreadable):
             return False
-        return doubtful == [Error.LIKELY_SLIP] or (len(self.errors) == 1 and _proves_a_miscopy(diagnosis))
+        if all(error.is_slip for error in self.errors.values()):
+            return sum(self._doubts[at] for at in self.errors) <= FEW_ERRORS * DOUBT[Error.LIKELY_SLIP]
+        return len(self.errors) == 1 and _proves_a_miscopy(diagnosis)
 
     def _work_left(self, diagnosis: Diagnosis, before: dict[int, Error]) -> bool:
         """After an error that is no slip, a step must still need most of the key's work."""
@@ -167,4 +168,4 @@ def _proves_a_miscopy(diagnosis: Diagnosis) -> bool:
     typed = diagnosis.compared
     if not (typed and typed.is_numeric and diagnosis.replay and diagnosis.replay.habits.miscopies):
         return False
-    return not (typed.is_uniform or typed.is_idle_throughout)
+    return not typed.is_convenient

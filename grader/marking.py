@@ -223,7 +223,7 @@ def _score(
 
 def _pay_cells_of_key(step_mark: StepMark, step: Step, diagnosis: Diagnosis, reading: Reading) -> None:
     """Where follow-through is withheld, the cells that match the key earn what they would in a wrong step."""
-    if step.kind.is_numeric:
+    if step.kind.is_numeric and not diagnosis.is_convenient:
         as_wrong = replace(diagnosis, fits=diagnosis.matches_key)
         if share := _partial_share(step, as_wrong, reading.cells, Fraction(sum(as_wrong.fits))):
             step_mark.verdict, step_mark.score = "partial", step_mark.max_score * share

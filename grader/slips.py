@@ -48,7 +48,7 @@ SHARES = {
 ROUND_AMOUNT = 0.05
 NO_PATTERN = 0.2
 LEAST_FACTOR = 0.05  # anything tiny enough is some multiple of the right values
-MOST_DIGITS = 12
+DIGITS_OF_A_FLOAT = 12
 
 
 def chance_of_no_pattern(typed: TypedStep) -> float:
@@ -95,7 +95,7 @@ def _in_numerals(typed: TypedStep) -> Iterator[Explanation]:
 def _in_one_number(typed: TypedStep) -> Iterator[Explanation]:
     [at, *others] = typed.wrong
     theirs, ours, place = typed.cells[at], float(typed.expected.cells[at]), typed.place(at)
-    if others or not max(abs(theirs), abs(ours)) < 10.0 ** (place + MOST_DIGITS):
+    if others or not max(abs(theirs), abs(ours)) < 10.0 ** (place + DIGITS_OF_A_FLOAT):
         return
     length = max(len(written_to(each, place)) for each in (theirs, ours))
     digits, reach = written_to(theirs, place).zfill(length), typed.reach(at)

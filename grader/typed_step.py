@@ -150,11 +150,11 @@ class TypedStep:
             return isinstance(cells[0], frozenset) and len(cells[0]) in (0, len(self.kind.allowed))
         if not self.is_numeric:
             return all(isinstance(cell, str) and len(set(cell)) == 1 for cell in cells)
+        if not self.wrong:
+            return False
         right = [round(float(self.expected.cells[at]), -self.place(at)) for at in self.wrong]
-        is_out_of_scale = max(map(abs, cells)) > OUT_OF_SCALE * max(map(abs, right), default=0)
-        return max(map(digit_count, cells)) <= 1 and (
-            is_out_of_scale or max(map(digit_count, right), default=0) > 1
-        )
+        is_out_of_scale = max(map(abs, cells)) > OUT_OF_SCALE * max(map(abs, right))
+        return max(map(digit_count, cells)) <= 1 and (is_out_of_scale or max(map(digit_count, right)) > 1)
 
     def chance_of_cells(self) -> float:
         """That an error strikes just these cells."""

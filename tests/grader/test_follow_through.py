@@ -82,6 +82,21 @@ def test_work_that_never_touches_the_sheets_numbers_is_not_paid():
     assert withheld({"u": answers["u"], "y": answers["y"]}) == {"y": Rule.OWN_NUMBERS}
 
 
+def test_formulas_of_zero_are_no_miscopy_that_pays():
+    key = api.solve("activation-derivative", seed=0)
+    assert mark(key, {step.name: "0" for step in key.steps}).score == 0
+
+
+def test_cells_that_match_the_key_are_paid_where_the_rest_is_withheld():
+    @exercise("pair", "Pair", topic="tests", draw=dict)
+    def pair(work, a=numbers()):
+        first = work.number("first", "First", "f", a / 7)
+        work.number("both", "Both", "b", [first * a * a, a / 3])
+
+    step = mark(solve(pair, {"a": 2.3}), {"first": "0", "both": "0 0.767"}).steps[1]
+    assert (step.withheld, step.verdict, step.score) == (Rule.WORK_LEFT, "partial", step.max_score / 2)
+
+
 def test_a_rate_of_zero_is_no_miscopy_that_pays():
     key = api.solve("backprop-step", seed=3)
     answers = key.answers(ENGLISH)
