@@ -16,7 +16,7 @@ from .typed_step import TypedStep
 SHARE_OF_WORK, SHARE_AFTER_INVENTION = 0.5, 0.75
 FEW_ERRORS = 2
 # That the work is this student's, on this sheet.
-DOUBT = {
+DOUBT: dict[Error, float] = {
     Error.PROVEN_SLIP: 0,
     Error.LIKELY_SLIP: 0.25,
     Error.ONE_VALUE: 0.5,
@@ -92,7 +92,7 @@ class FollowThrough:
 
     @cached_property
     def _doubts(self) -> dict[int, float]:
-        unreadable = dict.fromkeys(self.unreadable, DOUBT[Error.UNEXPLAINED])
+        unreadable = {at: DOUBT[Error.UNEXPLAINED] for at in self.unreadable}
         return unreadable | {at: self._doubt_of(at, error) for at, error in self.errors.items()}
 
     def _doubt_of(self, position: int, error: Error) -> float:

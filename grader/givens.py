@@ -10,7 +10,7 @@ import numpy as np
 
 from ..engine.arithmetic import Term, exact
 from ..engine.arithmetic.exact import MOST_REMEMBERED
-from ..exercises.authoring.params import Param, values_in
+from ..exercises.authoring.params import Param
 from .digits import from_digits, last_place, with_one_replaced, with_two_swapped, written_to
 from .key import Key
 
@@ -32,6 +32,7 @@ class Given(NamedTuple):
     path: Path  # its place in the parameter's nested lists
     value: float | str
     span: tuple[int, int] | None = None  # where it stands, if the parameter is a formula
+    is_sign: bool = False  # it stands in a list that holds only 1 and -1
 
 
 class Miscopy(NamedTuple):
@@ -41,13 +42,11 @@ class Miscopy(NamedTuple):
 
 def givens_of(key: Key) -> list[Given]:
     """Single values first, since they enter the most steps."""
-    found = [
-        given
-        for name, param in key.exercise.declared.items()
-        if not param.choices
-        for path, value in _cells(key.params[name], ())
-        for given in _givens_in(name, path, value)
-    ]
+    found = []
+    for name, param in key.exercise.declared.items():
+        cells = [] if param.choices else list(_cells(key.params[name], ()))
+        is_sign = param.is_traced and {value for _path, value in cells} == {-1, 1}
+        found += [each for path, value in cells for each in _givens_in(name, path, value, is_sign)]
     return sorted(found, key=lambda given: len(given.path))
 
 
@@ -59,9 +58,9 @@ def _cells(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
         yield path, value
 
 
-def _givens_in(name: str, path: Path, value: Any) -> list[Given]:
+def _givens_in(name: str, path: Path, value: Any, is_sign: bool) -> list[Given]:
     if type(value) is not str:
-        return [Given(name, path, float(value))] if hasattr(value, "__float__") else []
+        return [Given(name, path, float(value), is_sign=is_sign)] if hasattr(value, "__float__") else []
     if _NUMERAL.fullmatch(value):
         return [Given(name, path, value)]
     numbers = _NUMBER_IN_FORMULA.finditer(value)
@@ -111,7 +110,7 @@ def lookalikes(key: Key, given: Given) -> dict[Any, float]:
         return _numeral_lookalikes(given.value, _alphabet(param))
     if given.span:
         return _number_lookalikes(given.value)
-    if param.is_traced and given.path and set(values_in(values)) == {-1, 1}:
+    if given.is_sign:
         return {-given.value: 1.0}
     found = defaultdict(float, _number_lookalikes(given.value))
     neighbours = _neighbours(values, given.path)

@@ -35,6 +35,8 @@ Suspect = tuple[Miscopy, float]  # with its share among the miscopies of that gi
 
 MOST_RUNS = 250  # for one exercise of one student
 MOST_RUNS_FOR_A_NAME = 40  # for one step, where no other step's mark can depend on it
+OPERATIONS_TRIED = 200_000  # far more than any exercise for the hand needs
+USUAL_CELLS = 100  # a longer exercise gets fewer runs, since each takes longer
 MOST_VALUES = 3  # of one given
 SLACK = 2  # of the tolerance: this is a sieve, and a replay decides
 FEW = 3  # so few values are simply tried
@@ -49,7 +51,8 @@ class _Reached(BaseException):
 class MiscopySearch:
     def __init__(self, key: Key) -> None:
         self.key = key
-        self.runs_left = MOST_RUNS
+        self.runs_left = MOST_RUNS * min(1, USUAL_CELLS / key.work.cell_count)
+        self.operations_left = OPERATIONS_TRIED
 
     @cached_property
     def givens(self) -> list[Given]:
@@ -74,8 +77,9 @@ class MiscopySearch:
         for given in self.givens:
             leaf = term_of(replay.arguments, given)
             values = []
-            if leaf is not None and working.holds(leaf):
-                values = working.solutions(leaf, self._values(given))
+            if leaf is not None and working.holds(leaf) and self.operations_left > 0:
+                values, operations = working.solutions(leaf, self._values(given))
+                self.operations_left -= operations
             if not values and self._is_worth_runs(given, leaf, working, is_thorough):
                 values = runs.solutions(given, is_smooth=id(leaf) not in working.compared)
             if values:
@@ -91,7 +95,7 @@ class MiscopySearch:
         if leaf is not None and working.holds(leaf):
             return False
         if id(leaf) in self._worked_on:
-            return is_thorough and (working.hides_givens or len(lookalikes(self.key, given)) <= FEW)
+            return is_thorough and (working.hides_givens or given.is_sign)
         if id(leaf) in self._only_compared and not working.typed.kind.is_decision:
             return False
         if working.typed.kind.is_decision:
@@ -171,7 +175,8 @@ class _Working:
             replay.work.comparisons[replay.compared_by[since] : replay.compared_by[self.position + 1]]
         )
 
-    def solutions(self, leaf: Term, values: np.ndarray) -> list[float]:
+    def solutions(self, leaf: Term, values: np.ndarray) -> tuple[list[float], int]:
+        """The values of the leaf that give the typed cells, and how many operations it took to find them."""
         done: dict[int, np.ndarray | None] = {id(leaf): values}
         opened: dict[int, np.ndarray | None] = {}
 
@@ -196,8 +201,8 @@ class _Working:
                 if (results := column(typed.expected.cells[at])) is not None:
                     fits &= np.abs(results - typed.cells[at]) <= SLACK * typed.reach(at)
                     if not fits.any():
-                        return []
-        return list(dict.fromkeys(values[fits].tolist()))
+                        break
+        return list(dict.fromkeys(values[fits].tolist())), len(done)
 
 
 _ON_COLUMNS = OPERATIONS | {"floor": np.floor, "ceil": np.ceil}
@@ -309,5 +314,5 @@ class _Runs:
         except Exception:  # the exercise owes nothing to numbers that no sheet has
             return None if work.steps else self._in_formula(miscopy)
         finally:
-            self.search.runs_left -= bool(work.steps)  # one that is refused at once costs little
+            self.search.runs_left -= 1 if work.steps else 0.1  # one that is refused at once costs little
         return None

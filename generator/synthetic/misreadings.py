@@ -54,7 +54,7 @@ def _misread(key: Key, given: Given, way: str, draw: Draw) -> float | str | None
     is_traced = key.exercise.declared[given.param].is_traced
     if way == "sign":
         return -value if is_traced or given.span else None
-    if given.path and not given.span and set(values_in(values)) == {-1, 1}:  # nobody reads 7 among ±1
+    if given.is_sign:  # nobody reads 7 among ±1
         return None
     if way == "neighbour":
         if not given.path or given.span:

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from common import by_name
 
 from stepmark import api
 from stepmark.exercises import exercise, numbers, wholes
+from stepmark.exercises.catalogue import exercise_ids
 from stepmark.grader.explanations import GENERIC_MISTAKES
 from stepmark.grader.feedback import describe
 from stepmark.grader.marking import mark
@@ -216,6 +218,43 @@ def test_wild_values_in_every_cell_are_marked(wild):
         key = api.solve(id, seed=2)
         answers = {step.name: " ".join([wild] * len(step.cells)) for step in key.steps}
         assert mark(key, answers).score <= 0.25
+
+
+ODD_VALUES = [
+    "0",
+    "1",
+    "-1",
+    "?",
+    "7",
+    "0.5",
+    "1e14",
+    "-1e14",
+    "1e-14",
+    "99999.99999",
+    "1/3",
+    "1e99",
+    "1e-99",
+]
+
+
+def test_no_mix_of_odd_cells_breaks_the_marking():
+    rng = random.Random(3)
+    for id in exercise_ids():
+        if (key := api.solve(id, seed=rng.randrange(99))).exercise.by_computer:
+            continue
+        for _student in range(2):
+            answers, share = key.answers(ENGLISH), rng.choice([0.05, 0.3, 1])
+            for name, text in answers.items():
+                answers[name] = re.sub(
+                    r"-?[\d.]+",
+                    lambda n, share=share: rng.choice(ODD_VALUES) if rng.random() < share else n[0],
+                    text,
+                )
+            marked = mark(key, answers)
+            assert all(0 <= step["score"] <= step["max_score"] for step in marked.as_json()["steps"]), (
+                id,
+                answers,
+            )
 
 
 def test_marking_is_repeatable_and_every_cause_has_a_description():
