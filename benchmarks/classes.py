@@ -60,11 +60,15 @@ class Trial:
         api.simulate(release, self.answers)
         for file in self.answers.rglob("*.txt"):  # so that they count as real work
             file.write_text(file.read_text(encoding="utf-8").replace(SYNTHETIC, ""), encoding="utf-8")
+        last = self.answers.with_name("last.txt")
+        max(self.answers.glob("*.txt")).rename(last)
         self.both("grade", "results", ["grade", release, self.answers], partial(api.grade, own, self.answers))
+        self.both("grade one more", "results", ["grade", release, last], partial(api.grade, own, last))
         for same in (
             "release/students/*/*",
             "release/private/keys/*",
             "results/grades.csv",
+            "results/results.json",
             "results/*/*.html",
         ):
             files = [file.relative_to(self.by_command) for file in self.by_command.glob(same)]
@@ -141,7 +145,10 @@ def main() -> None:
             time_class(Path(folder, "random.toml"), RANDOM_SIZE)
     if 1000 in measured:
         elapsed = measured[1000]["grade"][0]
-        print(f"Grading 1,000 takes {elapsed:.1f} s", verdict("5 s", elapsed <= 5))
+        print(f"Grading 1,000 takes {elapsed:.1f} s", verdict("4 s", elapsed <= 4))
+    for job in ("grade one more", "gradebook") if 10_000 in measured else ():
+        elapsed = measured[10_000][job][0]
+        print(f"{job} in a class of 10,000 takes {elapsed:.1f} s", verdict("3 s", elapsed <= 3))
     for job, (elapsed, megabytes) in measured.get(10_000, {}).items() if 1000 in measured else ():
         growth = elapsed / measured[1000][job][0]
         is_met = growth <= 11 and megabytes < 300

@@ -1,5 +1,6 @@
 """What the commands have in common: errors, options, JSON and progress bars."""
 
+import atexit
 import gc
 import json
 import sys
@@ -39,6 +40,9 @@ jobs_option = click.option(
 LONG_RUN = 50
 
 
+atexit.register(gc.freeze)  # or Python would search a whole class's data for cycles before it ends
+
+
 class Refusal(click.ClickException):
     exit_code = 2
 
@@ -65,7 +69,7 @@ class ReportingGroup(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if reconfigure := getattr(stream, "reconfigure", None):
                 reconfigure(encoding="utf-8", errors="replace")
-        gc.set_threshold(50_000)  # marking makes many small objects and few cycles
+        gc.set_threshold(50_000, 100)  # marking makes many small objects and few cycles
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

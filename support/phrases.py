@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 DECIMALS = 4
 MOST_NAMED = 5
@@ -9,10 +10,15 @@ MOST_NAMED = 5
 
 def number_text(number: int | float | Fraction, decimals: int = DECIMALS) -> str:
     """With halves rounded away from zero, and no trailing zeros."""
-    exact = Fraction(str(number)) if isinstance(number, float) else Fraction(number)
-    units = (2 * abs(exact.numerator) * 10**decimals + exact.denominator) // (2 * exact.denominator)
+    exact = Fraction(str(number)) if isinstance(number, float) else number
+    return _ratio_text(exact.numerator, exact.denominator, decimals)
+
+
+@lru_cache(4096)  # a class has few different scores
+def _ratio_text(numerator: int, denominator: int, decimals: int) -> str:
+    units = (2 * abs(numerator) * 10**decimals + denominator) // (2 * denominator)
     whole, part = divmod(units, 10**decimals)
-    return f"{'-' * (exact < 0 and units > 0)}{whole}.{part:0{decimals}}".rstrip("0").rstrip(".")
+    return f"{'-' * (numerator < 0 and units > 0)}{whole}.{part:0{decimals}}".rstrip("0").rstrip(".")
 
 
 def listed(names: Sequence[str], most: int = MOST_NAMED) -> str:

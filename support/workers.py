@@ -46,7 +46,7 @@ def each_result(
         here = len(tasks)
     else:  # a first job compiles the templates and formulas for the workers to inherit
         here = 0 if makes_pdfs else 1
-    with _collecting_seldom(), closing(_from_workers(job, tasks[here:], processes)) as others:
+    with collecting_seldom(), closing(_from_workers(job, tasks[here:], processes)) as others:
         for done, result in enumerate(chain(map(job, tasks[:here]), others), start=1):
             if progress:
                 progress(done, len(tasks))
@@ -54,9 +54,10 @@ def each_result(
 
 
 @contextmanager
-def _collecting_seldom() -> Iterator[None]:
+def collecting_seldom() -> Iterator[None]:
+    """What outlives one search for cycles is a class's data, so it is hardly ever searched again."""
     usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    gc.set_threshold(OBJECTS_PER_COLLECTION, 100)
     try:
         yield
     finally:
@@ -79,6 +80,19 @@ def _from_workers(
     finally:
         pool.shutdown(cancel_futures=True)
         gc.unfreeze()
+
+
+@contextmanager
+def meanwhile(job: Callable[[], Result], jobs: int | None) -> Iterator[Callable[[], Result]]:
+    """Does the job on another core if there is one. Yields what waits for its result."""
+    if not CAN_FORK or (jobs or all_cores()) < 2:
+        yield job
+        return
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("fork"), _start_worker, (lambda _: job(),)
+    ) as pool:
+        started = pool.submit(_work, None)
+        yield lambda: job() if started.exception() else started.result()
 
 
 def _start_worker(job: Callable[[Any], Any]) -> None:

@@ -17,7 +17,7 @@ from ..course.releases.publication import publication, set_published
 from ..course.releases.release import held
 from ..course.releases.sittings import started_sittings
 from ..course.reports.class_marks import class_results, digests, record_to_read
-from ..course.reports.class_report.page import report_page
+from ..course.reports.class_report.page import class_analysis, report_page
 from ..course.reports.gradebook import release_gradebook
 from ..course.submissions.acceptance import accept_saved
 from ..course.submissions.student_access import access_of
@@ -209,7 +209,9 @@ def answer() -> Reply:
 @audience("instructor")
 def report() -> str:
     results, assessments = class_results(g.record, list(g.served.students.values()))
-    return report_page(results.release, results, digests(each.marking for each in assessments))
+    return report_page(
+        results, class_analysis(results.release, digests(each.marking for each in assessments))
+    )
 
 
 @blueprint.get("/feedback/<path:student_id>.html")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
 from ...engine.arithmetic import Fraction
@@ -56,7 +57,7 @@ class StudentResult:
     is_blank: bool = False  # the work that counts has no step filled in
     saved: SavedWork | None = None  # in the browser, and newer than any work that counts
 
-    @property
+    @cached_property
     def feedback(self) -> str:
         return f"feedback/{safe_name(self.id)}.html"
 

@@ -1,6 +1,7 @@
 """A final score: overrides of steps and items, then the late penalty, unless the total is overridden."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...engine.arithmetic import Fraction
@@ -25,6 +26,12 @@ def _rescaled(override: Override, worth: Fraction) -> Override:
     return replace(override, score=override.score / override.out_of * worth, out_of=worth)
 
 
+def _sum(points: Collection[Fraction]) -> Fraction:
+    """Over one denominator, which is several times quicker than adding fractions in turn."""
+    common = math.lcm(*(each.denominator for each in points))
+    return Fraction(sum(each.numerator * (common // each.denominator) for each in points), common)
+
+
 def score(
     release: Release,
     shares: Mapping[str, Fraction | None],
@@ -41,20 +48,21 @@ def score(
             applied.append(_rescaled(whole, worth))
             items[name] = applied[-1].score
             continue
-        items[name] = (shares[name] or NOTHING) * worth
-        if any(each.item == name for each in overrides):
-            for step, (earned, weight) in step_shares(name).items():
+        earned = shares[name] or NOTHING
+        items[name] = worth if earned == 1 else earned * worth
+        if overrides and any(each.item == name for each in overrides):
+            for step, (before, weight) in step_shares(name).items():
                 if override := given.get((name, step)):
                     applied.append(_rescaled(override, weight * worth))
-                    items[name] += applied[-1].score - earned * worth
+                    items[name] += applied[-1].score - before * worth
 
-    total = sum(items.values(), NOTHING)
+    total = _sum(items.values())
     if credited := [name for name in shares if name in release.credit]:
         possible = sum(map(release.worth, items), NOTHING)
         for name in credited:
             is_full = release.credit[name] == "full" or not possible
             items[name] = release.worth(name) * (1 if is_full else total / possible)
-        total = sum(items.values(), NOTHING)
+        total = _sum(items.values())
 
     if final := given.get(("", "")):
         applied.append(_rescaled(final, release.max_score))

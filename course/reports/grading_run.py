@@ -3,10 +3,9 @@
 An unreadable file, or a fault that it exposes, stops nobody else.
 """
 
-import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -14,18 +13,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...support.errors import InputError
-from ...support.files import write_text
 from ...support.folders import publish, replacement_folder, require_publishable
 from ...support.headers import Headers, check_headers
 from ...support.times import zone_named
-from ...support.workers import Progress, each_result
+from ...support.workers import Progress, collecting_seldom, each_result, meanwhile
 from ..marks import keys
-from ..marks.assessment import Assessment, assess
-from ..marks.cases import Case, read_cases, work_of
-from ..marks.feedback import Feedback
+from ..marks.assessment import assess
+from ..marks.cases import Case, read_cases
 from ..marks.issue import Marker, save_issued, unmarked
-from ..marks.mark_changes import basis_of, move_between
-from ..marks.results import Move, SubmittedFile
+from ..marks.results import SubmittedFile
 from ..marks.step_marks import code_version
 from ..people.lookup import People
 from ..people.roster import Student
@@ -38,11 +34,16 @@ from ..submissions.merge import Merged, merge
 from ..submissions.sources import Source
 from ..submissions.timetable import Timetable, read_timetable
 from .class_marks import digests, empty_results, is_only_tried
+from .class_report.analysis import Analysis
+from .class_report.page import class_analysis
+from .graded_student import Graded, as_it_stands, grade_student, stamp_of
 from .results import Results
 from .results_folder import EarlierResults, Entry, holds_marks, start_folder, write_details, write_summaries
 
 if TYPE_CHECKING:
     from ..releases.record import Record
+
+LARGE_CLASS, FEW_FILES = 500, 20
 
 KeyChoices = str | Mapping[str, str] | None
 
@@ -97,61 +98,6 @@ def regrade(
         return _Run(opened, students, out, key, dry_run, jobs, progress, again=True).finish(trial)
 
 
-@dataclass(frozen=True)
-class _Graded:
-    entry: Entry
-    files: list[SubmittedFile]
-    keys: Mapping[str, str]
-    marking: Marking | None  # that counts
-    mark: Mark | None = None  # if it differs from the one last reported
-    move: Move | None = None
-    issued: Sequence[Marking] = ()
-    held: HeldMark | None = None
-
-
-def _stamp(settings: str, assessed: Assessment) -> str:
-    """Of all that a student's page and their line of results.json are made from."""
-    result = assessed.result
-    facts = [
-        result.as_json(assessed.release.max_score, assessed.problems, []),
-        list(map(float, result.item_scores.values())),
-        assessed.marking and assessed.marking.summary,
-        assessed.sheet,
-    ]
-    return hashlib.sha256((settings + json.dumps(facts)).encode()).hexdigest()[:16]
-
-
-def _as_it_stands(assessed: Assessment, entry: Entry) -> _Graded:
-    return _Graded(entry, assessed.files, assessed.summary.keys if assessed.summary else {}, assessed.marking)
-
-
-def _grade_student(
-    marker: Marker, again: bool, settings: str, staging: Path | None, task: tuple[Case, Mark | None]
-) -> _Graded:
-    case, before = task
-    issued = marker.issue(case, again)
-    assessed, detail = assess(marker.release, issued.case), b""
-    result, stamp = assessed.result, _stamp(settings, assessed)
-    if staging:
-        feedback = Feedback(
-            assessed, issued.items.get(work_of(assessed.marking), ()) if assessed.marking else ()
-        )
-        write_text(staging / result.feedback, feedback.page)
-        if feedback.fault:
-            assessed.report(
-                f"the feedback gives the mark alone, as its working cannot be shown: {feedback.fault}"
-            )
-        detail = json.dumps(assessed.as_json()).encode()
-    mark = Mark(result.id, result.status, result.score, result.receipt, basis_of(assessed), stamp)
-    return replace(
-        _as_it_stands(assessed, Entry(result, stamp, detail)),
-        mark=None if mark == before else mark,
-        move=move_between(before, mark, result.cause),
-        issued=issued.markings,
-        held=issued.held,
-    )
-
-
 @dataclass
 class _Run:
     release: Release
@@ -180,7 +126,7 @@ class _Run:
         given = keys.read_choices(self.key, release)
         if out:
             release.keep_out_of_handouts(out)
-        with open_record(release) as real, ExitStack() as stack:
+        with collecting_seldom(), open_record(release) as real, ExitStack() as stack:
             if out and not real.has_submissions() and holds_marks(out, release.id):
                 raise real.course.home.lost()
             collect_overdue(real, self.students, now())  # the server may have stopped before a quiz's end
@@ -197,8 +143,9 @@ class _Run:
                 start_folder(staging)
             entries = self._grade_class(record, marker, cases, staging, earlier, results, merged)
             if staging and earlier:
-                write_details(staging, results, entries, earlier)
-                write_summaries(staging, results, digests(self.counting))
+                with self._analysis(marker, cases) as analysis:
+                    write_details(staging, results, entries, earlier)
+                    write_summaries(staging, results, analysis)
                 require_publishable(staging, earlier.folder)
             else:
                 for _entry in entries:
@@ -209,6 +156,18 @@ class _Run:
                 publish(staging, out)
                 earlier.remove_pages_but(results.students)
         return results
+
+    def _analysis(self, marker: Marker, cases: list[Case]) -> AbstractContextManager[Callable[[], Analysis]]:
+        """Where a few files join a large class, its report is most of the work, and starts now."""
+        release = marker.release
+        if (
+            self.again
+            or len(cases) < LARGE_CLASS
+            or sum(bool(unmarked(release, each)) for each in cases) > FEW_FILES
+        ):
+            return nullcontext(lambda: class_analysis(release, digests(self.counting)))
+        counting = (assess(release, marker.issue(each).case).marking for each in cases)
+        return meanwhile(lambda: class_analysis(release, digests(counting)), self.jobs)
 
     def _with_batch(self, record: "Record") -> tuple[list[Case], Merged]:
         """The cases as they will be once the files are on record."""
@@ -239,19 +198,19 @@ class _Run:
         release, reported = marker.release, {each.student_id: each for each in record.marks.read()}
         settings = json.dumps([release.id, release.assignment.model_dump(), release.points, release.credit])
 
-        def standing(case: Case) -> _Graded | None:
+        def standing(case: Case) -> Graded | None:
             if self.again or case.student.id not in reported or unmarked(release, case):
                 return None
             assessed = assess(release, case)
-            stamp = _stamp(settings, assessed)
+            stamp = stamp_of(settings, assessed)
             is_known = stamp == reported[case.student.id].stamp and (
                 not earlier or earlier.has(assessed.result, stamp)
             )
-            return _as_it_stands(assessed, Entry(assessed.result, stamp)) if is_known else None
+            return as_it_stands(assessed, Entry(assessed.result, stamp)) if is_known else None
 
         stood = list(map(standing, cases))
         tasks = [(case, reported.get(case.student.id)) for case, known in zip(cases, stood) if not known]
-        job = partial(_grade_student, marker, self.again, settings, staging)
+        job = partial(grade_student, marker, self.again, settings, staging)
         with closing(each_result(job, tasks, self.jobs, self.progress)) as fresh:
             for student, known in zip(self.students, stood):
                 graded = known or next(fresh)
@@ -266,7 +225,7 @@ class _Run:
                 " To see who would move: stepmark regrade --dry-run."
             )
 
-    def _take(self, student: Student, graded: _Graded, results: Results) -> None:
+    def _take(self, student: Student, graded: Graded, results: Results) -> None:
         results.add(graded.entry.result, graded.files, graded.keys)
         results.moves.extend(filter(None, [graded.move]))
         self.marks.extend(filter(None, [graded.mark]))

@@ -1,20 +1,23 @@
 """A folder of results. Students whose marks stand keep their pages, so one more file is graded quickly."""
 
 import json
+import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ...support.errors import InputError
 from ...support.files import write_text
 from ..marks.results import StudentResult
+from .class_report.analysis import Analysis
 from .class_report.page import report_page
 from .results import DETAILS, Results, student_details
 
 STAMPS = "feedback/.stamps"
+BLOCK = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,43 +29,49 @@ class Entry:
     detail: bytes | None = None  # their line of results.json, unless the earlier one stands
 
 
+class Page(NamedTuple):
+    stamp: str
+    size: int
+    start: int  # of the student's line in results.json
+    length: int
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(BLOCK):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
 class EarlierResults:
     """What the folder holds from the last run, as far as nobody has touched it since."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.pages: dict[str, tuple[str, int]] = {}  # each with its stamp and its size
-        self._lines: dict[str, tuple[int, int]] = {}
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            self._read()
-
-    def _read(self) -> None:
-        stored = json.loads((self.folder / STAMPS).read_bytes())
-        self.pages = {page: (stamp, size) for page, stamp, size in stored["pages"]}
-        places, start, checksum = [], 0, 0
-        with (self.folder / DETAILS).open("rb") as lines:
-            for line in lines:
-                places.append((start, len(line.rstrip(b",\n"))))
-                start, checksum = start + len(line), zlib.crc32(line, checksum)
-        if checksum == stored["checksum"]:
-            self._lines = dict(zip(self.pages, islice(places, 1, None)))
+        self.pages: dict[str, Page] = {}
+        self._sizes: dict[str, int] = {}
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            stored = json.loads((folder / STAMPS).read_bytes())
+            self.pages = {name: Page(*page) for name, page in stored["pages"].items()}
+            if _checksum(folder / DETAILS) == stored["checksum"]:
+                files = os.scandir(folder / "feedback")
+                self._sizes = {f"feedback/{each.name}": each.stat().st_size for each in files}
 
     def has(self, result: StudentResult, stamp: str) -> bool:
-        page = result.feedback
-        with suppress(OSError):
-            return page in self._lines and self.pages[page] == (stamp, (self.folder / page).stat().st_size)
-        return False
+        name = result.feedback
+        return name in self.pages and self.pages[name][:2] == (stamp, self._sizes.get(name))
 
     def details(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, bytes]]:
-        if not self._lines:
+        if not self._sizes:
             yield from ((each, each.detail or b"") for each in entries)
             return
-        with (self.folder / DETAILS).open("rb") as file:
+        with (self.folder / DETAILS).open("rb", buffering=BLOCK) as file:
             for each in entries:
                 if each.detail is None:
-                    start, length = self._lines[each.result.feedback]
-                    file.seek(start)
-                    yield each, file.read(length)
+                    page = self.pages[each.result.feedback]
+                    file.seek(page.start)
+                    yield each, file.read(page.length)
                 else:
                     yield each, each.detail
 
@@ -91,24 +100,19 @@ def start_folder(staging: Path) -> None:
 
 def write_details(staging: Path, results: Results, entries: Iterable[Entry], earlier: EarlierResults) -> None:
     """Student by student, to keep memory small. `results` is whole once `entries` ends."""
-    pages, checksum = [], 0
-    with (staging / DETAILS).open("wb") as file:
-
-        def write(data: bytes) -> None:
-            nonlocal checksum
-            file.write(data)
-            checksum = zlib.crc32(data, checksum)
-
-        write(results.details_opening().encode())
+    pages: dict[str, Page] = {}
+    with (staging / DETAILS).open("wb", buffering=BLOCK) as file:
+        place = file.write(results.details_opening().encode())
         for entry, line in earlier.details(entries):
-            write((b",\n" if pages else b"\n") + line)
-            page = entry.result.feedback
-            size = earlier.pages[page][1] if entry.detail is None else (staging / page).stat().st_size
-            pages.append((page, entry.stamp, size))
-        write(results.details_closing().encode())
-    write_text(staging / STAMPS, json.dumps({"checksum": checksum, "pages": pages}))
+            place += file.write(b",\n" if pages else b"\n")
+            name = entry.result.feedback
+            size = earlier.pages[name].size if entry.detail is None else (staging / name).stat().st_size
+            pages[name] = Page(entry.stamp, size, place, len(line))
+            place += file.write(line)
+        file.write(results.details_closing().encode())
+    write_text(staging / STAMPS, json.dumps({"checksum": _checksum(staging / DETAILS), "pages": pages}))
 
 
-def write_summaries(staging: Path, results: Results, digests: Iterable[tuple[str, str]]) -> None:
-    write_text(staging / "report.html", report_page(results.release, results, digests))
+def write_summaries(staging: Path, results: Results, analysis: Callable[[], Analysis]) -> None:
     write_text(staging / "grades.csv", results.grades_csv())
+    write_text(staging / "report.html", report_page(results, analysis()))

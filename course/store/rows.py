@@ -37,7 +37,7 @@ class Rows(Generic[Entry]):
         wanted = self._wanted(equal)
         with self.database.transaction(write=False) as connection:
             rows = connection.execute(_query(self.table, self.kind, *wanted), wanted)
-            return [self.kind(*row) for row in rows]
+            return [self.kind(*row) for row in rows.all()]
 
     def first(self, **equal: Any) -> Entry | None:
         return next(iter(self.read(**equal)), None)

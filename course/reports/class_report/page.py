@@ -10,7 +10,7 @@ from ....generator.documents.pages import Heading
 from ....support.times import written_time
 from ....templates.environment import render
 from ....templates.language import language_for
-from .analysis import analyse
+from .analysis import Analysis, analyse
 from .plots import NARROW, WIDE, histogram, item_map
 
 if TYPE_CHECKING:
@@ -20,10 +20,14 @@ if TYPE_CHECKING:
 LEAST_CHANCE = 1e-12  # an estimate from one class says nothing finer
 
 
-def report_page(release: "Release", results: "Results", digests: Iterable[tuple[str, str]]) -> str:
+def class_analysis(release: "Release", digests: Iterable[tuple[str, str]]) -> Analysis:
     items = [item for item in release.assignment.exercise if release.is_marked(item.name)]
     worths = {item.name: float(release.worth(item.name)) for item in items}
-    analysis = analyse(digests, {item.name: item.pool for item in items}, worths)
+    return analyse(digests, {item.name: item.pool for item in items}, worths)
+
+
+def report_page(results: "Results", analysis: Analysis) -> str:
+    release = results.release
     scores = [float(score) for student in results.students if (score := student.score) is not None]
     english = language_for("en")
     return render(
