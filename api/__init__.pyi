@@ -3,6 +3,7 @@ from ..course.demo.starter_files import init as init
 from ..course.demo.synthetic_answers import simulate as simulate
 from ..course.generation import generate as generate
 from ..course.leavers import unenrol as unenrol
+from ..course.link_mail import email_links as email_links
 from ..course.marks.extensions import import_extensions as import_extensions
 from ..course.marks.overrides import import_overrides as import_overrides
 from ..course.marks.overrides import override as override

@@ -12,6 +12,7 @@ from ..support.errors import InputError, unknown
 from ..support.settings import Location, SettingsTable, cause_of, first_problem, place_of
 from ..support.text_files import read_toml
 from .grade_scale import Scale
+from .mail_settings import PASSWORD_VARIABLE, Mail
 
 MOST_RELEASES = 100
 MOST_STAFF = 1_000
@@ -69,6 +70,7 @@ class CourseFile(SettingsTable):
     """Its paths start from its `folder`."""
 
     title: Title = "Term"
+    language: Literal["en", "el", "pl"] | None = None  # by default, that of its first release
     roster: str | None = None
     missing: Missing | None = None
     out_of: Positive = 100.0
@@ -77,6 +79,7 @@ class CourseFile(SettingsTable):
     release: Annotated[list[Listed], Field(max_length=MOST_RELEASES)] = []
     outside: Annotated[list[Outside], Field(max_length=MOST_RELEASES)] = []
     staff: Annotated[list[Staff], Field(max_length=MOST_STAFF)] = []
+    mail: Mail | None = None
 
     _path: Path = PrivateAttr(Path("course.toml"))
     _text: str = PrivateAttr("")
@@ -120,7 +123,7 @@ def read_course_file(path: Path) -> CourseFile:
         first = first_problem(error)
         raise InputError(_cause(first), path, place_of(text, first["loc"])) from None
     course._path, course._text = path, text
-    for check in (_path_problems, _release_problems, _category_problems, _scale_problems, _staff_problems):
+    for check in _CHECKS:
         if problem := next(check(course), None):
             raise course.refusal(*problem)
     return course
@@ -128,6 +131,10 @@ def read_course_file(path: Path) -> CourseFile:
 
 def _cause(problem: Any) -> str:
     key, is_whole = problem["loc"][0], len(problem["loc"]) <= 2
+    if "password" in str(problem["loc"][-1]).lower():
+        return f"a password does not belong in this file; delete it, and set {PASSWORD_VARIABLE} in its place"
+    if problem["loc"] == ("mail",):  # the value may hold a password, so it is not shown
+        return "write the mail server's keys under one [mail] line"
     if is_whole and problem["type"] in ("list_type", "model_type", "dict_type"):
         if key == "category":
             return "give each category its own line, such as [category.homework], with its weight below"
@@ -210,3 +217,18 @@ def _staff_problems(course: CourseFile) -> Iterator[Problem]:
             yield location, f"{member.email!r:.60} is not one email address"
         if (other := first.setdefault(member.email.casefold(), at)) != at:
             yield location, f"staff {other + 1} has the email '{member.email}' too; each needs their own"
+
+
+def _mail_problems(course: CourseFile) -> Iterator[Problem]:
+    if course.mail:
+        yield from ((("mail", key), cause) for key, cause in course.mail.problems())
+
+
+_CHECKS = (
+    _path_problems,
+    _release_problems,
+    _category_problems,
+    _scale_problems,
+    _staff_problems,
+    _mail_problems,
+)

@@ -4,10 +4,12 @@ import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from ..support.errors import InputError
 from ..support.files import path_from, safe_name, save
+from ..templates.language import Language, language_for
 from .course_file import CourseFile, read_course_file
 from .membership import check_joinable, join_all
 from .people.enrolment import as_student
@@ -29,6 +31,11 @@ class Course:
     def people(self) -> People:
         """The students who have not left."""
         return People([as_student(each) for each in self.record.students() if not each.left])
+
+    @cached_property
+    def language(self) -> Language:
+        stated = self.file and self.file.language
+        return language_for(stated) if stated else read_manifest(self.folders[0])[0].language
 
     def records(self) -> Iterator[tuple[Record, People]]:
         """Of each release, with the students who have a sheet in it."""

@@ -8,11 +8,14 @@ from ..support.addresses import LOCAL_URL, public_origin
 from ..support.errors import InputError
 from ..support.files import save
 from ..support.table_output import table_bytes
-from .courses import Course, open_course
+from .course_file import read_course_file
+from .courses import Course, is_course_file, open_course
+from .mail_settings import Mail
 from .people.enrolment import as_student
 from .people.links import INSTRUCTOR, Links
 from .people.roster import Student, folded
 from .releases.release import keep_out_of_handouts
+from .store.course_record import CourseRecord
 from .store.events import Actor, Role
 
 
@@ -42,13 +45,21 @@ def _named(course: Course, names: Iterable[str], instructor: bool, staff: bool) 
     return found | ({INSTRUCTOR: Student("")} if instructor else {})
 
 
+def mail_of(source: Path | str) -> Mail | None:
+    return read_course_file(Path(source)).mail if is_course_file(Path(source)) else None
+
+
+def usual_url(source: Path | str) -> str:
+    return mail.url if (mail := mail_of(source)) else LOCAL_URL
+
+
 def make_links(
     release: Path | str,
     students: Iterable[str] = (),
     *,
     instructor: bool = False,
     staff: bool = False,
-    url: str = LOCAL_URL,
+    url: str | None = None,
     out: Path | str | None = None,
 ) -> list[PersonalLink]:
     """New links for those named, which replace their old ones; by default, for each student who has none.
@@ -56,24 +67,46 @@ def make_links(
     With `staff`, for each of the staff who has none. Only hashes are kept, so this is the one chance to see
     them. `out` is a .csv or .xlsx table to write.
     """
-    origin, out = public_origin(url), None if out is None else _new_table(Path(out))
+    origin, out = public_origin(url or usual_url(release)), None if out is None else _new_table(Path(out))
     with open_course(release) as course, course.record.transaction():
-        address, links = f"{origin}/r/{course.record.id}/enter#", Links(course.record)
         for folder in course.folders if out else ():
             keep_out_of_handouts(folder, out or Path())
-        named = _named(course, students, instructor, staff)
-        lacking = _staff(course) if staff else {} if named else _students(course)
-        linked = {each.holder for each in links.rows.read(only_release="")}
-        lacking = {
-            holder: each for holder, each in lacking.items() if holder not in linked and holder not in named
-        }
-        tokens, made = links.make(named) | links.make(lacking, replacing=False), []
-        for holder, person in (named | lacking).items():
-            student_id = person.id if holder.role is Role.STUDENT else ""
-            made.append(PersonalLink(student_id, person.name, person.email or "", address + tokens[holder]))
+        made = new_links(course, students, instructor=instructor, staff=staff, url=origin)
         if out and made:  # within the transaction, so that no link is made and then lost
-            save(out, [table_bytes([PersonalLink._fields, *made], out.suffix, "Links")], private=True)
+            save(out, [links_table(made, out.suffix)], private=True)
     return made
+
+
+def new_links(
+    course: Course, names: Iterable[str], *, instructor: bool = False, staff: bool = False, url: str
+) -> list[PersonalLink]:
+    address, links, made = link_address(course.record, url), Links(course.record), []
+    with course.record.transaction():
+        named, lacking = recipients(course, names, instructor=instructor, staff=staff)
+        tokens = links.make(named) | links.make(lacking, replacing=False)
+    for holder, person in (named | lacking).items():
+        student_id = person.id if holder.role is Role.STUDENT else ""
+        made.append(PersonalLink(student_id, person.name, person.email or "", address + tokens[holder]))
+    return made
+
+
+def recipients(
+    course: Course, names: Iterable[str] = (), *, instructor: bool = False, staff: bool = False
+) -> tuple[dict[Actor, Student], dict[Actor, Student]]:
+    """Those who are named, whose links are to be replaced, and those who are to get their first."""
+    named = _named(course, names, instructor, staff)
+    wanted = _staff(course) if staff else {} if named else _students(course)
+    served = {each.holder for each in Links(course.record).rows.read(only_release="")} | named.keys()
+    return named, {holder: each for holder, each in wanted.items() if holder not in served}
+
+
+def link_address(record: CourseRecord, url: str) -> str:
+    """What stands before the token."""
+    return f"{public_origin(url)}/r/{record.id}/enter#"
+
+
+def links_table(links: list[PersonalLink], suffix: str) -> bytes:
+    return table_bytes([PersonalLink._fields, *links], suffix, "Links")
 
 
 def _students(course: Course) -> dict[Actor, Student]:

@@ -32,6 +32,8 @@ NOT_RUN = {
     "make ": "It installs from the network. test_reference.py checks that the target exists.",
     "pip install ": "It installs from the network.",
     "source .venv/": "The tests already run in that environment.",
+    "[mail]": "Its host is not ours to reach. test_link_mail.py reads it.",
+    "stepmark links course.toml --email": "test_link_mail.py runs it, with a mail server on loopback.",
     "server {": "It configures a proxy, which needs a host name and a certificate.",
     "[project.entry-points": "Installing needs the network, so test_pages.py lays out the package itself.",
 }

@@ -12,7 +12,7 @@ from ..support.errors import StepmarkError
 from ..templates.environment import PAGES
 from ..templates.maths_font import served_font
 from ..templates.text import _
-from . import access, appeals, guards, homework, instructor, practice
+from . import access, appeals, guards, homework, instructor, links, lost_links, practice
 from .pages import Refused, refusal
 from .site import Site, log
 
@@ -21,6 +21,8 @@ BLUEPRINTS: list[Blueprint] = [
     homework.blueprint,
     appeals.blueprint,
     instructor.blueprint,
+    links.blueprint,
+    lost_links.blueprint,
     practice.blueprint,
 ]
 

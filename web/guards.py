@@ -19,6 +19,7 @@ RATES = {
     "hand-in": 30,
     "address": 12000,
     "wrong link": 600,
+    "lost link": 60,
 }
 HEADERS = {
     # Styles may be inline, as they are in sheets, feedback and figures.

@@ -61,6 +61,13 @@ def holder_of(served: Served) -> Actor | None:
     return next((link.holder for link in links if link and served.admits(link)), None)
 
 
+def opens_whole_course(served: Served) -> bool:
+    """Unlike a link that was made for one release, before that joined the course."""
+    token = request.cookies.get(_cookie_name(served.record.course.id), "")
+    link = served.links.of_login(token, site().now())
+    return bool(link and link.holder == g.holder and not link.only_release)
+
+
 def _with_cookies() -> Iterator[list[Served]]:
     """The releases of each course."""
     named = dict.fromkeys(each.record.course.id for each in site().known if _cookies_for(each))

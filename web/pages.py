@@ -12,6 +12,7 @@ from ..templates.language import LANGUAGES, Language, language_for
 from ..templates.notations.plain import plain_text
 from ..templates.text import Text
 from .logins import signed_in
+from .site import site
 
 
 class Refused(Exception):
@@ -41,7 +42,7 @@ def _when(time: datetime) -> str:
 def page(template: str, /, **context: Any) -> str:
     """A template of templates/web/."""
     shared = {name: g.get(name) for name in ("served", "student", "holder")}
-    shared |= {"url_for": url_for, "when": _when, "login": signed_in()}
+    shared |= {"url_for": url_for, "when": _when, "login": signed_in(), "sends_mail": site().sends_mail}
     return render(f"../web/{template}", language(), **shared | context)
 
 

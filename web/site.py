@@ -110,6 +110,10 @@ class _CourseFile:
         with open_course(self.path) as course:
             self.folders = course.folders
 
+    @property
+    def has_mail(self) -> bool:
+        return self._file.mail is not None
+
     def follow(self) -> None:
         """While the file is half edited, the course goes on as it was."""
         if _stamp(self.path) != self._stamp or generated_folders(self._file) != self._generated:
@@ -183,6 +187,14 @@ class Site:
     def known(self) -> list[Served]:
         """As last read, so that no record is needed."""
         return [each.served for each in self._watched.values()]
+
+    @property
+    def course_files(self) -> list[Path]:
+        return [each.path for each in self._sources if isinstance(each, _CourseFile)]
+
+    @property
+    def sends_mail(self) -> bool:
+        return any(each.has_mail for each in self._sources if isinstance(each, _CourseFile))
 
     def close(self) -> None:
         for record in self._records.values():

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -54,7 +54,7 @@ _LINK_OF_LOGIN = select(*(_links[name] for name in Link.__slots__)).where(
 )
 
 
-def _new_token() -> str:
+def new_token() -> str:
     return secrets.token_hex(20)  # no signs that a mail program would take for the link's end
 
 
@@ -77,14 +77,22 @@ class Links:
 
     def make(self, holders: Iterable[Actor], *, replacing: bool = True) -> dict[Actor, str]:
         """A new token for each. Their earlier links and logins stop working, unless not `replacing`."""
-        tokens, time = {holder: _new_token() for holder in holders}, now()
+        tokens = {holder: new_token() for holder in holders}
+        self.store(tokens, Kind.LINK_MADE, replacing=replacing)
+        return tokens
+
+    def store(self, tokens: Mapping[Actor, str], kind: Kind, *, replacing: bool, **details: str) -> None:
+        time = now()
         with self.course.transaction():
-            self._remove(tokens if replacing else ())
+            if replacing:
+                self._remove(tokens)
             self.rows.add(
                 Link(_digest(token), each.role, each.id, "", time) for each, token in tokens.items()
             )
-            self.course.log(self._event(Kind.LINK_MADE, each) for each in tokens)
-        return tokens
+            self.course.log(self.event(kind, each, **details) for each in tokens)
+
+    def has(self, holder: Actor) -> bool:
+        return self.rows.first(role=holder.role, person=holder.id) is not None
 
     def holders(self) -> set[Actor]:
         return {each.holder for each in self.rows.read()}
@@ -93,7 +101,7 @@ class Links:
         """Returns how many had a link. A login lasts only as long as its link."""
         with self.course.transaction():
             revoked = self._remove(set(holders))
-            self.course.log(self._event(Kind.LINK_REVOKED, each) for each in revoked)
+            self.course.log(self.event(Kind.LINK_REVOKED, each) for each in revoked)
         return len(revoked)
 
     def _remove(self, holders: Collection[Actor]) -> set[Actor]:
@@ -102,17 +110,17 @@ class Links:
             self.rows.remove(digest=link.digest)
         return {each.holder for each in theirs}
 
-    def _event(self, kind: Kind, holder: Actor) -> Event:
+    def event(self, kind: Kind, holder: Actor, **details: str) -> Event:
         if holder.role is Role.STUDENT:
-            return self.course.event(kind, holder.id)
-        return self.course.event(kind, person=f"for {holder.id or 'the instructor'}")
+            return self.course.event(kind, holder.id, **details)
+        return self.course.event(kind, person=f"for {holder.id or 'the instructor'}", **details)
 
     def with_token(self, token: str) -> Link | None:
         return self.rows.first(digest=_digest(token))
 
     def log_in(self, link_token: str, time: datetime) -> str:
         """The token for a cookie."""
-        token, link = _new_token(), _digest(link_token)
+        token, link = new_token(), _digest(link_token)
         with self.course.transaction():
             newest = sorted(self.logins.read(link=link), key=lambda each: each.expires, reverse=True)
             for surplus in newest[MOST_LOGINS - 1 :]:

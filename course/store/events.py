@@ -15,6 +15,7 @@ class Role(StrEnum):
     INSTRUCTOR = auto()
     COMMAND = auto()  # whoever runs a command, by their account on that computer
     CLOCK = auto()  # at the end of a timed quiz
+    VISITOR = auto()  # to the server, without a link
     UNKNOWN = auto()  # in a record of 0.1.0
 
 
@@ -39,6 +40,9 @@ class Kind(StrEnum):
     STAFF_REMOVED = auto()
     LINK_MADE = auto()
     LINK_REVOKED = auto()
+    LINK_EMAILED = auto()
+    LINK_NOT_SENT = auto()
+    LINK_REQUESTED = auto()
     ARRANGEMENT_SET = auto()
     ARRANGEMENT_REMOVED = auto()
     RELEASE_JOINED = auto()
@@ -80,6 +84,9 @@ _SENTENCES = {
     Kind.STAFF_REMOVED: "{person} is no longer on the staff",
     Kind.LINK_MADE: "a link was made {person}",
     Kind.LINK_REVOKED: "a link was revoked {person}",
+    Kind.LINK_EMAILED: "a link was emailed {person}",
+    Kind.LINK_NOT_SENT: "an email with a link was not sent {person} {detail}",
+    Kind.LINK_REQUESTED: "another link was asked for",
     Kind.ARRANGEMENT_SET: "standing arrangement of {terms}: {reason}",
     Kind.ARRANGEMENT_REMOVED: "the standing arrangement was removed",
     Kind.RELEASE_JOINED: "the release joined the course of {file}",
@@ -118,6 +125,9 @@ ROUTINE = frozenset(
         Kind.JOINED,
         Kind.LINK_MADE,
         Kind.LINK_REVOKED,
+        Kind.LINK_EMAILED,
+        Kind.LINK_NOT_SENT,
+        Kind.LINK_REQUESTED,
         Kind.QUIZ_STARTED,
         Kind.HANDED_IN,
         Kind.TIME_RAN_OUT,

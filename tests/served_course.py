@@ -1,0 +1,72 @@
+"""A small course in the current folder, and Flask's clients for it."""
+
+import re
+from html import unescape
+from pathlib import Path
+
+from browsing import client_of
+
+from stepmark import api
+from stepmark.web.app import create_app
+
+ROSTER = """student_id,name,email
+00417,Synthetic One,one@example.edu
+00418,Synthetic Two,two@example.edu
+00419,Synthetic Three,three@example.edu
+"""
+WEEK = """# The first week.
+title = "Week 1"
+due   = "2090-03-01 23:59"  # a Wednesday
+timezone = "Europe/Athens"
+
+[[exercise]]
+id = "vectors"  # keep it easy
+"""
+COURSE = """# Our course.
+title  = "Neural Networks"   # as in the syllabus
+roster = "roster.csv"
+
+[[release]]
+assignment = "week1.toml"
+
+# The staff.
+[[staff]]
+email = "lecturer@example.edu"
+role = "instructor"
+
+[[staff]]
+email = "assistant@example.edu"
+"""
+INSTRUCTOR, ASSISTANT = "lecturer@example.edu", "assistant@example.edu"
+
+
+def write_course(more="", course=COURSE, roster=ROSTER, week=WEEK):
+    for name, text in {"course.toml": f"{course}\n{more}", "roster.csv": roster, "week1.toml": week}.items():
+        Path(name).write_text(text, encoding="utf-8")
+    api.generate("course.toml", jobs=1)
+
+
+def text_of(response):
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text.partition("<main>")[2])).split())
+
+
+class ServedCourse:
+    def __init__(self, source="course.toml"):
+        self.source, self.app = source, create_app([source])
+        self.site = self.app.extensions["stepmark"]
+        self.root = f"/r/{self.site.release_ids[0]}"
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_error):
+        self.site.close()
+
+    def enter(self, link):
+        """A client that is signed in, or None if the link does not work."""
+        client = client_of(self.app)
+        response = client.post(re.search(r"/r/\w+/enter", link)[0], data={"link": link})
+        return client if response.status_code == 303 else None
+
+    def client(self, who):
+        return self.enter(api.make_links(self.source, [who])[0].link)

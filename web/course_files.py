@@ -1,0 +1,41 @@
+"""The course files that the server was started with, for the pages that read or change one."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from flask import g
+
+from ..course.course_file import read_course_file
+from ..course.courses import Course, generated_folders
+from ..course.store.course_record import CourseRecord
+from ..support.errors import StepmarkError
+from ..templates.text import _
+from .logins import opens_whole_course
+from .pages import Refused, page
+from .site import Site, site
+
+
+def course_file_of(served_by: Site, record: CourseRecord) -> Path | None:
+    private = record.home.folder.resolve()
+    return next(
+        (each for each in served_by.course_files if each.with_suffix(".private").resolve() == private), None
+    )
+
+
+def course_of(path: Path, record: CourseRecord) -> Course:
+    """As its file stands now."""
+    file = read_course_file(path)
+    return Course(record, generated_folders(file), file)
+
+
+def whole_course() -> Course:
+    """Of this request, acting in the name of whoever is signed in. A release on its own has no file."""
+    record = replace(g.served.record.course, actor=g.holder)
+    if record.home.course_id and not opens_whole_course(g.served):
+        raise Refused(403, _("Your link does not open this page."))
+    path = course_file_of(site(), record)
+    return course_of(path, record) if path else Course(record, [g.served.release.folder])
+
+
+def explain(error: StepmarkError) -> tuple[str, int]:
+    return page("refusal.html.jinja", message=_("That could not be done: @cause", cause=str(error))), 409
