@@ -12,10 +12,11 @@ table_option = click.option(
 )
 
 
-def say_done(release: Path, *lines: str) -> None:
+def say_done(release: Path, *lines: str, counts: bool = True) -> None:
     for line in lines:
         say(line)
-    click.echo(f"It counts now. To renew a folder of results: stepmark regrade {release} --out RESULTS")
+    renewal = f"To renew a folder of results: stepmark regrade {release} --out RESULTS"
+    click.echo(f"It counts now. {renewal}" if counts else renewal)
 
 
 def whom(release: Path, student: str) -> str:
@@ -42,6 +43,7 @@ def _check_form(student: str | None, table: Path | None, remove: bool, *values: 
 @click.option("--days", type=int, help="Days after the class's deadline.")
 @click.option("--extra-minutes", type=int, help="More time in a timed quiz.")
 @click.option("--extra-time", metavar="PERCENT", help="The same as a share of the quiz, such as 25%.")
+@click.option("--extra-attempts", type=int, help="More attempts than the assignment allows.")
 @click.option("--reason", default="", help="Kept in the record. The student does not see it.")
 @click.option("--remove", is_flag=True, help="Take the extension back.")
 @table_option
@@ -52,6 +54,7 @@ def extend(
     days: int | None,
     extra_minutes: int | None,
     extra_time: str | None,
+    extra_attempts: int | None,
     reason: str,
     remove: bool,
     table: Path | None,
@@ -60,7 +63,9 @@ def extend(
     from ..course import more_time
     from ..course.marks import extensions
 
-    _check_form(student, table, remove, until, days, extra_minutes, extra_time, reason or None)
+    _check_form(
+        student, table, remove, until, days, extra_minutes, extra_time, extra_attempts, reason or None
+    )
     if student is not None and remove:
         more_time.remove_extension(release, student)
         say_done(release, f"{whom(release, student)}: the extension is removed.")
@@ -70,7 +75,9 @@ def extend(
         done = f"Recorded {counted(len(granted), 'extension')}."
     else:
         terms: dict[str, Any] = {"days": days, "extra_minutes": extra_minutes, "extra_time": extra_time}
-        granted = [more_time.extend(release, student, until, reason=reason, **terms)]
+        granted = [
+            more_time.extend(release, student, until, extra_attempts=extra_attempts, reason=reason, **terms)
+        ]
         done = f"{whom(release, student)}: {granted[0].text}"
     say_done(release, done, *(note for each in granted for note in each.notes))
 
@@ -99,10 +106,8 @@ def override(
 
     _check_form(student, table, remove, score, (table and (item or step)) or None)
     if table:
-        say_done(
-            release,
-            f"Recorded {counted(len(overrides.import_overrides(release, table, reason)), 'override')}.",
-        )
+        given = overrides.import_overrides(release, table, reason)
+        _say_overridden(release, f"Recorded {counted(len(given), 'override')}.", given)
     elif student is not None and remove:
         overrides.remove_override(release, student, item=item, step=step)
         say_done(release, f"{whom(release, student)}: the override is removed.")
@@ -110,7 +115,15 @@ def override(
         raise click.UsageError("an override needs --score and --reason")
     else:
         new = overrides.override(release, student, score, reason, item=item, step=step)
-        say_done(release, f"{whom(release, student)}: {new}")
+        _say_overridden(release, f"{whom(release, student)}: {new}", [new])
+
+
+def _say_overridden(release: Path, done: str, given: list[Any]) -> None:
+    from ..course.marks.overrides import overrides_without_effect
+
+    idle = overrides_without_effect(release, (each.student_id for each in given))
+    notes = [f"This override of {each.student_id} does not count now: {each}" for each in idle]
+    say_done(release, done, *notes, counts=set(idle).isdisjoint(given))
 
 
 @click.command()

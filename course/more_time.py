@@ -35,6 +35,7 @@ def extend(
     days: int | None = None,
     extra_minutes: int | None = None,
     extra_time: str | None = None,
+    extra_attempts: int | None = None,
     reason: str = "",
 ) -> Granted:
     """`days` count from the class's deadline. A quiz takes `extra_minutes`, or `extra_time` as "25%"."""
@@ -44,6 +45,8 @@ def extend(
                 raise InputError(
                     "is a whole course, which has no one deadline; name a release, or give days", release
                 )
+            if extra_attempts is not None:
+                raise InputError("is a whole course; extra attempts are for one release", release)
             return _arrange(course, course.people.require(student), days, extra_minutes, extra_time, reason)
         record, people = course.record_of(Path(release))
         if extra_time is not None:
@@ -52,7 +55,15 @@ def extend(
                 raise InputError("extra time is for a timed quiz, in place of extra minutes", release)
             extra_minutes = math.ceil(minutes * _share(extra_time))
         who = people.require(student)
-        granted = grant_extension(record, who, until, days=days, extra_minutes=extra_minutes, reason=reason)
+        granted = grant_extension(
+            record,
+            who,
+            until,
+            days=days,
+            extra_minutes=extra_minutes,
+            extra_attempts=extra_attempts,
+            reason=reason,
+        )
         return with_fresh_sheet(record, who, granted, now())
 
 

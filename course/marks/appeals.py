@@ -6,17 +6,18 @@ from datetime import datetime
 from pathlib import Path
 
 from ...support.errors import InputError, unknown
-from ...support.phrases import printable
+from ...support.phrases import number_text, printable
 from ...templates.text import Text, _
 from ..people.roster import Student
 from ..releases.amendments import amending, tidy_reason
 from ..releases.record import Record, class_record
 from ..releases.release import asked_steps
 from ..store import schema
-from ..store.entries import now
+from ..store.entries import State, now
 from ..store.events import Kind
+from .assessment import Assessment, assess
 from .issue import assess_student
-from .overrides import Score, set_override
+from .overrides import Score, read_points, set_override
 
 LONGEST_APPEAL = 2000
 MOST_PER_STEP = 3
@@ -34,6 +35,7 @@ class Appeal:
     answered: datetime | None = None
     reply: str = ""
     is_upheld: bool = False  # the reply came with a new mark for the step
+    receipt: str | None = None  # of the submission that counted then; 0.1.0 did not keep it
 
 
 def appeals_in(record: Record, student_id: str | None = None) -> list[Appeal]:
@@ -53,7 +55,8 @@ class NotAppealable(Exception):
 def raise_appeal(record: Record, student: Student, item: str, step: str, text: str, time: datetime) -> Appeal:
     """The caller sees to it that the student has feedback to appeal. Sending one twice raises it once."""
 
-    release = assess_student(record, student).release  # as of the sheet whose work counts
+    assessment = assess_student(record, student)
+    release = assessment.release  # as of the sheet whose work counts
     lines = (printable(line.expandtabs(1), "").rstrip() for line in text.splitlines())
     text = "\n".join(lines).strip()
     asked = {
@@ -67,7 +70,14 @@ def raise_appeal(record: Record, student: Student, item: str, step: str, text: s
     if not 0 < len(text) <= LONGEST_APPEAL:
         raise NotAppealable(_("Say why the mark should change, in at most @n characters.", n=LONGEST_APPEAL))
     appeal = Appeal(
-        secrets.token_hex(4), student.id, release.sheet_number(student.id), item, step, time, text
+        secrets.token_hex(4),
+        student.id,
+        assessment.sheet,
+        item,
+        step,
+        time,
+        text,
+        receipt=assessment.result.receipt,
     )
     with record.transaction(student.id):
         earlier = [
@@ -89,13 +99,20 @@ def raise_appeal(record: Record, student: Student, item: str, step: str, text: s
 def reply_to(
     record: Record, student: Student, appeal_id: str, reply: str, score: Score | None, time: datetime
 ) -> Appeal:
-    """A score overrides the step's, with the reply as its reason. Both are recorded, or neither."""
+    """A score overrides the step's, with the reply as its reason. Both are recorded, or neither.
+
+    Sending one twice answers once.
+    """
 
     if not (reply := tidy_reason(reply, required=False)):
         raise InputError("a reply is needed")
     with record.transaction(student.id):
         appeal = _with_id(appeals_in(record, student.id), appeal_id)
         if appeal.answered:
+            if (appeal.reply, appeal.is_upheld) == (reply, score is not None) and _is_set(
+                record, appeal, score
+            ):
+                return appeal
             raise InputError(
                 f"the appeal {appeal.id} is answered already; an override can still change the mark"
             )
@@ -104,10 +121,7 @@ def reply_to(
                 raise InputError(
                     f"the appeal {appeal.id} is about a sheet that has been replaced; give no score"
                 )
-            if any(not each.item for each in record.overrides(student.id)):
-                raise InputError(
-                    "the total is overridden, so a step's mark would not count; remove that first"
-                )
+            _refuse_lowering_later_work(assess_student(record, student), appeal, score)
             set_override(
                 record, student, score, reply, item=appeal.item, step=appeal.step, sheet=appeal.sheet
             )
@@ -115,6 +129,39 @@ def reply_to(
         record.rows(schema.appeals, Appeal).save([appeal])
         record.log([record.event(Kind.APPEAL_ANSWERED, student.id, time, appeal=appeal.id, reply=reply)])
     return appeal
+
+
+def _is_set(record: Record, appeal: Appeal, score: Score | None) -> bool:
+    return score is None or any(
+        (each.item, each.step, each.sheet) == (appeal.item, appeal.step, appeal.sheet)
+        and each.score == read_points(score, each.out_of)
+        for each in record.overrides(appeal.student_id)
+    )
+
+
+def as_appealed(present: Assessment, appeal: Appeal) -> Assessment:
+    """Of the work that the appeal is about, which may no longer be the work that counts."""
+    if appeal.receipt and appeal.receipt == present.result.receipt:
+        return present
+    case = present.case
+    then = (
+        [replace(each, state=State.ACCEPTED) for each in case.submissions if each.receipt == appeal.receipt]
+        if appeal.receipt
+        else [each for each in case.submissions if not each.time or each.time <= appeal.raised]
+    )
+    release = replace(present.release.on_sheet(appeal.student_id, appeal.sheet), first_sheets={})
+    return assess(release, replace(case, submissions=then, sitting=None))
+
+
+def _refuse_lowering_later_work(present: Assessment, appeal: Appeal, score: Score) -> None:
+    if present.sheet != appeal.sheet or as_appealed(present, appeal).result.receipt == present.result.receipt:
+        return
+    for step in present.steps(appeal.item):
+        if step["name"] == appeal.step and read_points(score, step["max_score"]) < step["score"]:
+            raise InputError(
+                f"the student has since handed in other work, which earns {number_text(step['score'])} at"
+                " this step, so that mark would lower theirs; reply without a mark"
+            )
 
 
 def _with_id(appeals: list[Appeal], appeal_id: str) -> Appeal:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...support.errors import InputError
 from ...support.tables import Row, read_table
 from ...support.times import END_OF_DAY, is_day_first, read_local_time, read_time, written_time
-from ..people.lookup import People
+from ..people.lookup import People, id_and_name
 from ..people.roster import PEOPLE_COLUMNS, Student
 from ..releases.amendments import REASON_TITLES, each_row, tidy_reason
 from ..releases.publication import publication
@@ -17,6 +17,7 @@ from ..releases.redraws import give_fresh_sheets
 from ..releases.release import held_release
 from ..store.entries import Extension, now
 from ..store.events import Kind, sentence
+from ..submissions.student_access import MOST_ATTEMPTS, access_of
 
 MOST_DAYS = 366
 MOST_EXTRA_MINUTES = 24 * 60
@@ -24,6 +25,7 @@ COLUMNS = PEOPLE_COLUMNS | {
     "until": ("until", "new deadline", "deadline", "due", "due date"),
     "days": ("days", "extra days"),
     "extra_minutes": ("extra_minutes", "minutes"),
+    "extra_attempts": ("extra_attempts", "attempts"),
     "reason": REASON_TITLES,
 }
 
@@ -37,7 +39,7 @@ class Granted:
     extra_minutes: int
     reason: str
     text: str
-    notes: list[str] = field(default_factory=list)  # on fresh sheets
+    notes: list[str] = field(default_factory=list)  # on fresh sheets and attempts
     is_new: bool = True
 
 
@@ -48,7 +50,16 @@ def with_fresh_sheet(record: Record, student: Student, granted: Granted, time: d
         if record.sightings.first(student_id=student.id)
         else record
     )
-    return replace(granted, notes=give_fresh_sheets(present, [student], time, granted.is_new))
+    notes = give_fresh_sheets(present, [student], time, granted.is_new)
+    return replace(granted, notes=notes or _without_attempts(present, student, time))
+
+
+def _without_attempts(record: Record, student: Student, time: datetime) -> list[str]:
+    access = access_of(record, student.id, time)
+    if access.attempts_left or (access.deadline and access.deadline < time):
+        return []
+    more = access.allowance.extra_attempts + 1
+    return [f"{id_and_name(student)} has no attempts left. To give one, add --extra-attempts {more}."]
 
 
 def import_extensions(release: Path | str, table: Path | str) -> list[Granted]:
@@ -56,20 +67,16 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Granted]:
         people = People(students)
 
         def take(row: Row) -> list[Granted]:
-            days, minutes = _whole(row["days"]), _whole(row["extra_minutes"])
-            if not row["until"] and days is None and minutes is None:
+            terms = {name: _whole(row[name]) for name in ("days", "extra_minutes", "extra_attempts")}
+            if not row["until"] and all(each is None for each in terms.values()):
                 return []
             student = people.require_row(row)
             until = read_local_time(row["until"], END_OF_DAY, day_first, zone) if row["until"] else None
-            return [
-                grant_extension(
-                    record, student, until, days=days, extra_minutes=minutes, reason=row["reason"]
-                )
-            ]
+            return [grant_extension(record, student, until, reason=row["reason"], **terms)]
 
         path, zone = Path(table), record.release.assignment.zone
         rows = read_table(path, COLUMNS, ["id"], record.release.language.code_page)
-        if rows.positions.keys().isdisjoint(["until", "days", "extra_minutes"]):
+        if rows.positions.keys().isdisjoint(["until", "days", "extra_minutes", "extra_attempts"]):
             raise InputError("no column is headed until, days or extra_minutes", path, "header")
         day_first = is_day_first(row["until"] for row in rows.rows)
         with record.transaction():
@@ -91,25 +98,28 @@ def grant_extension(
     *,
     days: int | None = None,
     extra_minutes: int | None = None,
+    extra_attempts: int | None = None,
     reason: str = "",
 ) -> Granted:
     """What is not given stays as it was."""
-    if until is None and days is None and extra_minutes is None:
-        raise InputError("give a new deadline, a number of days or extra minutes")
+    if until is None and days is None and extra_minutes is None and extra_attempts is None:
+        raise InputError("give a new deadline, a number of days or extra minutes, or extra attempts")
+    if not 0 <= (extra_attempts or 0) <= MOST_ATTEMPTS:
+        raise InputError(f"extra attempts must be from 0 to {MOST_ATTEMPTS}")
     check_minutes(extra_minutes or 0)
     deadline = None if until is None and days is None else _new_deadline(record, until, days)
     with record.transaction(student.id):
         old = record.extensions(student.id).get(student.id, Extension(student.id))
         minutes = old.extra_minutes if extra_minutes is None else extra_minutes
-        new = Extension(
-            student.id, deadline or old.until, minutes, tidy_reason(reason, required=False) or old.reason
-        )
+        attempts = old.extra_attempts if extra_attempts is None else extra_attempts
+        reason = tidy_reason(reason, required=False) or old.reason
+        new = Extension(student.id, deadline or old.until, minutes, reason, attempts)
         assignment = record.release.assignment
         details = {
             "until": new.until and new.until.astimezone(assignment.zone).isoformat(),
             "zone": assignment.timezone,
         }
-        details |= {"minutes": new.extra_minutes, "reason": new.reason}
+        details |= {"minutes": new.extra_minutes, "attempts": new.extra_attempts, "reason": new.reason}
         if new != old:
             record.save_extensions([new])
             record.log([record.event(Kind.EXTENDED, student.id, **details)])

@@ -10,11 +10,12 @@ from ...support.phrases import number_text
 from ...support.tables import Row, header_key, read_table, tidy
 from ..people.roster import PEOPLE_COLUMNS, Student
 from ..releases.amendments import REASON_TITLES, amending, each_row, tidy_reason
-from ..releases.record import Record
+from ..releases.record import Record, class_record
 from ..releases.release import Release
 from ..store.entries import Override
 from ..store.events import Kind, part_name
-from .issue import assess_student
+from .assessment import Assessment, assess
+from .issue import assess_student, marked_cases
 
 COLUMNS = PEOPLE_COLUMNS | {
     "item": ("item", "exercise"),
@@ -108,6 +109,8 @@ def set_override(
     )
     with record.transaction(student.id):
         others = record.overrides(student.id)
+        if item and any(not each.item for each in others):
+            raise InputError("the total is overridden, so a part's mark would not count; remove that first")
         if step and any((each.item, each.step, each.sheet) == (item, "", sheet) for each in others):
             raise InputError(
                 f"all of '{item}' is overridden already, so a step's would not count; remove that first"
@@ -119,6 +122,19 @@ def set_override(
                 [record.event(Kind.OVERRIDDEN, student.id, item=item, step=step, reason=new.reason, **points)]
             )
     return new
+
+
+def without_effect(assessment: Assessment) -> list[Override]:
+    """Those under a wider override, on a dropped item or another sheet, or on work that has no mark."""
+    applied = {(each.item, each.step, each.sheet) for each in assessment.result.overrides}
+    counting = {("", "", 0)} & applied or applied
+    return [each for each in assessment.case.overrides if (each.item, each.step, each.sheet) not in counting]
+
+
+def overrides_without_effect(release: Path | str, student_ids: Iterable[str]) -> list[Override]:
+    with class_record(release) as (record, people):
+        cases = marked_cases(record, list(map(people.require, dict.fromkeys(student_ids))))
+        return [each for case in cases for each in without_effect(assess(record.release, case))]
 
 
 def _counting_sheet(record: Record, student: Student) -> int:

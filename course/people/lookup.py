@@ -23,7 +23,7 @@ def id_and_name(student: Student) -> str:
     return f"{student.id} ({student.name})" if student.name else student.id
 
 
-def _name_parts(name: str) -> list[str]:
+def name_parts(name: str) -> list[str]:
     """Without accents or punctuation, which an LMS drops from file names."""
     bare = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
     return re.findall(r"[^\W_]+", bare.casefold().replace("ł", "l"))
@@ -31,7 +31,7 @@ def _name_parts(name: str) -> list[str]:
 
 def _name_forms(student: Student) -> list[str]:
     """Run together, with the surname first or last."""
-    parts = _name_parts(student.name)
+    parts = name_parts(student.name)
     return ["".join(parts[at:] + parts[:at]) for at in range(min(len(parts), MOST_NAME_PARTS))]
 
 
@@ -74,7 +74,7 @@ class People:
         )
 
     def named(self, name: str) -> list[Student]:
-        return self._by_name.get("".join(_name_parts(name)), [])
+        return self._by_name.get("".join(name_parts(name)), [])
 
     def near_match(self, text: str) -> str:
         """A clause for a message, where a spreadsheet may have dropped leading zeros."""
@@ -98,9 +98,9 @@ class People:
 
     def _resembling(self, text: str) -> list[Student]:
         """By any parts of the name, as typed or nearly; else by an identifier, if only one is close."""
-        if not (typed := _name_parts(text)):
+        if not (typed := name_parts(text)):
             return []
-        names = [(each, _name_parts(each.name)) for each in self.students]
+        names = [(each, name_parts(each.name)) for each in self.students]
         if exact := self.named(text) or [each for each, parts in names if set(typed) <= set(parts)]:
             return exact
         if misspelt := [each for each, parts in names if all(_is_near(part, parts) for part in typed)]:

@@ -13,6 +13,7 @@ class Allowance:
     deadline: datetime | None
     minutes: int | None  # of a timed quiz
     is_extended: bool = False  # past the class's deadline
+    extra_attempts: int = 0
 
     def quiz_end(self, started: datetime | None) -> datetime | None:
         """When the minutes run out, or at the deadline if that is sooner."""
@@ -34,4 +35,5 @@ def allowance(
     deadline = max(filter(None, [standing, extension.until]), default=None)
     if deadline:  # in a timed quiz, the deadline would otherwise cut extra minutes off
         deadline = (deadline.astimezone(UTC) + timedelta(minutes=extra)).astimezone(assignment.zone or UTC)
-    return Allowance(deadline, minutes and minutes + extra, bool(deadline and (not due or deadline > due)))
+    is_extended = bool(deadline and (not due or deadline > due))
+    return Allowance(deadline, minutes and minutes + extra, is_extended, extension.extra_attempts)

@@ -31,9 +31,14 @@ def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -
                 " if that is meant, add --set-aside-work",
                 opened.folder,
             )
-        revised, items = _next_sheet(opened, who)
-        _give(record, revised, who, items, Kind.REDRAWN, record.overrides(who.id))
-        return revised.handout_folder(who)
+        return redraw_sheet(record, who)
+
+
+def redraw_sheet(record: Record, student: Student) -> Path:
+    """Their work and overrides stop counting. Call it with the release held."""
+    revised, items = _next_sheet(record.release, student)
+    _give(record, revised, student, items, Kind.REDRAWN, record.overrides(student.id))
+    return revised.handout_folder(student)
 
 
 def give_fresh_sheets(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import TypedDict
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, select
 
 from ..store.schema import sittings, submissions
 from .record import Record
@@ -47,9 +47,17 @@ def sitting_of(record: Record, student_id: str) -> Sitting:
 
 def started_sittings(record: Record) -> list[Sitting]:
     """Without their drafts."""
-    query = select(sittings.c.student_id, sittings.c.sheet, sittings.c.started, sittings.c.collected).where(
-        sittings.c.release == record.release.id, sittings.c.started.is_not(None)
-    )
+    return _without_drafts(record, sittings.c.started.is_not(None))
+
+
+def limiting_sittings(record: Record) -> list[Sitting]:
+    """Those with a clock or a free attempt, which bear on what the student may do. Without their drafts."""
+    return _without_drafts(record, sittings.c.started.is_not(None) | (sittings.c.free_attempts > 0))
+
+
+def _without_drafts(record: Record, wanted: ColumnElement[bool]) -> list[Sitting]:
+    columns = (sittings.c[name] for name in _NAMES if name not in ("draft", "saved"))
+    query = select(*columns).where(sittings.c.release == record.release.id, wanted)
     with record.database.transaction(write=False) as connection:
         found = [Sitting(**row) for row in connection.execute(query).mappings()]
     return [each for each in found if each.sheet == record.release.sheet_number(each.student_id)]

@@ -108,6 +108,7 @@ class Extension:
     until: datetime | None = None
     extra_minutes: int = 0  # in a timed quiz
     reason: str = ""
+    extra_attempts: int = 0
 
 
 @dataclass(frozen=True, slots=True)

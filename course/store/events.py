@@ -154,6 +154,8 @@ class _Details(dict[str, Any]):
             terms.append(f"{self['days']} more day{'s' * (self['days'] > 1)} for each homework")
         if self["share"]:
             terms.append(f"{100 * self['share']:.4g}% more time in a quiz")
+        if self["attempts"]:
+            terms.append(f"{self['attempts']} more attempt{'s' * (self['attempts'] > 1)}")
         if self["minutes"] or not terms:
             terms.append(f"{self['minutes'] or 0} more minutes in a quiz")
         return " and ".join(terms)

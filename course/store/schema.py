@@ -180,6 +180,7 @@ extensions = release_table(
     Column("until", Instant),
     Column("extra_minutes", Integer, nullable=False),
     Column("reason", Text, nullable=False),
+    Column("extra_attempts", Integer, nullable=False, server_default="0"),
 )
 overrides = release_table(
     "overrides",
@@ -220,4 +221,5 @@ appeals = release_table(
     Column("answered", Instant),
     Column("reply", Text, nullable=False),
     Column("is_upheld", Boolean, nullable=False),
+    Column("receipt", Text),
 )

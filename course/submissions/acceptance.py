@@ -40,9 +40,17 @@ def accept(
     if saved == (work is not None):
         raise InputError("give either a file or a receipt, or --saved")
     with amending(release) as (record, people):
-        who, zone = people.require(student), record.release.assignment.zone
         if work is None:
-            return accept_saved(record, who, time=time, reason=reason)
+            return accept_saved(record, people.require(student), time=time, reason=reason)
+        return accept_work(record, people.require(student), work, time=time, reason=reason)
+
+
+def accept_work(
+    record: Record, who: Student, work: Path | str, *, time: datetime | str | None = None, reason: str = ""
+) -> Submission:
+    """`work` is a receipt, or else the path of a file."""
+    with record.transaction(who.id):
+        zone = record.release.assignment.zone
         recorded = record.submissions(who.id)
         found = next(
             (each for each in [*recorded, *record.submissions(NOBODY)] if each.receipt == str(work)), None
@@ -145,7 +153,11 @@ def _sheet_answered(
 def withdraw(release: Path | str, student: str, receipt: str, reason: str) -> Submission:
     """Keeps a submission on record, but stops it and its copies from counting."""
     with amending(release) as (record, people):
-        who = people.require(student)
+        return withdraw_work(record, people.require(student), receipt, reason)
+
+
+def withdraw_work(record: Record, who: Student, receipt: str, reason: str) -> Submission:
+    with record.transaction(who.id):
         found = _with_receipt(record, who, receipt)
         reason = tidy_reason(reason, required=True)
         withdrawn = replace(

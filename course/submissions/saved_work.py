@@ -26,6 +26,11 @@ class SavedWork:
     text: str = field(repr=False)
     answers: Answers = field(repr=False)
 
+    @property
+    def digest(self) -> str:
+        """As its submission will have."""
+        return digest_of(self.text)
+
     def extent(self, release: Release) -> str:
         when = written_time(self.time.replace(second=0), release.assignment.zone)
         after = ", after a submission" if self.is_revision else ""

@@ -60,7 +60,8 @@ class Access:
 
     @property
     def attempts_left(self) -> int:
-        return max(0, (self.attempts or MOST_ATTEMPTS) + self.sitting.free_attempts - len(self.receipts))
+        extra = self.sitting.free_attempts + self.allowance.extra_attempts
+        return max(0, (self.attempts or MOST_ATTEMPTS) + extra - len(self.receipts))
 
     @property
     def is_late(self) -> bool:

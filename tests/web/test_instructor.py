@@ -74,6 +74,8 @@ def test_an_appeal_from_the_student_to_the_gradebook(visit, room):
     page = visit(room.app, room.link("instructor"))
     assert_accessible(page)
     page.get_by_label("Show").select_option("missing")
+    page.get_by_role("button", name="Find").click()
+    page.wait_for_url("**only=missing*")
     assert page.locator(".roll tbody th:visible").all_inner_texts() == ["00419 Synthetic Three"]
     page.get_by_role("link", name="Appeals").click()
     assert page.inner_text("blockquote") == "It is on <b>paper</b>."
@@ -126,8 +128,8 @@ def test_the_commands_see_what_is_done_in_the_view(database, room, run):
     assert [row["score"] for row in grades().values()] == marks(room) == ["4", "4", "1"]
     assert "2 March 2090, 11:00 EET: Illness" in run("history", room.folder, "00418")
 
-    post(room, "instructor/override?student=00419", part="/", remove="")
-    post(room, "instructor/extension?student=00418", remove="")
+    post(room, "instructor/override?student=00419", part="/", remove="", effect="1 None")
+    post(room, "instructor/extension?student=00418", remove="", effect="4 2")
     assert [each.score for each in api.current_results(room.folder).students] == [4, 2, None]
     for results, is_out in (("out", True), ("back", False)):
         post(room, "instructor/publish", results=results)
@@ -151,7 +153,8 @@ def test_the_report_and_gradebooks_are_those_of_the_commands(room, monkeypatch):
         "stepmark.integrations.moodle.worksheet.now", lambda: datetime(2027, 3, 1, tzinfo=UTC)
     )
     api.regrade(room.folder, "results", jobs=1)
-    assert get(room, "instructor/report") == Path("results/report.html").read_text(encoding="utf-8")
+    served = re.sub(r".*Back to the class.*\n", "", get(room, "instructor/report"))
+    assert served == Path("results/report.html").read_text(encoding="utf-8")
     worksheet = (
         "Identifier,Full name,ID number,Grade,Maximum Grade,Last modified (grade)\n"
         "Participant 7,Synthetic Two,00418,,100,-\n"
@@ -172,7 +175,7 @@ def test_a_missing_key_changes_no_mark(room):
     before = marks(room)
     (room.folder / "private/keys/00417.json").unlink()
     assert marks(room) == before
-    assert "run stepmark generate again" in get(room, "instructor/student?student=00417")
+    assert "00417.json: is missing" in get(room, "instructor/student?student=00417")
 
 
 def test_a_refused_form_changes_nothing_and_keeps_its_text(room):

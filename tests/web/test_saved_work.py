@@ -146,6 +146,8 @@ def test_work_saved_before_the_upgrade_has_a_time(database, room):
 def test_the_instructor_finds_and_accepts_it(room, visit):
     page = visit(room.app, room.link("instructor"))
     page.get_by_label("Show").select_option("saved")
+    page.get_by_role("button", name="Find").click()
+    page.wait_for_url("**only=saved*")
     assert "Steps filled in: 4 of 4" in page.locator(".roll tbody tr:visible").inner_text()
     page.get_by_role("link", name="00417").click()
     page.get_by_text("The saved answers").wait_for()

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -26,7 +26,10 @@ def class_analysis(release: "Release", digests: Iterable[tuple[str, str]]) -> An
     return analyse(digests, {item.name: item.pool for item in items}, worths)
 
 
-def report_page(results: "Results", analysis: Analysis) -> str:
+def report_page(
+    results: "Results", analysis: Analysis, *, back: str | None = None, reworded: Callable[[str], str] = str
+) -> str:
+    """On a server, `back` is the address of the Class page, and each note and cause is `reworded`."""
     release = results.release
     scores = [float(score) for student in results.students if (score := student.score) is not None]
     english = language_for("en")
@@ -42,6 +45,8 @@ def report_page(results: "Results", analysis: Analysis) -> str:
         item_maps=[figure for width in (WIDE, NARROW) if (figure := item_map(analysis.items, width))],
         names={student.id: student.name for student in results.students},
         odds=odds,
+        back=back,
+        reworded=reworded,
         when=partial(written_time, zone=release.assignment.zone),
     )
 

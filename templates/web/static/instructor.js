@@ -1,15 +1,18 @@
-// Narrows the table of students.
+// A form is sent once, and a reply that is being typed outlasts the sending of another.
 "use strict";
 {
-  const [filters, find, only, listed] = ["filters", "find", "only", "listed"].map((id) => document.getElementById(id));
-  const rows = [...document.querySelectorAll(".roll tbody tr")];
-  const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ").replaceAll("ł", "l");
-  filters.hidden = false;
-  filters.addEventListener("input", () => {
-    for (const row of rows) {
-      const isWanted = !only.value || row.dataset.is.split(" ").includes(only.value);
-      row.hidden = !isWanted || !bare(row.cells[0].textContent).includes(bare(find.value.trim()));
-    }
-    listed.textContent = `${rows.filter((row) => !row.hidden).length} / ${rows.length}`;
+  const sent = new Set();
+  addEventListener("submit", (event) => {
+    if (event.target.method !== "post") return;
+    if (sent.has(event.target)) event.preventDefault();
+    sent.add(event.target);
+    setTimeout(() => sent.delete(event.target), 5000); // the page is still here if the network failed
   });
+  addEventListener("pageshow", () => sent.clear());
+
+  for (const field of document.querySelectorAll("form[data-kept] :is(textarea, input:not([type=hidden]))")) {
+    const key = `${field.form.dataset.kept} ${field.name}`;
+    field.value ||= sessionStorage.getItem(key) ?? "";
+    field.addEventListener("input", () => sessionStorage.setItem(key, field.value));
+  }
 }

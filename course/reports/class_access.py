@@ -1,0 +1,47 @@
+"""How many of a class can hand in now, and how many see their marks, feedback and solutions."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..marks.cases import Case
+from ..releases.allowances import allowance
+from ..releases.publication import publication
+from ..releases.record import Record
+from ..releases.sittings import Sitting, limiting_sittings
+from ..submissions.student_access import Access
+
+
+@dataclass(frozen=True)
+class ClassAccess:
+    working: int
+    marks: int
+    feedback: int
+    solutions: int
+
+
+def class_access(record: Record, cases: Iterable[Case], time: datetime) -> ClassAccess:
+    """Asks the `Access` that the students' own pages ask, once for all who are placed alike."""
+    release, results, allowances = record.release, publication(record, time), record.allowances()
+    usual, sittings = (
+        allowance(release.assignment),
+        {each.student_id: each for each in limiting_sittings(record)},
+    )
+    accesses: dict[object, Access] = {}
+    alike: Counter[object] = Counter()
+    for case in cases:
+        id, sheet = case.student.id, release.sheet_number(case.student.id)
+        own, theirs = allowances.get(id, usual), [each for each in case.submissions if each.sheet == sheet]
+        place = id if id in sittings else (own, sheet in case.seen, *(each.source for each in theirs))
+        if place not in accesses:
+            sitting = sittings.get(id) or Sitting(id, sheet)
+            accesses[place] = Access(record, time, sitting, own, results, theirs, sheet in case.seen)
+        alike[place] += 1
+    counted = [(accesses[place], count) for place, count in alike.items()]
+    return ClassAccess(
+        sum(count for access, count in counted if access.barrier in (None, "not-started")),
+        sum(count for access, count in counted if access.shows_marks),
+        sum(count for access, count in counted if access.shows_feedback),
+        sum(count for access, count in counted if access.shows_solutions),
+    )

@@ -1,0 +1,6 @@
+"""The staff's pages. They change the record through the same functions as the commands do."""
+
+from . import appeals, class_page, exports, student_changes, student_page
+from .view import blueprint
+
+__all__ = ["appeals", "blueprint", "class_page", "exports", "student_changes", "student_page"]

@@ -1,0 +1,64 @@
+"""The Class page: who has handed in, who sees what, and publishing."""
+
+from collections.abc import Callable
+
+from flask import abort, g, redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from ...course.marks.assessment import Assessment
+from ...course.releases.publication import publication, set_published
+from ...course.releases.sittings import started_sittings
+from ...course.reports.class_access import class_access
+from ...course.reports.class_marks import class_results
+from ..access import audience
+from ..site import site
+from .appeals import visible_appeals
+from .listing import found, listing
+from .view import blueprint, staff_page, visible_students
+
+
+@blueprint.get("/")
+@audience("staff")
+def overview() -> str:
+    record, time, students = g.record, site().now(), list(visible_students().values())
+    results, rows = class_results(record, students)
+    assignment = record.release.assignment
+    sitting = {each.student_id for each in started_sittings(record) if not each.collected}
+    tests: dict[str, Callable[[Assessment], object]] = {
+        "in": lambda row: row.case.submissions and row.handed_in,
+        "missing": lambda row: row.result.status == "missing",
+        "idle": lambda row: (
+            row.result.status == "missing"
+            and not (row.result.saved or row.case.submissions or row.result.id in sitting)
+        ),
+        "saved": lambda row: row.result.saved,
+        "late": lambda row: row.result.late_by,
+        "error": lambda row: row.result.status == "error",
+    }
+    groups = {name: list(filter(test, rows)) for name, test in tests.items()}
+    wanted = found(students)
+    return staff_page(
+        "instructor",
+        listing=listing(
+            [each for each in groups.get(request.args.get("only", ""), rows) if each.result.id in wanted]
+        ),
+        query=request.args,
+        size=len(rows),
+        counts={name: len(group) for name, group in groups.items()},
+        mean=results.mean,
+        extensions=record.allowances(),
+        sitting=sitting,
+        waiting=[each.student_id for each in visible_appeals() if not each.answered],
+        publication=publication(record, time),
+        seeing=class_access(record, (each.case for each in rows), time),
+        open_until=assignment.expected_until(time, assignment.deadline),
+    )
+
+
+@blueprint.post("/publish")
+@audience("instructor")
+def publish() -> Response:
+    if request.form.get("results") not in ("out", "back"):
+        abort(400)
+    set_published(g.record, request.form["results"] == "out", site().now())
+    return redirect(url_for("instructor.overview"), 303)

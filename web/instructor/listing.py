@@ -1,0 +1,45 @@
+"""A long list, a page at a time, narrowed by the address's query."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+from urllib.parse import urlencode
+
+from flask import request
+
+from ...course.people.lookup import name_parts
+from ...course.people.roster import Student
+
+ROWS = 100
+
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Listing(Generic[Row]):
+    rows: Sequence[Row]
+    total: int
+    number: int
+    pages: int
+
+    def address(self, number: int) -> str:
+        query = {name: request.args[name] for name in ("find", "only") if name in request.args}
+        return "?" + urlencode(query | {"page": number})
+
+
+def listing(rows: Sequence[Row], size: int = ROWS) -> Listing[Row]:
+    pages = max(1, math.ceil(len(rows) / size))
+    number = min(max(1, request.args.get("page", 1, type=int)), pages)
+    return Listing(rows[(number - 1) * size : number * size], len(rows), number, pages)
+
+
+def found(students: Iterable[Student]) -> set[str]:
+    """The ids of those whose id or name holds every word that was searched for, whatever the accents."""
+    words = name_parts(request.args.get("find", "")[:200])
+
+    def fits(student: Student) -> bool:
+        text = " ".join(name_parts(f"{student.id} {student.name}"))
+        return all(word in text for word in words)
+
+    return {each.id for each in students if not words or fits(each)}

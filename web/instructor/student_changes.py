@@ -1,0 +1,117 @@
+"""What the staff change on a student's page. A form that is sent twice changes it once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+
+from flask import abort, g, redirect, request, url_for
+
+from ...course.marks import extensions, overrides
+from ...course.marks.issue import assess_student
+from ...course.people.roster import Student
+from ...course.releases.redraws import redraw_sheet
+from ...course.releases.release import held
+from ...course.store.entries import Submission
+from ...course.submissions.acceptance import accept_saved, accept_work, withdraw_work
+from ...support.errors import InputError
+from ...templates.text import _
+from ..access import audience
+from ..site import site
+from .confirmation import confirmed, require_confirmed
+from .student_page import student
+from .view import Reply, blueprint, local_time, named_student, whole_number
+
+
+def _on_student(change: Callable[[Student], None]) -> Callable[[], Reply]:
+    @wraps(change)
+    def view() -> Reply:
+        who = named_student()
+        try:
+            change(who)
+        except InputError as error:
+            return student(error), 422
+        return redirect(url_for("instructor.student", student=who.id), 303)
+
+    return view
+
+
+@blueprint.post("/saved")
+@audience("instructor")
+@_on_student
+def accept(who: Student) -> None:
+    shown = request.form.get("shown")
+    with g.record.transaction(who.id):
+        saved = assess_student(g.record, who).result.saved
+        if saved and shown == f"{saved.digest} {saved.time.timestamp()}":
+            accept_saved(g.record, who)
+        elif not any(shown and shown.startswith(each.digest) for each in g.record.submissions(who.id)[-1:]):
+            raise InputError("the saved work has changed since you opened this page; look at it again")
+
+
+def _submission(who: Student) -> Submission:
+    named = (each for each in g.record.submissions(who.id) if each.receipt == request.form["receipt"])
+    return next(named, None) or abort(404)
+
+
+@blueprint.post("/submission")
+@audience("instructor")
+@_on_student
+def choose(who: Student) -> None:
+    record, form = g.record, request.form
+    with held(record.release.folder), record.transaction(who.id):
+        work, reason = _submission(who), form.get("because", "")
+        if "withdraw" in form:
+            if not work.is_withdrawn:
+                with confirmed(who, _("Withdraw this submission?")):
+                    withdraw_work(record, who, work.receipt, reason)
+        elif form.get("time") or not any(
+            each.is_accepted and each.digest == work.digest for each in record.submissions(who.id)
+        ):
+            with confirmed(who, _("Count this submission, whatever else the student hands in?")):
+                accept_work(record, who, work.receipt, time=local_time("time"), reason=reason)
+
+
+@blueprint.post("/override")
+@audience("staff")
+@_on_student
+def override(who: Student) -> None:
+    record, form = g.record, request.form
+    item, _slash, step = form["part"].rpartition("/")
+    if "remove" not in form:
+        overrides.set_override(record, who, form["score"], form["reason"], item=item, step=step)
+        return
+    with record.transaction(who.id):
+        if any((each.item, each.step) == (item, step) for each in record.overrides(who.id)):
+            with confirmed(who, _("Remove the override?")):
+                overrides.take_back_override(record, who, item=item, step=step)
+
+
+@blueprint.post("/extension")
+@audience("instructor")
+@_on_student
+def extend(who: Student) -> None:
+    record, form = g.record, request.form
+    if "remove" in form:
+        with record.transaction(who.id):
+            if record.extensions(who.id):
+                with confirmed(who, _("Remove the extension?")):
+                    extensions.take_back_extension(record, who)
+        return
+    terms = {"extra_minutes": whole_number("minutes"), "extra_attempts": whole_number("attempts")}
+    with held(record.release.folder):
+        granted = extensions.grant_extension(
+            record, who, local_time("until"), days=None, reason=form.get("why", ""), **terms
+        )
+        extensions.with_fresh_sheet(record, who, granted, site().now())
+
+
+@blueprint.post("/redraw")
+@audience("instructor")
+@_on_student
+def redraw(who: Student) -> None:
+    with held(g.record.release.folder):
+        record = replace(g.record, release=g.record.read_release()[0])
+        if request.form["sheet"] == str(record.release.sheet_number(who.id)):
+            question = _("Draw a new sheet? All work and overrides on the present one will stop counting.")
+            require_confirmed(who, question, assess_student(record, who).result.score, None)
+            redraw_sheet(record, who)

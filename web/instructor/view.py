@@ -1,0 +1,51 @@
+"""What every page of the staff's needs: its address, its students and its layout."""
+
+from typing import Any
+
+from flask import Blueprint, abort, g, request
+from werkzeug.wrappers import Response
+
+from ...course.people.roster import Student
+from ...support.errors import InputError
+from ...templates.text import _
+from ..pages import page
+from .causes import cause_of, for_page
+
+blueprint = Blueprint("instructor", __name__, url_prefix="/r/<release>/instructor")
+
+Reply = Response | tuple[str, int]
+
+
+@blueprint.errorhandler(InputError)
+def _explain(error: InputError) -> tuple[str, int]:
+    """Unlike a student, the staff are told what is wrong with the release."""
+    message = _("That could not be done: @cause", cause=for_page(str(error)))
+    return page("refusal.html.jinja", message=message), 409
+
+
+def staff_page(name: str, error: InputError | None = None, /, **context: Any) -> str:
+    """With an error, the form comes back as it was filled in."""
+    shared = {"problem": error and cause_of(error), "form": request.form, "for_page": for_page}
+    return page(f"{name}.html.jinja", **shared | context)
+
+
+def visible_students() -> dict[str, Student]:
+    return g.served.students_of(g.holder)
+
+
+def named_student() -> Student:
+    """From the query, since a browser would rewrite an id such as `..` in a path."""
+    return visible_students().get(request.args.get("student", "")) or abort(404)
+
+
+def whole_number(field: str) -> int | None:
+    number = request.form.get(field, type=int)
+    if number is None and request.form.get(field):
+        raise InputError(f"{field} must be a whole number")
+    return number
+
+
+def local_time(field: str) -> str | None:
+    """The form asks for UTC where the assignment has no zone."""
+    text = request.form.get(field)
+    return text + ("" if g.served.release.assignment.zone else "+00:00") if text else None
