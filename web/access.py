@@ -16,7 +16,8 @@ from werkzeug.wrappers import Response
 from ..course.store.events import Actor, Role
 from ..templates.text import _
 from .guards import throttle
-from .logins import Login, holder_of, logins, sign_in, sign_out, signed_in, tag_of
+from .home import home_page
+from .logins import Login, holder_of, sign_in, sign_out, signed_in, tag_of
 from .pages import Refused, page
 from .site import Served, site
 
@@ -111,13 +112,7 @@ def home_of(served: Served, holder: Actor) -> str:
 @blueprint.get("/")
 @audience("anyone")
 def home() -> str:
-    return page(
-        "home.html.jinja",
-        assignments=[
-            (each.served.release.assignment.title, home_of(each.served, each.holder)) for each in logins()
-        ],
-        has_releases=bool(site().release_ids),
-    )
+    return home_page()
 
 
 @blueprint.get("/r/<release>/enter")

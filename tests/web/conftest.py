@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 from browsing import DESKTOP, Classroom, chromium, listening
 from databases import emptied, postgres_server
+from served_term import Term
 
 from stepmark import api
 from stepmark.course.store.home import URL_FILE
@@ -68,3 +69,17 @@ def visit(browser):
 
         yield visit
     assert not problems
+
+
+@pytest.fixture
+def term(course):
+    """Makes a served Term."""
+    made = []
+
+    def make(*others, **options):
+        made.append(Term(**options).serve(*others))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.site.close()

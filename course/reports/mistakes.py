@@ -1,0 +1,67 @@
+"""The named mistakes in marked work, so that they can be followed from one assignment to the next."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...grader.explanations import GENERIC_MISTAKES
+from ...support.errors import StepmarkError
+from ...templates.notations.notation import NO_SCOPE, Scope
+from ...templates.text import Code, Text
+from ..marks.assessment import Assessment
+from ..marks.step_marks import mistakes_of
+
+
+class Mistake(NamedTuple):
+    """Two exercises may give one name to different mistakes."""
+
+    name: str
+    exercise: str  # empty for one that can be made anywhere, such as a sign error
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    """A mistake in one item of one student's work, at however many of its steps."""
+
+    mistake: Mistake
+    assessment: Assessment
+    item: str
+    exercise: str
+
+    def description(self) -> tuple[Text | Code | str, Scope]:
+        """As the student was told it, with the scope that typesets it."""
+        if not self.mistake.exercise:
+            return GENERIC_MISTAKES[self.mistake.name], NO_SCOPE
+        release, student = self.assessment.release, self.assessment.case.student
+        try:
+            stored = next(each for each in release.stored_key(student) if each["item"] == self.item)
+            key = release.item(student, stored).key
+            return key.work.mistakes[self.mistake.name].description, key.scope
+        except (StepmarkError, KeyError):  # the exercise has changed since
+            return Code(self.mistake.name), NO_SCOPE
+
+
+def occurrences_in(assessment: Assessment) -> Iterator[Occurrence]:
+    """In the work that counts. One is left out where an override has given its full marks back."""
+    if not assessment.marking:
+        return
+    forgiven = {(each.item, each.step) for each in assessment.result.overrides if each.score == each.out_of}
+    found = {
+        (item, exercise, name): None
+        for item, exercise, step, name in mistakes_of(assessment.marking)
+        if assessment.release.is_marked(item) and forgiven.isdisjoint([("", ""), (item, ""), (item, step)])
+    }
+    for item, exercise, name in found:
+        yield Occurrence(
+            Mistake(name, "" if name in GENERIC_MISTAKES else exercise), assessment, item, exercise
+        )
+
+
+def repeated_mistakes(assessments: Iterable[Assessment]) -> list[list[Occurrence]]:
+    """Those that one student made in two items or more, the commonest first."""
+    by_mistake = defaultdict(list)
+    for assessment in assessments:
+        for each in occurrences_in(assessment):
+            by_mistake[each.mistake].append(each)
+    return sorted((each for each in by_mistake.values() if len(each) > 1), key=len, reverse=True)

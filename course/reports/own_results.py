@@ -1,0 +1,79 @@
+"""What a student may see of their term at a glance. Looking at it changes nothing, and ends no sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ...engine.arithmetic import Fraction
+from ...support.errors import InputError
+from ..course_file import CourseFile, Listed
+from ..marks.assessment import Assessment
+from ..marks.issue import assess_student
+from ..people.lookup import People
+from ..people.roster import Student
+from ..releases.record import Record
+from ..releases.sittings import unfinished_sittings
+from ..submissions.saved_work import saved_work
+from ..submissions.student_access import Access, access_of, is_uncollected
+from .final_grades import NoMark, Scheme, Share
+
+
+@dataclass(frozen=True)
+class OwnResult:
+    access: Access
+    has_saved_work: bool = False  # that has not been handed in
+    marked: Assessment | None = None  # if its mark may be shown
+    explained: Assessment | None = None  # if its mistakes may be
+
+    @property
+    def is_unopened(self) -> bool:
+        """Results are out, and opening them would end the sheet."""
+        return self.access.results_end_the_sheet and not self.access.has_seen
+
+
+def own_result(record: Record, student: Student, time: datetime) -> OwnResult:
+    """Results that would end the sheet are left out until the student has opened them."""
+    access = access_of(record, student.id, time)
+    sitting = unfinished_sittings(record, student.id).get(student.id)
+    try:
+        has_saved = bool(saved_work(record.release, student, sitting, access.submissions))
+    except InputError:  # one lost key must not hide the whole term
+        has_saved = True
+    if not (access.shows_marks or access.shows_feedback) or is_uncollected(access.sitting, access.ends, time):
+        return OwnResult(access, has_saved)
+    assessment = assess_student(record, student)
+    access = access_of(record, student.id, time)  # so that it knows of all the work that was assessed
+    is_free = not OwnResult(access).is_unopened
+    shows_mark = access.shows_marks and (is_free or record.release.assignment.show.marks == "submission")
+    return OwnResult(
+        access,
+        has_saved,
+        assessment if shows_mark else None,
+        assessment if access.shows_feedback and is_free else None,
+    )
+
+
+def standing(course: CourseFile, student: Student, results: Sequence[OwnResult]) -> Fraction | None:
+    """Their share of the marks that they are shown, by the course's weights.
+
+    Marks from outside are left out, since nothing says when students may see those.
+    """
+    by_folder = {each.access.record.release.folder.resolve(): each for each in results}
+    shares = [
+        _share(course, listed, student, by_folder.get((course.folder / listed.path).resolve()))
+        for listed in course.release
+    ]
+    return Scheme(course).final_grade([*shares, *[NoMark.AWAITED] * len(course.outside)]).share
+
+
+def _share(course: CourseFile, listed: Listed, student: Student, own: OwnResult | None) -> Share:
+    if any(map(People([student]).find, listed.excused)):
+        return NoMark.EXCUSED
+    if not (own and own.marked):
+        return NoMark.AWAITED
+    result, record = own.marked.result, own.access.record
+    if result.score is not None:
+        return result.score / record.release.max_score
+    if result.status == "error" or not (record.has_submissions() or record.overrides()):
+        return NoMark.AWAITED  # the class's files or papers have yet to be graded
+    return Fraction(0) if (listed.missing or course.missing) == "zero" else NoMark.ABSENT

@@ -1,0 +1,71 @@
+"""Home: a student's assignments, standing and repeated mistakes, or the staff's way into each assignment."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from itertools import groupby
+
+from flask import g
+
+from ..course.assignments.assignment import Assignment
+from ..course.course_file import CourseFile, read_course_file
+from ..course.reports.mistakes import Occurrence, repeated_mistakes
+from ..course.reports.own_results import OwnResult, own_result, standing
+from ..engine.arithmetic import Fraction
+from ..support.errors import InputError
+from ..support.times import written_time
+from .course_files import course_file_of
+from .logins import Login, logins
+from .pages import language, page
+from .site import Served, site
+from .variants import offered
+
+MISTAKES_SHOWN = 5
+
+
+@dataclass
+class _Course:
+    title: str | None
+    logins: list[Login]
+    results: list[OwnResult] = field(default_factory=list)  # of a student
+    standing: Fraction | None = None
+    mistakes: list[list[Occurrence]] = field(default_factory=list)
+
+
+def _file_of(served: Served) -> CourseFile | None:
+    """While the file is half edited, the assignments are listed without it."""
+    path = course_file_of(site(), served.record.course)
+    with suppress(InputError):
+        return path and read_course_file(path)
+
+
+def _course(logins: list[Login]) -> _Course:
+    file, student = _file_of(logins[0].served), logins[0].student
+    course = _Course(file.title if file and "title" in file.model_fields_set else None, logins)
+    if student:
+        course.results = [own_result(each.served.record, student, site().now()) for each in logins]
+        explained = (each.explained for each in course.results if each.explained)
+        course.mistakes = repeated_mistakes(explained)[:MISTAKES_SHOWN]
+        with suppress(InputError):  # a term may begin before its file says how grades are made
+            course.standing = file and standing(file, student, course.results)
+    return course
+
+
+def home_page() -> str:
+    by_course = groupby(logins(), lambda each: (each.served.record.course.id, each.holder))
+    courses = [_course(list(theirs)) for _course_id, theirs in by_course]
+    if courses:
+        g.language = courses[0].logins[-1].served.release.language
+    code = language().code
+
+    def when(time: datetime, assignment: Assignment) -> str:
+        return written_time(time, assignment.zone, code)
+
+    return page(
+        "home.html.jinja",
+        courses=courses,
+        has_releases=bool(site().release_ids),
+        when=when,
+        offered=cache(offered),
+    )
