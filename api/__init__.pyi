@@ -1,3 +1,5 @@
+from ..course.backups.backup import backup as backup
+from ..course.backups.restore import restore as restore
 from ..course.demo.short_term import demo as demo
 from ..course.demo.starter_files import init as init
 from ..course.demo.synthetic_answers import simulate as simulate

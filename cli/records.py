@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .shared import counted, course_argument, say
+from .shared import PATH, counted, course_argument, say
 
 if TYPE_CHECKING:
     from ..course.reports.history import History
@@ -88,6 +88,51 @@ def _print_events(events: list["Event"], zone: tzinfo | None) -> None:
         )
 
 
+@click.command()
+@course_argument
+@click.option("--out", type=PATH, required=True, metavar="F.zip")
+def backup(release: Path, out: Path) -> None:
+    """Put the record, the sheets, the keys and your own files in one file."""
+    from ..course.backups.backup import backup
+
+    made = backup(release, out)
+    size = f"{counted(made.releases, 'release')}, {max(0.1, out.stat().st_size / 1e6):,.1f} MB"
+    say(f"Backed up {made.source} to {out} ({size}), and checked it.")
+    for note in made.notes:
+        say(f"  {note}")
+    click.echo("It holds the keys and the students' work: keep it private, and on another disk.")
+
+
+@click.command()
+@click.argument("file", type=PATH, metavar="F.zip")
+@click.argument("release", type=PATH, required=False, metavar="[RELEASE|COURSE.toml]")
+@click.option("--out", type=PATH, metavar="DIR", help="A new folder, in place of RELEASE or COURSE.toml.")
+@click.option(
+    "--database", metavar="URL|sqlite", help="Where the record is, if the folder that said so is gone."
+)
+def restore(file: Path, release: Path | None, out: Path | None, database: str | None) -> None:
+    """Bring a backup back, in place or as a new folder.
+
+    In place, marks and settings go back to the backup. Work that students handed in since is kept.
+    """
+    from ..course.backups.restore import restore
+    from ..support.times import written_time
+
+    done = restore(file, release, out=out, database=database)
+    when = f" of {written_time(done.made, None)}" if done.made else ""
+    say(f"Restored {done.source} from the backup{when}.")
+    if done.kept:
+        click.echo(f"Kept {counted(done.kept, 'submission')} that arrived after it.")
+    if done.undone:
+        click.echo(f"Took back {counted(len(done.undone), 'later change')}:")
+    for source, event in done.undone:
+        say(f"  {source}  {event.student_id or 'class'}  {event.text}")
+    for note in done.notes:
+        say(note)
+    if done.replaced:
+        say(f"What it replaced is kept in {' and '.join(map(str, done.replaced))}.")
+
+
 @click.command("move-record")
 @course_argument
 @click.argument("url")
@@ -98,4 +143,4 @@ def move_record(release: Path, url: str) -> None:
     click.echo(f"The record is now in {record_move.move_record(release, url)}.")
 
 
-COMMANDS = [history, move_record]
+COMMANDS = [history, backup, restore, move_record]

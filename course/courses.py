@@ -18,7 +18,7 @@ from .people.staff import save_staff
 from .releases.record import Record, open_record
 from .releases.release import MANIFEST, PRIVATE, Release, held, in_turn, read_manifest
 from .store.course_record import CourseRecord
-from .store.home import URL_FILE, Home, read_home
+from .store.home import URL_FILE, Home, read_home, start_private_folder
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,9 @@ class Course:
     def require_whole(self, command: str) -> None:
         """For a change that concerns the whole term."""
         if not self.file and (home := self.record.home).course_id:
-            file = home.folder.parent / home.course_file
-            raise InputError(f"belongs to a course; run stepmark {command} {file}", self.folders[0])
+            raise InputError(
+                f"belongs to a course; run stepmark {command} {home.course_path}", self.folders[0]
+            )
 
 
 def is_course_file(path: Path) -> bool:
@@ -153,7 +154,7 @@ def _open(file: CourseFile, joining: list[Release]) -> CourseRecord:
             raise home.lost()
         return record
     home = Home(folder, f"c{secrets.token_hex(5)}", file.path.name)
-    save(folder / ".gitignore", [b"*\n"])
+    start_private_folder(folder)
     # Several servers may be sharing the releases' PostgreSQL, so the course stays there.
     if url := next(filter(Path.exists, (each.folder / PRIVATE / URL_FILE for each in joining)), None):
         save(folder / URL_FILE, [url.read_bytes()], private=True)

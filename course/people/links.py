@@ -115,6 +115,24 @@ class Links:
             return self.course.event(kind, holder.id, **details)
         return self.course.event(kind, person=f"for {holder.id or 'the instructor'}", **details)
 
+    def take_newer(self, other: "Links") -> None:
+        """From another copy of the record, the links of those whose links last changed there."""
+        holders = self.holders() | other.holders()
+        ours, theirs = self._last_changes(holders), other._last_changes(holders)
+        newer = {each for each, time in theirs.items() if each not in ours or time > ours[each]}
+        self._remove(newer)
+        self.rows.add(each for each in other.rows.read() if each.holder in newer)
+
+    def _last_changes(self, holders: Iterable[Actor]) -> dict[Actor, datetime]:
+        def subject(event: Event) -> tuple[str, str]:
+            return event.student_id, event.details.get("person", "")
+
+        named = {subject(self.event(Kind.LINK_REVOKED, each)): each for each in holders}
+        revoked = self.course.events.read(kind=Kind.LINK_REVOKED)
+        changes = [(named[subject(each)], each.time) for each in revoked if subject(each) in named]
+        changes += [(each.holder, each.made) for each in self.rows.read()]
+        return dict(sorted(changes, key=lambda change: change[1]))
+
     def with_token(self, token: str) -> Link | None:
         return self.rows.first(digest=_digest(token))
 

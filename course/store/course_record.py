@@ -106,10 +106,16 @@ class CourseRecord:
             )
 
     @contextmanager
+    def alone(self) -> Iterator[Connection]:
+        """A transaction during which nothing else is written here."""
+        with self.database.transaction() as connection:
+            connection.execute(select(schema.courses).where(_COURSE).with_for_update(), {"id": self.id})
+            yield connection
+
+    @contextmanager
     def moving_out(self) -> Iterator[None]:
         """Nothing else is written here meanwhile, or afterwards."""
         courses = schema.courses
-        with self.database.transaction() as connection:
-            connection.execute(select(courses).where(_COURSE).with_for_update(), {"id": self.id})
+        with self.alone() as connection:
             yield
             connection.execute(update(courses).where(_COURSE).values(has_moved=True), {"id": self.id})

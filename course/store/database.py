@@ -4,11 +4,12 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Table, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from ...support.errors import InputError, StepmarkError
 from .copies import copy_database
@@ -52,6 +53,7 @@ class Database:
             url = URL.create("sqlite", database=str(place.absolute()))
             self.engine = create_engine(url, connect_args={"timeout": LONGEST_WAIT}, hide_parameters=True)
             event.listen(self.engine, "connect", _prepare_sqlite)
+            _follow_file(self.engine, place.absolute())
         else:
             self.name = place.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
             try:
@@ -94,6 +96,14 @@ class Database:
         except exc.DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise RecordUnavailable(f"the record cannot be used: {cause}", self.name) from error
+
+    @contextmanager
+    def one_moment(self) -> Iterator[None]:
+        """All reads in it see the same state, and hold up no writer."""
+        with self.transaction(write=False) as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield
 
     def _lock(self, connection: Connection, lock: str | None) -> None:
         if lock and not self.is_sqlite:  # SQLite has one writer at a time anyway
@@ -160,6 +170,47 @@ def _revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table(VERSION_TABLE):
         return None
     return connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+
+
+def is_whole_record(file: Path) -> bool:
+    """False if it is missing, damaged or no record. Any other obstacle is an error."""
+    if not file.is_file():
+        return False
+    try:
+        with closing(sqlite3.connect(file, timeout=LONGEST_WAIT)) as connection:
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            return VERSION_TABLE in tables and connection.execute("PRAGMA integrity_check").fetchone() == (
+                "ok",
+            )
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return False
+        raise RecordUnavailable(f"the record cannot be used: {error}", file) from error
+
+
+def _follow_file(engine: Engine, file: Path) -> None:
+    """A connection to a file that has been deleted or replaced would write where nobody reads."""
+    was_opened = False
+
+    def identity() -> int | None:
+        with suppress(FileNotFoundError):
+            return file.stat().st_ino
+        return None
+
+    @event.listens_for(engine, "do_connect")
+    def refuse_to_start_again(*_arguments: object) -> None:
+        if was_opened and identity() is None:
+            raise RecordUnavailable("the record is gone; restore it from a backup", file)
+
+    @event.listens_for(engine, "connect")
+    def remember(_connection: object, entry: ConnectionPoolEntry) -> None:
+        nonlocal was_opened
+        was_opened, entry.info["file"] = True, identity()
+
+    @event.listens_for(engine, "checkout")
+    def check(_connection: object, entry: ConnectionPoolEntry, _proxy: object) -> None:
+        if entry.info["file"] != identity():
+            raise exc.DisconnectionError
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

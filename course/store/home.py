@@ -10,6 +10,8 @@ from ...support.files import path_from, save
 from ...support.text_files import read_json, read_text
 
 if TYPE_CHECKING:
+    from sqlalchemy import URL
+
     from .database import Database
 
 HOME_FILE = "home.json"
@@ -25,18 +27,26 @@ class Home:
     course_file: str = ""  # its name, for messages
 
     def open(self, *, create: bool = False) -> "Database":
-        from .database import Database, postgres_url
+        from .database import Database
 
-        if (self.folder / URL_FILE).exists():
-            try:
-                place = postgres_url(read_text(self.folder / URL_FILE))
-            except InputError as error:
-                raise error.within(self.folder / URL_FILE) from None
-        elif create or (self.folder / SQLITE_FILE).exists():
-            place = self.folder / SQLITE_FILE
-        else:
+        if not (create or self.has_record):
             raise self.lost()
-        return Database(place, backups=self.folder / BACKUPS)
+        return Database(self.place(), backups=self.folder / BACKUPS)
+
+    def place(self) -> "Path | URL":
+        from .database import postgres_url
+
+        if not (self.folder / URL_FILE).exists():
+            return self.folder / SQLITE_FILE
+        try:
+            return postgres_url(read_text(self.folder / URL_FILE))
+        except InputError as error:
+            raise error.within(self.folder / URL_FILE) from None
+
+    @property
+    def course_path(self) -> Path:
+        """Of the course file, or of the release on its own."""
+        return self.folder.parent / self.course_file
 
     @property
     def has_record(self) -> bool:
@@ -51,10 +61,12 @@ class Home:
                 self.folder,
             )
         place = self.folder / (URL_FILE if (self.folder / URL_FILE).exists() else SQLITE_FILE)
-        kept = max((self.folder / BACKUPS).glob("*"), key=lambda path: path.stat().st_mtime, default=None)
+        copies = (self.folder / BACKUPS).glob("*.sqlite")
+        kept = max(copies, key=lambda path: path.stat().st_mtime, default=None)
         return InputError(
-            "the record of submissions and marks is missing. Put it back from your backup, with stepmark"
-            " restore or by copying the file" + (f". Stepmark's own last backup is {kept}" if kept else ""),
+            "the record of submissions and marks is missing. Put the file back, or run"
+            f" stepmark restore BACKUP.zip {self.course_path}"
+            + (f". If you have no backup, give it Stepmark's own last copy, {kept}" if kept else ""),
             place,
         )
 
@@ -66,6 +78,12 @@ class Home:
             "file": self.course_file,
         }
         save(private / HOME_FILE, [json.dumps({"version": 1} | stored).encode() + b"\n"])
+
+
+def start_private_folder(folder: Path) -> None:
+    """A course's, which is closed to others and ignored by git."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    save(folder / ".gitignore", [b"*\n"])
 
 
 def read_home(private: Path) -> Home | None:

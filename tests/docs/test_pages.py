@@ -53,6 +53,12 @@ def grade_work(release="release"):
     api.grade(release, "submissions", "results")
 
 
+def start_a_course():
+    grade_work()
+    put(".", {"course.toml": 'roster = "roster.csv"\n[[release]]\npath = "release"\n'})
+    api.generate("course.toml")
+
+
 def receipt():
     return {"b8d9675d2dfc": api.history("release", "00417").submissions[0].receipt}
 
@@ -124,7 +130,7 @@ def offstage(stack):
             "stepmark accept": correct_a_file,
         },
         "record.md": {
-            "": grade_work,
+            "": start_a_course,
             "stepmark history": receipt,
             "stepmark move-record": partial(start_postgres, stack),
         },

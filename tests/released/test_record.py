@@ -130,3 +130,11 @@ def test_a_student_joins_and_is_graded(run, release):
     graded = totals("results/grades.csv")
     assert graded.pop("00424") == {"late": "10", "unused": "2"}[release]
     assert graded == (expected_totals(release) if release == "late" else dict.fromkeys(STUDENTS, ""))
+
+
+def test_the_copy_from_before_the_upgrade_can_be_restored(run):
+    api.override("everything", "00417", 1, "A slip of the hand")
+    api.regrade("everything", "results", key="old", jobs=1)
+    [copy] = Path("everything/private/backups").glob("before-upgrade-*.sqlite")
+    assert "A slip of the hand" in run("restore", copy, "everything")
+    assert marks(run, "everything") == expected_totals("everything")
