@@ -20,7 +20,7 @@ from .marks.extensions import (
 )
 from .people.roster import Student
 from .releases.amendments import tidy_reason
-from .releases.redraws import give_fresh_sheets
+from .releases.redraws import give_fresh_sheet
 from .store.entries import Arrangement, now
 from .store.events import Kind, sentence
 
@@ -64,7 +64,7 @@ def extend(
             extra_attempts=extra_attempts,
             reason=reason,
         )
-        return with_fresh_sheet(record, who, granted, now())
+        return with_fresh_sheet(record, who, granted)
 
 
 def remove_extension(release: Path | str, student: str) -> None:
@@ -107,6 +107,9 @@ def _arrange(
         "reason": tidy_reason(reason, required=False) or None,
     }
     record = course.record
+    before = [
+        (each, each.allowance(student.id)) for each, people in course.records() if people.find(student.id)
+    ]
     with record.transaction():
         old = record.arrangements.first(student_id=student.id) or Arrangement(student.id)
         new = replace(old, **{name: value for name, value in given.items() if value is not None})
@@ -115,9 +118,9 @@ def _arrange(
             record.log([record.event(Kind.ARRANGEMENT_SET, student.id, **_details(new))])
     notes = [
         note
-        for each, people in course.records()
-        if people.find(student.id)
-        for note in give_fresh_sheets(each, [student], now(), is_new=new != old)
+        for each, allowance in before
+        if each.allowance(student.id).exceeds(allowance)
+        for note in give_fresh_sheet(each, student, now())
     ]
     return Granted(
         student.id, None, new.extra_minutes, new.reason, sentence(Kind.ARRANGEMENT_SET, _details(new)), notes

@@ -12,7 +12,7 @@ DUE = datetime(2040, 3, 1, 12, tzinfo=UTC)
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 ANN, BOB, CAT, DAN = "00417", "00418", "00419", "00420"
 
-# Four steps of equal worth, of which only the last follows from another.
+# Four steps of equal worth, of which only the last follows from another. One mistake spans the first two.
 SUMS = """from stepmark.exercises import exercise, numbers
 
 
@@ -23,10 +23,10 @@ def draw(draw):
 @exercise("sums", "Sums", topic="memory", draw=draw)
 def sums(work, x=numbers(), y=numbers()):
     work.say("Let $x = @x$ and $y = @y$.")
-    work.whole("a", "Three times", "a = 3x", 3 * x)
-    work.whole("b", "Seven times", "b = 7y", 7 * y)
-    added = work.mistake("added", "You added x; it is subtracted.")
-    c = work.whole("c", "The difference", "c = y - x", y + x if added else y - x)
+    slip = 1 if work.mistake("one-more", "You multiplied by one more than was asked.") else 0
+    work.whole("a", "Three times", "a = 3x", (3 + slip) * x)
+    work.whole("b", "Seven times", "b = 7y", (7 + slip) * y)
+    c = work.whole("c", "The difference", "c = y - x", y - x)
     work.whole("d", "Nine times that", "d = 9c", 9 * c)
 """
 ITEM = '[[exercise]]\nid = "sums"\npoints = 10\n'
@@ -75,15 +75,21 @@ def answers(release, student, right=4):
     return dict(fields[:right])
 
 
+def mistaken(release, student):
+    """Every step filled in, with the named mistake."""
+    key = answers(release, student)
+    return key | {"sums/a": str(int(key["sums/a"]) // 3 * 4), "sums/b": str(int(key["sums/b"]) // 7 * 8)}
+
+
 def answer_file(student, texts):
     lines = (f"[{field.replace('/', ']' + chr(10))} = {text}\n" for field, text in texts.items())
     return f"student = {student}\n" + "".join(lines)
 
 
-def grade_file(release, student, texts, time=None, **options):
+def grade_file(release, student, texts, time=None, heading=None, **options):
     """Each file comes in a folder of its own, as a new download would."""
     folder = f"in/{len(list(Path().glob('in/*')))}"
-    write(f"{folder}/{student}.txt", answer_file(student, texts))
+    write(f"{folder}/{student}.txt", answer_file(heading or student, texts))
     times = time and write("times.csv", f"student_id,time\n{student},{written(time)}\n")
     return api.grade(release, folder, f"{release}-results", times=times, jobs=1, **options)
 

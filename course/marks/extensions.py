@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from ...support.errors import InputError
 from ...support.tables import Row, read_table
@@ -13,7 +14,7 @@ from ..people.roster import PEOPLE_COLUMNS, Student
 from ..releases.amendments import REASON_TITLES, each_row, tidy_reason
 from ..releases.publication import publication
 from ..releases.record import Record, open_record
-from ..releases.redraws import give_fresh_sheets
+from ..releases.redraws import give_fresh_sheet
 from ..releases.release import held_release
 from ..store.entries import Extension, now
 from ..store.events import Kind, sentence
@@ -40,18 +41,20 @@ class Granted:
     reason: str
     text: str
     notes: list[str] = field(default_factory=list)  # on fresh sheets and attempts
-    is_new: bool = True
 
 
-def with_fresh_sheet(record: Record, student: Student, granted: Granted, time: datetime) -> Granted:
-    """Call it once the extension is on record, with the release held."""
-    present = (
-        replace(record, release=record.read_release()[0])
-        if record.sightings.first(student_id=student.id)
-        else record
-    )
-    notes = give_fresh_sheets(present, [student], time, granted.is_new)
-    return replace(granted, notes=notes or _without_attempts(present, student, time))
+def with_fresh_sheet(record: Record, student: Student, granted: Granted) -> Granted:
+    """Call it once the extension is on record, with the release held.
+
+    It goes by the record, so that a run which was cut short can be repeated.
+    """
+    notes = []
+    if record.sightings.first(student_id=student.id):
+        record = replace(record, release=record.read_release()[0])
+        grants = (each for each in record.events(student.id) if each.kind is Kind.EXTENDED)
+        if time := max((each.time for each in grants if each.details.get("is_more")), default=None):
+            notes = give_fresh_sheet(record, student, time)
+    return replace(granted, notes=notes or _without_attempts(record, student, now()))
 
 
 def _without_attempts(record: Record, student: Student, time: datetime) -> list[str]:
@@ -81,7 +84,7 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Granted]:
         day_first = is_day_first(row["until"] for row in rows.rows)
         with record.transaction():
             granted = each_row(path, rows, take, lambda each: each.student_id)
-        return [with_fresh_sheet(record, people.require(each.student_id), each, now()) for each in granted]
+        return [with_fresh_sheet(record, people.require(each.student_id), each) for each in granted]
 
 
 def take_back_extension(record: Record, student: Student) -> None:
@@ -115,17 +118,17 @@ def grant_extension(
         reason = tidy_reason(reason, required=False) or old.reason
         new = Extension(student.id, deadline or old.until, minutes, reason, attempts)
         assignment = record.release.assignment
-        details = {
+        details: dict[str, Any] = {
             "until": new.until and new.until.astimezone(assignment.zone).isoformat(),
             "zone": assignment.timezone,
         }
         details |= {"minutes": new.extra_minutes, "attempts": new.extra_attempts, "reason": new.reason}
         if new != old:
+            before = record.allowance(student.id)
             record.save_extensions([new])
+            details["is_more"] = record.allowance(student.id).exceeds(before)
             record.log([record.event(Kind.EXTENDED, student.id, **details)])
-    return Granted(
-        student.id, new.until, new.extra_minutes, new.reason, sentence(Kind.EXTENDED, details), [], new != old
-    )
+    return Granted(student.id, new.until, new.extra_minutes, new.reason, sentence(Kind.EXTENDED, details))
 
 
 def check_minutes(minutes: int) -> int:

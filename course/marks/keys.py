@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -14,7 +15,7 @@ from ...support.errors import InputError, StepmarkError, unknown
 from ...support.phrases import listed
 from ...templates.text import _
 from ..people.roster import Student
-from ..releases.issued_items import IssuedItem, issued_item, new_item
+from ..releases.issued_items import IssuedItem, issued_item, key_change, new_item
 from ..releases.release import Release
 
 KeyChoice = Literal["old", "new", "better"]
@@ -111,6 +112,16 @@ def read_choices(given: str | Mapping[str, str] | None, release: Release) -> dic
         if choice not in get_args(KeyChoice):
             raise InputError(unknown("choice", choice, get_args(KeyChoice)), place="--key")
     return choices
+
+
+def first_with_changed_key(release: Release, students: Iterable[Student], name: str) -> Student | None:
+    for student in students:
+        with suppress(InputError):  # a lost key stops nobody else
+            if any(
+                each["item"] == name and key_change(release, each) for each in release.stored_key(student)
+            ):
+                return student
+    return None
 
 
 def witness(release: Release, student: Student, name: str) -> str:

@@ -12,8 +12,17 @@ from ..store.entries import Arrangement, Extension
 class Allowance:
     deadline: datetime | None
     minutes: int | None  # of a timed quiz
-    is_extended: bool = False  # past the class's deadline
+    own_deadline: datetime | None = None  # of time granted to them, which results that are out do not end
     extra_attempts: int = 0
+
+    def exceeds(self, other: "Allowance") -> bool:
+        ours, theirs = self.own_deadline, other.own_deadline
+        is_later = bool(ours and (not theirs or ours > theirs))
+        return (
+            is_later
+            or (self.minutes or 0) > (other.minutes or 0)
+            or self.extra_attempts > other.extra_attempts
+        )
 
     def quiz_end(self, started: datetime | None) -> datetime | None:
         """When the minutes run out, or at the deadline if that is sooner."""
@@ -32,8 +41,9 @@ def allowance(
     extra = extension.extra_minutes + arrangement.extra_minutes
     extra = extra + math.ceil(minutes * arrangement.extra_share) if minutes else 0
     standing = due and due + timedelta(days=0 if minutes else arrangement.days)  # by the wall clock
-    deadline = max(filter(None, [standing, extension.until]), default=None)
+    until = extension.until and extension.until.astimezone(assignment.zone or UTC)
+    deadline = max(filter(None, [standing, until]), default=None)
     if deadline:  # in a timed quiz, the deadline would otherwise cut extra minutes off
         deadline = (deadline.astimezone(UTC) + timedelta(minutes=extra)).astimezone(assignment.zone or UTC)
-    is_extended = bool(deadline and (not due or deadline > due))
-    return Allowance(deadline, minutes and minutes + extra, is_extended, extension.extra_attempts)
+    own = deadline if deadline and (not due or deadline > due) else until
+    return Allowance(deadline, minutes and minutes + extra, own, extension.extra_attempts)

@@ -1,6 +1,6 @@
 """A new sheet for one student. What other students hold never changes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -41,40 +41,30 @@ def redraw_sheet(record: Record, student: Student) -> Path:
     return revised.handout_folder(student)
 
 
-def give_fresh_sheets(
-    record: Record, students: Iterable[Student], time: datetime, is_new: bool = True
-) -> list[str]:
-    """To those who have seen their results and now have more time. Their earlier work goes on counting.
+def give_fresh_sheet(record: Record, student: Student, granted: datetime) -> list[str]:
+    """If the student had seen their results when more time was `granted`. Their earlier work still counts.
 
-    Call it with the release held. Time that is not new never gives a second fresh sheet.
-    Returns what the instructor should be told.
+    Call it with the release held. Returns what the instructor should be told.
     """
-    notes = []
-    for student in students:
-        sheet, allowance = record.release.sheet_number(student.id), record.allowance(student.id)
-        has_time = allowance.is_extended and allowance.deadline and allowance.deadline > time
-        if not (has_time and record.sightings.first(student_id=student.id, sheet=sheet)):
-            continue
-        release, who = record.release, id_and_name(student)
-        if not is_new and len(release.counting_sheets(student.id)) > 1:
-            continue
-        revised, items = _next_sheet(release, student)
-        if same := _with_fixed_numbers(release, student, items):
-            notes.append(
-                f"{who} has seen the results of {release.assignment.title}, and the numbers of {same} are"
-                " fixed. So no more work is taken. To take it all the same, run stepmark redraw."
-            )
-            continue
-        first = release.counting_sheets(student.id)[0]
-        revised = replace(revised, first_sheets=revised.first_sheets | {student.id: first})
-        _give(record, revised, student, items, Kind.FRESH_SHEET)
-        record = replace(record, release=revised)
-        place = "on the server" if revised.assignment.minutes else f"in {revised.handout_folder(student)}"
-        notes.append(
-            f"{who} had seen the results of {release.assignment.title}, and has a fresh sheet {place}."
-            " The better of the two marks counts."
-        )
-    return notes
+    release, who = record.release, id_and_name(student)
+    seen = record.sightings.first(student_id=student.id, sheet=release.sheet_number(student.id))
+    deadline = record.allowance(student.id).own_deadline
+    if not (seen and deadline and seen.time <= granted < deadline):
+        return []
+    revised, items = _next_sheet(release, student)
+    if same := _with_fixed_numbers(release, student, items):
+        return [
+            f"{who} has seen the results of {release.assignment.title}, and the numbers of {same} are"
+            " fixed. So no more work is taken. To take it all the same, run stepmark redraw."
+        ]
+    first = release.counting_sheets(student.id)[0]
+    revised = replace(revised, first_sheets=revised.first_sheets | {student.id: first})
+    _give(record, revised, student, items, Kind.FRESH_SHEET)
+    place = "on the server" if revised.assignment.minutes else f"in {revised.handout_folder(student)}"
+    return [
+        f"{who} had seen the results of {release.assignment.title}, and has a fresh sheet {place}."
+        " The better of the two marks counts."
+    ]
 
 
 def _next_sheet(release: Release, student: Student) -> tuple[Release, list[SheetItem]]:

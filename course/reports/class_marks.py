@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...support.errors import InputError
+from ..assignments.deadlines import QUIZ_GRACE
 from ..marks.assessment import Assessment, assess
 from ..marks.issue import marked_cases
 from ..marks.step_marks import digest_in
 from ..people.roster import Student
-from ..releases.allowances import allowance
+from ..releases.allowances import Allowance, allowance
 from ..releases.publication import publication
 from ..releases.release import open_release
 from ..store.entries import Marking, now
@@ -60,10 +61,26 @@ def working_until(record: "Record", students: Sequence[Student], time: datetime)
     assignment, allowances = record.release.assignment, record.allowances()
     usual = assignment.open_until(time, allowance(assignment).deadline)
     usual = None if publication(record, time).ends_work else usual
-    own = {
-        id: assignment.open_until(time, each.deadline) for id, each in allowances.items() if each.is_extended
-    }
-    return {each.id: end for each in students if (end := own.get(each.id, usual))}
+    own = {id: assignment.open_until(time, each.own_deadline) for id, each in allowances.items()}
+    if assignment.minutes and not usual:
+        own = _running_clocks(record, allowances, time) | {id: end for id, end in own.items() if end}
+    ends = ((each.id, max(filter(None, [usual, own.get(each.id)]), default=None)) for each in students)
+    return {id: end for id, end in ends if end}
+
+
+def _running_clocks(
+    record: "Record", allowances: dict[str, Allowance], time: datetime
+) -> dict[str, datetime]:
+    """A quiz that has been started runs on after publishing."""
+    from ..releases.sittings import started_sittings
+    from ..submissions.student_access import access_of
+
+    usual, running = allowance(record.release.assignment), {}
+    for sitting in started_sittings(record):
+        end = allowances.get(sitting.student_id, usual).quiz_end(sitting.started)
+        if end and time <= end + QUIZ_GRACE and not access_of(record, sitting.student_id, time).barrier:
+            running[sitting.student_id] = end
+    return running
 
 
 def class_results(

@@ -10,7 +10,7 @@ from ...support.files import write_text
 from ..marks.assessment import Assessment, assess
 from ..marks.cases import Case, work_of
 from ..marks.feedback import Feedback
-from ..marks.issue import Marker
+from ..marks.issue import Marker, unmarked
 from ..marks.mark_changes import basis_of, move_between
 from ..marks.results import Move, SubmittedFile
 from ..store.entries import HeldMark, Mark, Marking
@@ -45,6 +45,11 @@ def as_it_stands(assessed: Assessment, entry: Entry) -> Graded:
     return Graded(entry, assessed.files, assessed.summary.keys if assessed.summary else {}, assessed.marking)
 
 
+def _mark_of(assessed: Assessment, stamp: str) -> Mark:
+    result = assessed.result
+    return Mark(result.id, result.status, result.score, result.receipt, basis_of(assessed), stamp)
+
+
 def grade_student(
     marker: Marker, again: bool, settings: str, staging: Path | None, task: tuple[Case, Mark | None]
 ) -> Graded:
@@ -62,11 +67,14 @@ def grade_student(
                 f"the feedback gives the mark alone, as its working cannot be shown: {feedback.fault}"
             )
         detail = json.dumps(assessed.as_json()).encode()
-    mark = Mark(result.id, result.status, result.score, result.receipt, basis_of(assessed), stamp)
+    mark, move = _mark_of(assessed, stamp), None
+    # The server issues marks that no grading has reported, and none of those may move unannounced.
+    if again and issued.markings and not unmarked(marker.release, case):
+        move = move_between(_mark_of(assess(marker.release, case), stamp), mark, result.cause)
     return replace(
         as_it_stands(assessed, Entry(result, stamp, detail)),
         mark=None if mark == before else mark,
-        move=move_between(before, mark, result.cause),
+        move=move or move_between(before, mark, result.cause),
         issued=issued.markings,
         held=issued.held,
     )

@@ -4,7 +4,7 @@ An unreadable file, or a fault that it exposes, stops nobody else.
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -151,6 +151,7 @@ class _Run:
                 for _entry in entries:
                     pass
             if not self.dry_run:
+                self._find_witnesses(release, given)
                 self._record(record, merged, results, choices)
             if staging and out and earlier:
                 publish(staging, out)
@@ -234,6 +235,17 @@ class _Run:
         self.counting.append(graded.marking)
         for name in graded.keys:
             self.witnesses.setdefault(name, student)
+
+    def _find_witnesses(self, release: Release, items: Iterable[str]) -> None:
+        """Among the sheets that have no work yet, so that a choice of key holds for that work too."""
+        waiting = [
+            student
+            for student, marking in zip(self.students, self.counting)
+            if not marking or marking.sheet != release.sheet_number(student.id)
+        ]
+        for name in items:
+            if name not in self.witnesses and (found := keys.first_with_changed_key(release, waiting, name)):
+                self.witnesses[name] = found
 
     def _record(
         self, record: "Record", merged: Merged, results: Results, choices: Mapping[str, keys.KeyChoice]

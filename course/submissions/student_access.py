@@ -100,9 +100,7 @@ class Access:
 
     @property
     def _is_ended_by_results(self) -> bool:
-        has_own_time = self.allowance.is_extended and self._assignment.expected_until(
-            self.time, self.deadline
-        )
+        has_own_time = self._assignment.expected_until(self.time, self.allowance.own_deadline)
         return self.publication.ends_work and not has_own_time
 
     @property

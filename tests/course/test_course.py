@@ -220,6 +220,19 @@ def test_standing_days_hold_for_homework_alone_until_removed(run, serve, clock):
     assert not ann.hands_in("one", answers("one", ANN))
 
 
+def test_a_standing_arrangement_gives_fresh_sheets_only_where_it_gives_more_time(run, serve, clock):
+    run("extend", "course.toml", ANN, "--extra-time", "25%")
+    ann, old = Browser(serve("course.toml"), links("course.toml")[ANN]), {}
+    for release in ("one", "quiz"):
+        old[release] = answers(release, ANN)
+        ann.post(release, "/start")
+        ann.hands_in(release, old[release])
+        run("publish", release)
+        assert ann.mark(release) == 10
+    assert "fresh sheet" in run("extend", "course.toml", ANN, "--days", 2)
+    assert answers("one", ANN) != old["one"] and answers("quiz", ANN) == old["quiz"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -102,7 +102,7 @@ def extend(who: Student) -> None:
         granted = extensions.grant_extension(
             record, who, local_time("until"), days=None, reason=form.get("why", ""), **terms
         )
-        extensions.with_fresh_sheet(record, who, granted, site().now())
+        extensions.with_fresh_sheet(record, who, granted)
 
 
 @blueprint.post("/redraw")
