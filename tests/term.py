@@ -130,7 +130,7 @@ class Browser:
 
     def home(self):
         """The titles of the assignments."""
-        return re.findall(r'<li><a href="/r/[^"]*">([^<]*)', self.client.get("/").text)
+        return sorted(re.findall(r'<a class="onward" href="/r/[^"]*">([^<]*)', self.client.get("/").text))
 
     def send(self, release, path, texts, sheet=1, at=0):
         typed = {field: {"text": text, "at": at} for field, text in texts.items()}

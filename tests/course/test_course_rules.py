@@ -155,7 +155,7 @@ def test_a_lost_record_is_never_taken_for_an_empty_one(tmp_path, monkeypatch, ru
         ["generate", "course.toml"],
     ):
         told = run(*command, status=2)
-        assert "record.sqlite" in told and "backup" in told, command
+        assert "record.sqlite" in told and "backup" in told.lower(), command
     assert snapshot("one-results") == before
     shutil.copy("saved.sqlite", record)
     assert exported("one") == {ANN: 10, BOB: None}

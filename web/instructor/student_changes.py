@@ -16,7 +16,6 @@ from ...course.submissions.acceptance import accept_saved, accept_work, withdraw
 from ...support.errors import InputError
 from ...templates.text import _
 from ..access import audience
-from ..site import site
 from .confirmation import confirmed, require_confirmed
 from .student_page import student
 from .view import Reply, blueprint, local_time, named_student, whole_number
