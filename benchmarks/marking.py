@@ -112,7 +112,7 @@ def lazy(key: Key, draw: Draw, classmate: Callable[[], Key]) -> Iterator[Seen]:
         yield "with hindsight, the best lazy work for each sheet", max(scores)
 
 
-PARTS = {"honest": (honest, 105), "errors": (errors, 20), "lazy": (lazy, 8)}
+PARTS = {"honest": (honest, 103), "errors": (errors, 10), "lazy": (lazy, 4)}
 
 
 def play(part: str, task: tuple[str, Difficulty, int]) -> list[Seen]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from . import explanations as ids
 from .comparison import is_within
-from .digits import last_place
+from .digits import digit_count, last_place
 from .explanations import Effect, Explanation
 from .givens import ANY_OTHER, Miscopy, lookalikes
 from .key import Key
@@ -61,8 +61,13 @@ class Causes:
 
     def unexplained(self, typed: TypedStep) -> float:
         """The weight of an error with no pattern, or of values that were just made up."""
-        invented = INVENTS * 0.2 ** (len(set(map(repr, typed.cells))) - 1) if typed.is_convenient else 0
-        return self.no_pattern(typed) + invented
+        if not typed.is_convenient:
+            return self.no_pattern(typed)
+        digits = (
+            max(map(digit_count, typed.cells)) if typed.is_numeric and not typed.is_idle_throughout else 1
+        )
+        choices = min(len(set(map(repr, typed.cells))), 3) + max(digits, 1) - 2
+        return self.no_pattern(typed) + INVENTS * 0.2**choices
 
     def no_pattern(self, typed: TypedStep) -> float:
         return self.slips_here * chance_of_no_pattern(typed)

@@ -23,7 +23,7 @@ from .givens import Miscopy
 from .key import UNWORKABLE, Key
 from .reading import Reading
 from .replay import CAREFUL, Habits, Replay, Replays, filled, matches_key
-from .slips import has_point_moved
+from .slips import is_scaled_as_habit
 from .typed_step import TypedStep
 
 ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
@@ -115,7 +115,8 @@ class _Examination:
             self._charge_transposition(diagnosis)
         elif diagnosis.is_error:
             self._explain(diagnosis)
-        self.charged.add(diagnosis.mistake)
+        if diagnosis.mistake == TRANSPOSED:
+            self.charged.add(TRANSPOSED)
         self.has_erred |= diagnosis.is_error
         return diagnosis
 
@@ -182,7 +183,7 @@ class _Examination:
             each.is_coarse() for each in [*self._on_each_course(diagnosis), against_key]
         ):
             diagnosis.causes, diagnosis.is_repeat = [Explanation(ROUNDED_TOO_FAR, 1)], True
-        elif DECIMAL_POINT in self.charged and has_point_moved(against_key):  # per cent throughout
+        elif DECIMAL_POINT in self.charged and is_scaled_as_habit(against_key):  # per cent throughout
             diagnosis.causes, diagnosis.is_repeat = [Explanation(DECIMAL_POINT, 1)], True
         else:
             self._weigh(diagnosis, rounds_coarsely)
@@ -210,7 +211,7 @@ class _Examination:
         if self.has_erred and not self.causes.hindsight:
             self.causes.hindsight = self.causes.with_hindsight(base, position, found)
         unexplained = self.causes.unexplained(typed)
-        named, suggested, knows_value = conclude(found, unexplained)
+        named, suggested, knows_value = conclude(found, unexplained, len(typed.wrong) == 1)
         wording = Wording.SURE if knows_value else Wording.VALUE_UNKNOWN
         diagnosis.causes = self._worded(named, Wording.CHECK if len(named) > 1 else wording)
         diagnosis.suggested = next(iter(self._worded([suggested] if suggested else [], Wording.CHECK)), None)
@@ -231,6 +232,8 @@ class _Examination:
         if found and found[0].habits and found[0].is_borne_out:
             self.likeliest = found[0].habits
         habitual = {each.mistake for each in possible} & {*ROUNDING, DECIMAL_POINT}
+        if not is_scaled_as_habit(typed):
+            habitual.discard(DECIMAL_POINT)
         is_rounding = bool(found) and found[0].mistake in habitual.intersection(ROUNDING)
         diagnosis.is_repeat = (rounds_coarsely and is_rounding) or (
             diagnosis.mistake == TRANSPOSED and TRANSPOSED in self.charged

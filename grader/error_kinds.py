@@ -41,6 +41,17 @@ class Evidence:
     def errors(self) -> dict[int, Error]:
         return {each.position: self._kind_of(each) for each in self.wrong}
 
+    @cached_property
+    def starts_invented(self) -> bool:
+        """Whether the work begins with values that are plainly made up. A lone 0.3 may be an honest error."""
+        first = self.wrong[0]
+        typed, earlier = first.compared, [each for each in self.diagnoses if each.position < first.position]
+        if not typed or self.errors[first.position] is not Error.INVENTED:
+            return False
+        if typed.is_numeric and len(typed.wrong) == 1 and typed.cells[typed.wrong[0]] % 1:
+            return False
+        return not any(each.is_correct and self.proof_in_correct(each) for each in earlier)
+
     def _kind_of(self, error: Diagnosis) -> Error:
         typed = error.compared
         if not typed or not typed.wrong:  # an open answer, or a transpose
@@ -59,8 +70,7 @@ class Evidence:
     def _is_proven(self, error: Diagnosis, typed: TypedStep) -> bool:
         # A classmate's number passes for a miscopy too, but seldom as the only error.
         is_borne_out = any(each.causes is error.causes and _is_worked_repeat(each) for each in self.diagnoses)
-        is_miscopy_credible = len(self.wrong) == 1 and (is_borne_out or not typed.is_convenient)
-        odds = error.odds.slip + (error.odds.miscopy if is_miscopy_credible else 0)
+        odds = error.odds.slip + (error.odds.miscopy if len(self.wrong) == 1 else 0)
         if typed.is_idle_throughout or (typed.kind.is_decision and typed.is_convenient):
             return is_borne_out
         is_mostly_right = _is_mostly_right(typed) and not typed.kind.is_decision
@@ -68,7 +78,9 @@ class Evidence:
 
     def _is_likely(self, error: Diagnosis, typed: TypedStep) -> bool:
         if typed.is_idle_throughout:
-            return any(cause.mistake in self.key.work.mistakes for cause in error.causes)
+            # With a target of the other class, a perceptron may have nothing to update.
+            is_class_misread = any(each.given.is_sign for each in error.miscopies)
+            return is_class_misread or any(cause.mistake in self.key.work.mistakes for cause in error.causes)
         if typed.is_uniform and len(typed.wrong) > 1:
             return False
         return error.odds.any_change >= 1 or _is_mostly_right(typed) or _is_near(typed)

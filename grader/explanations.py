@@ -54,6 +54,7 @@ FACTS = (DIGIT, ORDER, COEFFICIENT, COMMON_FACTOR, COMMON_OFFSET)
 
 # Shares of the whole weight.
 SURE = 0.75  # a cause is named
+SURE_OF_ONE_CELL = 0.87  # a given is named that shows in one cell only
 LIKELY = 0.4  # the student is asked to check a given
 POSSIBLE = 0.02  # later steps may follow from it
 MOST_LISTED = 3
@@ -85,13 +86,15 @@ class Conclusion(NamedTuple):
     knows_value: bool = True  # of a miscopied given
 
 
-def conclude(explanations: list[Explanation], unexplained: float) -> Conclusion:
+def conclude(explanations: list[Explanation], unexplained: float, is_one_cell: bool) -> Conclusion:
     total = unexplained + sum(each.weight for each in explanations)
     claims = sorted(_claims(explanations), key=lambda claim: -claim[1])
     if not claims:
         return Conclusion([])
     best, weight = claims[0]
-    if weight >= SURE * total:
+    is_thin = is_one_cell and best.miscopy and not best.is_borne_out
+    needed = total * (SURE_OF_ONE_CELL if is_thin else SURE)
+    if weight >= needed:
         rivals = [each for each in explanations if _cause(each) == _cause(best)]
         knows_value = best.weight >= SURE * sum(each.weight for each in rivals)
         # Some value of a given fits nearly any one step.
@@ -101,7 +104,7 @@ def conclude(explanations: list[Explanation], unexplained: float) -> Conclusion:
             else Conclusion([], best)
         )
     alike = [claim for claim in claims if _is_listed_with(claim[0], best) and claim[1] >= weight / 5]
-    if 1 < len(alike) <= MOST_LISTED and sum(weight for _each, weight in alike) >= SURE * total:
+    if 1 < len(alike) <= MOST_LISTED and sum(weight for _each, weight in alike) >= needed:
         return Conclusion([each for each, _weight in alike])
     if best.miscopy and weight >= LIKELY * total:
         return Conclusion([], best)

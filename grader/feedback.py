@@ -16,6 +16,9 @@ from .reading import Reading
 
 MOST_CELLS_NAMED = 12
 WITHHELD = {
+    Rule.INVENTED_START: _(
+        "That earns nothing more, because your first values do not seem to be worked out from your sheet."
+    ),
     Rule.WORK_LEFT: _("That earns nothing, because those values leave little or nothing to work out here."),
     Rule.OWN_NUMBERS: _(
         "That earns nothing, because too little of the work around it comes from the numbers on your sheet."

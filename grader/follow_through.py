@@ -3,6 +3,7 @@
 from enum import Enum
 from functools import cached_property
 
+from ..engine.arithmetic import Fraction
 from .diagnosis import Diagnosis
 from .digits import digit_count
 from .effort import efforts
@@ -15,6 +16,7 @@ from .typed_step import TypedStep
 # Of the work in the key's step.
 SHARE_OF_WORK, SHARE_AFTER_INVENTION = 0.5, 0.75
 FEW_ERRORS = 2
+SHARE_FROM_INVENTED_START = Fraction(1, 5)  # of the exercise
 # That the work is this student's, on this sheet.
 DOUBT: dict[Error, float] = {
     Error.PROVEN_SLIP: 0,
@@ -26,17 +28,22 @@ DOUBT: dict[Error, float] = {
 
 
 class Rule(Enum):
-    """The rules that withhold marks. Where the rule of honest slips applies, neither does."""
+    """The rules that withhold marks. Where the rule of honest slips applies, none does."""
 
     WORK_LEFT = "work-left"
     OWN_NUMBERS = "own-numbers"
+    INVENTED_START = "invented-start"
 
 
 class FollowThrough:
-    def __init__(self, key: Key, diagnoses: dict[int, Diagnosis], unreadable: list[int]) -> None:
+    def __init__(
+        self, key: Key, diagnoses: dict[int, Diagnosis], unreadable: list[int], shares: dict[int, Fraction]
+    ) -> None:
         self.key = key
         self.diagnoses = diagnoses
         self.unreadable = unreadable  # a classmate's answers often have another shape
+        self.shares = shares  # of the exercise, by step
+        self.paid = Fraction(0)  # the share that has followed from an invented start
         self.evidence = Evidence(key, diagnoses)
         self.withheld: set[int] = set()
         self._efforts: dict[Replay, list[float]] = {}
@@ -54,6 +61,8 @@ class FollowThrough:
             rule = Rule.WORK_LEFT
         elif not self._own_numbers(diagnosis):
             rule = Rule.OWN_NUMBERS
+        elif not self._invented_start(diagnosis):
+            rule = Rule.INVENTED_START
         else:
             return None
         self.withheld.add(diagnosis.position)
@@ -90,10 +99,18 @@ class FollowThrough:
             return True
         return sum(self._proofs.values()) >= sum(self._doubts.values())
 
+    def _invented_start(self, diagnosis: Diagnosis) -> bool:
+        """What follows from values that were invented before any real work earns little in all."""
+        if not self.evidence.starts_invented:
+            return True
+        self.paid += self.shares[diagnosis.position]
+        return self.paid <= SHARE_FROM_INVENTED_START
+
     @cached_property
     def _doubts(self) -> dict[int, float]:
-        unreadable = {at: DOUBT[Error.UNEXPLAINED] for at in self.unreadable}
-        return unreadable | {at: self._doubt_of(at, error) for at, error in self.errors.items()}
+        doubts = {at: self._doubt_of(at, error) for at, error in self.errors.items()}
+        doubts.update((at, DOUBT[Error.UNEXPLAINED]) for at in self.unreadable)
+        return doubts
 
     def _doubt_of(self, position: int, error: Error) -> float:
         """Among many wrong steps, some pass for slips by chance, and a classmate's number for a miscopy."""
@@ -168,4 +185,5 @@ def _proves_a_miscopy(diagnosis: Diagnosis) -> bool:
     typed = diagnosis.compared
     if not (typed and typed.is_numeric and diagnosis.replay and diagnosis.replay.habits.miscopies):
         return False
-    return not typed.is_convenient
+    shows_value = any(each.used in typed.cells and each.used not in (0, 1) for each in diagnosis.miscopies)
+    return shows_value or not typed.is_convenient

@@ -133,8 +133,9 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
         if (reading := _read(step_mark, key, answers.get(step_mark.name, ""), conventions))
     }
     diagnoses = diagnose(key, readings, {position: marks[position].typed for position in readings})
+    unreadable = [at for at, each in marks.items() if each.verdict == "unreadable"]
     follow_through = FollowThrough(
-        key, diagnoses, [at for at, each in marks.items() if each.verdict == "unreadable"]
+        key, diagnoses, unreadable, replace(rules, points=EVERYTHING).step_points(key)
     )
     for position, diagnosis in diagnoses.items():
         step_mark, reading = marks[position], readings[position]

@@ -47,6 +47,7 @@ SHARES = {
 }
 ROUND_AMOUNT = 0.05
 NO_PATTERN = 0.2
+SHIFTS = (-2, -1, 1, 2)  # of a decimal point
 LEAST_FACTOR = 0.05  # anything tiny enough is some multiple of the right values
 DIGITS_OF_A_FLOAT = 12
 
@@ -125,10 +126,18 @@ def _round_amount(typed: TypedStep) -> Iterator[Explanation]:
         yield Explanation(None, ROUND_AMOUNT * typed.chance_of_cells() * (0.15 if digits == "1" else 0.015))
 
 
-def has_point_moved(typed: TypedStep) -> bool:
+def is_scaled_as_habit(typed: TypedStep) -> bool:
+    """A moved point is a habit where it moves in every cell, or gives per cent."""
+    if len(typed.written) == 1:
+        return has_point_moved(typed, (-2,))
+    is_throughout = all(at in typed.wrong or not typed.cells[at] for at in typed.written)
+    return is_throughout and any(has_point_moved(typed, (shift,)) for shift in SHIFTS)
+
+
+def has_point_moved(typed: TypedStep, shifts: tuple[int, ...] = SHIFTS) -> bool:
     share = 1 / 200 if typed.precision else 1e-12
     return typed.is_numeric and all(
-        any(abs(theirs * 10.0**shift - ours) <= abs(ours) * share for shift in (-2, -1, 1, 2))
+        any(abs(theirs * 10.0**shift - ours) <= abs(ours) * share for shift in shifts)
         for theirs, ours in ((typed.cells[at], float(typed.expected.cells[at])) for at in typed.wrong)
     )
 

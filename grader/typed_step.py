@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -125,6 +126,8 @@ class TypedStep:
     def is_idle_throughout(self) -> bool:
         if self.kind.is_decision:  # a state may well stay as it is
             return False
+        if not self.is_numeric and self.floats is not None:  # a formula that is a constant
+            return len(set(self.floats.tolist())) == 1
         return all(map(self._is_zero, self.written)) or all(map(self._is_unchanged, self.written))
 
     @property
@@ -138,12 +141,15 @@ class TypedStep:
     def _is_unchanged(self, at: int) -> bool:
         return self.expected.old is not None and self.is_as(at, self.expected.old[at], IDLE_SHARE)
 
+    @property
+    def is_round(self) -> bool:
+        """Whether no number has more than one significant digit."""
+        return self.is_numeric and all(digit_count(self.cells[at]) <= 1 for at in self.written)
+
     @cached_property
     def is_convenient(self) -> bool:
-        """Whether the step can be written down without any work: one value throughout, or round numbers."""
+        """Whether the step can be written down without any work: by a pattern, or as round numbers."""
         cells = [self.cells[at] for at in self.written]
-        if not self.is_numeric and self.floats is not None:
-            return len(set(self.floats.tolist())) == 1
         if self.is_idle_throughout or self.is_uniform:
             return True
         if self.kind.is_decision:  # no member of a set, or every one
@@ -152,9 +158,11 @@ class TypedStep:
             return all(isinstance(cell, str) and len(set(cell)) == 1 for cell in cells)
         if not self.wrong:
             return False
+        if len(self.wrong) > 2 and _has_pattern(cells):
+            return True
         right = [round(float(self.expected.cells[at]), -self.place(at)) for at in self.wrong]
         is_out_of_scale = max(map(abs, cells)) > OUT_OF_SCALE * max(map(abs, right))
-        return max(map(digit_count, cells)) <= 1 and (is_out_of_scale or max(map(digit_count, right)) > 1)
+        return self.is_round and (is_out_of_scale or max(map(digit_count, right)) > 1)
 
     def chance_of_cells(self) -> float:
         """That an error strikes just these cells."""
@@ -175,6 +183,12 @@ class TypedStep:
         distinct = {(_value(self.cells[at]), _value(self.expected.cells[at])): at for at in self.wrong}
         places = self.wrong if self.kind.is_decision else distinct.values()
         return max(math.prod(map(self.chance_of_value, places)), 1e-30)
+
+
+def _has_pattern(cells: list[float]) -> bool:
+    """Evenly spaced numbers, or two numbers repeated."""
+    gaps = [later - earlier for earlier, later in pairwise(cells)]
+    return len(set(cells)) <= 2 or all(math.isclose(gap, gaps[0]) for gap in gaps)
 
 
 def _value(cell: Any) -> Any:

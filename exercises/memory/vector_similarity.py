@@ -65,12 +65,12 @@ def vector_similarity(
         len(candidates),
     )
 
-    # From the given vectors, since rounding can move a normalised product off zero.
+    # Rounding can move a normalised product a little off zero, so the given vectors settle that case.
     exact_products = work.aside(r"x^\top y_k", inner(candidates, x))
     work.members(
         "orthogonal",
         _("Numbers of the vectors $y_k$ that are orthogonal to $x$"),
         r"K = \{k : x^\top y_k = 0\}",
-        [k for k, product in enumerate(exact_products) if product == 0],
+        [k for k, product in enumerate(exact_products) if product == 0 and abs(float(products[k])) < 0.01],
         len(candidates),
     )

@@ -144,7 +144,7 @@ def _earnings(trial: Trial, marked: Marked) -> Observation:
 
 def _why_charged(key: Key, step: StepMark) -> Cause:
     if step.withheld:
-        return Cause.LITTLE_WORK if step.withheld is Rule.WORK_LEFT else Cause.NO_PROOF
+        return Cause.NO_PROOF if step.withheld is not Rule.WORK_LEFT else Cause.LITTLE_WORK
     return Cause.LOST_WORKING if _has_lost_working(key, step.position) else Cause.UNFOLLOWED
 
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from common import by_name
+from common import ENGLISH, by_name
 
 from stepmark import api
 from stepmark.exercises import exercise, numbers, wholes
@@ -151,6 +151,11 @@ def test_entries_listed_backwards_throughout_are_charged_once():
     marked = api.check("ga-decode", answers, params=params)
     assert charged(marked) == ["integers"]
     assert first_charged(marked)["mistake"] == "another-order"
+
+
+def test_two_moved_points_are_two_slips():
+    marked = mark(solve(gap, {"low": -5.3, "high": 2.1}), {"width": "10.571", "ratio": "-252.381"})
+    assert charged(marked) == ["width", "ratio"]
 
 
 def test_a_miscopied_bit_is_named():

@@ -9,7 +9,8 @@ from common import ENGLISH
 
 from stepmark import api
 from stepmark.engine.arithmetic import logistic
-from stepmark.exercises import exercise, numbers
+from stepmark.engine.arithmetic.terms import constant
+from stepmark.exercises import Work, exercise, numbers
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.follow_through import Rule
 from stepmark.grader.marking import mark
@@ -75,6 +76,21 @@ def test_real_work_after_an_unexplained_error_is_paid():
 def test_invented_values_that_leave_no_work_earn_nothing(invented):
     assert withheld(going_on_from(invented))["y"] is Rule.WORK_LEFT
     assert None not in withheld(going_on_from(invented)).values()
+
+
+def test_real_work_from_an_invented_start_earns_a_fifth_at_most():
+    key = api.solve("lms-step", seed=1)
+
+    def hand_back(step):
+        cells = step.cells if answers else [constant(7)]
+        answers[step.name] = step.kind.typed(cells, step.shape, 6, ENGLISH)
+        return cells
+
+    answers = {}
+    key.exercise.run(key.arguments, Work(hand_back=hand_back))
+    marked = mark(key, answers)
+    assert 0 < marked.score <= 0.2
+    assert marked.steps[-1].withheld is Rule.INVENTED_START
 
 
 def test_work_that_never_touches_the_sheets_numbers_is_not_paid():
