@@ -169,16 +169,20 @@ def fill_disk(folder: Path, disk: Path, size: int) -> Counter[str]:
     return cut
 
 
+def small_disk(folder: str) -> Path:
+    if shutil.disk_usage(folder).total > 100_000_000:
+        raise argparse.ArgumentTypeError("must be a file system of its own, of at most 100 MB")
+    return Path(folder).absolute()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=100)
-    parser.add_argument("--small-disk", type=Path)
+    parser.add_argument("--small-disk", type=small_disk)
     arguments = parser.parse_args()
-    if arguments.small_disk and shutil.disk_usage(arguments.small_disk).total > 100_000_000:
-        parser.error("--small-disk must be a file system of its own, of at most 100 MB")
     with tempfile.TemporaryDirectory() as folder:
         if arguments.small_disk:
-            how, cut = "ran out of space", fill_disk(Path(folder), arguments.small_disk.absolute(), size=4)
+            how, cut = "ran out of space", fill_disk(Path(folder), arguments.small_disk, size=4)
         else:
             how, cut = "was killed", kill_at_random(Path(folder), arguments.kills, size=24)
     for name, count in cut.items():

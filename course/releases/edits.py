@@ -6,7 +6,7 @@ from ...exercises.library import QUIZ
 from ...support.errors import InputError, StepmarkError
 from ..assignments.assignment import Assignment
 from .kept_code import COURSE_COPY
-from .release import Release
+from .release import SECRET, Release
 
 # Keys of an assignment that may change after the release.
 MARKING_KEYS = ("due", "timezone", "late", "carried", "opens", "attempts", "minutes", "show")
@@ -38,6 +38,8 @@ def marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
 
 
 def needs_new_sheets(release: Release, wanted: Assignment) -> bool:
+    if not (release.folder / SECRET).exists():  # a replacement was cut short
+        return True
     try:
         marking_changes(release, wanted)
     except InputError:

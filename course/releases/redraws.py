@@ -13,12 +13,13 @@ from ..people.lookup import People, id_and_name
 from ..people.roster import Student
 from ..store.entries import Override, Sheet
 from ..store.events import Kind
+from .generation import Output, Plan, install, stage
 from .pdfs import paper_in_use
 from .record import Record, open_record
 from .release import PRIVATE, Release, held_release
 from .replacement import has_work
-from .retired import retire_sheet
-from .sheets import draw_items, install_handouts, secret_of, stage_folders, stage_student
+from .retired import bring_back_sheet, retire_sheet
+from .sheets import draw_items, files_of, install_handouts, secret_of, stage_folders, stage_student
 
 
 def redraw(release: Path | str, student: str, *, set_aside_work: bool = False) -> Path:
@@ -47,7 +48,10 @@ def give_fresh_sheet(record: Record, student: Student, granted: datetime) -> lis
     Call it with the release held. Returns what the instructor should be told.
     """
     release, who = record.release, id_and_name(student)
+    was_cut_short = _complete_sheet(release, student)
     seen = record.sightings.first(student_id=student.id, sheet=release.sheet_number(student.id))
+    if was_cut_short and not seen and student.id in release.first_sheets:
+        return _told_of_fresh_sheet(release, student)
     deadline = record.allowance(student.id).own_deadline
     if not (seen and deadline and seen.time <= granted < deadline):
         return []
@@ -60,7 +64,24 @@ def give_fresh_sheet(record: Record, student: Student, granted: datetime) -> lis
     first = release.counting_sheets(student.id)[0]
     revised = replace(revised, first_sheets=revised.first_sheets | {student.id: first})
     _give(record, revised, student, items, Kind.FRESH_SHEET)
-    place = "on the server" if revised.assignment.minutes else f"in {revised.handout_folder(student)}"
+    return _told_of_fresh_sheet(revised, student)
+
+
+def _complete_sheet(release: Release, student: Student) -> bool:
+    """Whether some of its files were missing."""
+    if all(map(Path.exists, files_of(release, student))):
+        return False
+    bring_back_sheet(release, student)
+    plan = Plan(release, secret_of(release), (release, [student]), is_new=False, students=[student])
+    with staging_folder(release.folder) as staging:
+        stage(plan, staging, Output(paper_in_use(release, student), jobs=1))
+        install(plan, staging, None)
+    return True
+
+
+def _told_of_fresh_sheet(release: Release, student: Student) -> list[str]:
+    who = id_and_name(student)
+    place = "on the server" if release.assignment.minutes else f"in {release.handout_folder(student)}"
     return [
         f"{who} had seen the results of {release.assignment.title}, and has a fresh sheet {place}."
         " The better of the two marks counts."

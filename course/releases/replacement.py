@@ -14,7 +14,7 @@ from ..store.course_record import CourseRecord
 from ..store.events import Kind
 from ..store.home import BACKUPS, HOME_FILE, SQLITE_FILE, URL_FILE, Home, read_home
 from .record import Record, open_record, take_in
-from .release import HANDOUTS, LOCK, MANIFEST, PRIVATE, RETIRED, Release
+from .release import HANDOUTS, LOCK, MANIFEST, PRIVATE, RETIRED, SECRET, Release
 from .sittings import sitting_of
 
 # The record stays where a server may have it open. Its rows belong to a release by its id.
@@ -85,6 +85,7 @@ def replace_release(
     place = next(each for each in places if not each.exists())
     save(place / MANIFEST, [(old.folder / MANIFEST).read_bytes()])
     private = [each for each in (old.folder / PRIVATE).iterdir() if not each.name.startswith(_STAYING)]
+    private.sort(key=lambda each: each.name != SECRET.name)  # without it, a half-gone release draws no sheet
     redrawn = [each for each in (old.folder / RETIRED).iterdir() if (each / "key.json").exists()]
     leaving = [
         path for path in (*private, *redrawn, old.folder / HANDOUTS) if not staging.is_relative_to(path)

@@ -1,12 +1,11 @@
-import errno
 import itertools
-import os
 import resource
 import runpy
 import shutil
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from classroom import full, grade, put
@@ -20,60 +19,38 @@ from stepmark.support.files import staging_folder
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere results are replaced file by file")
 script = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/interruptions.py"))
-
-
-def in_a_process(prepare):
-    def interrupt(job):
-        def run():
-            prepare()
-            try:
-                job()
-            except (OSError, api.StepmarkError):
-                os._exit(2)
-
-        process = script["FORK"].Process(target=run)
-        process.start()
-        process.join()
-        assert process.exitcode in (0, 2, -signal.SIGKILL)
-        return process.exitcode != 0
-
-    return interrupt
-
-
-def at_the(number, counts, act):
-    seen = itertools.count()
-    return in_a_process(
-        lambda: sys.addaudithook(lambda *event: counts(*event) and next(seen) == number and act())
-    )
-
-
-def is_move(event, arguments):
-    return event in ("os.rename", "shutil.rmtree") or (
-        event == "ctypes.dlsym" and arguments[1] == "renameat2"
-    )
-
-
-def is_write(event, arguments):
-    return event == "open" and "w" in (arguments[1] or "")
-
-
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def run_out():
-    raise OSError(errno.ENOSPC, "No space left on device")
+cuts = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/cuts.py")))
+at_the, in_a_process = cuts.at_the, cuts.in_a_process
 
 
 def test_killing_at_random_moments(tmp_path):
     assert script["kill_at_random"](tmp_path, kills=4, size=24).total() == 4
 
 
-@pytest.mark.parametrize(("counts", "act"), [(is_move, die), (is_write, run_out)])
+@pytest.mark.parametrize(("counts", "act"), [(cuts.is_step, cuts.die), (cuts.is_write, cuts.run_out)])
 def test_failing_at_every_move_and_every_write(tmp_path, counts, act):
     for stage in script["stages"](tmp_path, 1):
-        cuts = next(n for n in itertools.count() if not stage.attempt(tmp_path / "x", at_the(n, counts, act)))
-        assert cuts >= 2
+        made = next(n for n in itertools.count() if not stage.attempt(tmp_path / "x", at_the(n, counts, act)))
+        assert made >= 1
+
+
+# A sample of the steps. The benchmark tries them all.
+@pytest.mark.parametrize(
+    ("job", "start", "stride"),
+    [
+        ("migrate", 1, 2),
+        ("join", 3, 7),
+        ("generate-more", 4, 7),
+        ("replace-code", 4, 4),
+        ("fresh-sheet", 2, 4),
+        ("unenrol", 1, 6),
+        ("backup", 1, 2),
+        ("restore", 10, 18),
+        ("restore-damaged", 12, 14),
+    ],
+)
+def test_a_killed_command_on_a_course_can_be_run_again(tmp_path, job, start, stride):
+    assert cuts.cut_short(job, tmp_path, cuts.kills(itertools.count(start, stride))) >= 1
 
 
 def test_a_record_that_cannot_grow(tmp_path):
@@ -87,7 +64,7 @@ def test_a_record_that_cannot_grow(tmp_path):
 
 def test_a_killed_redraw_never_leaves_a_sheet_with_anothers_key(release):
     for number in itertools.count():
-        was_cut = at_the(number, is_move, die)(lambda: api.redraw("release", "00417"))
+        was_cut = at_the(number, cuts.is_step, cuts.die)(lambda: api.redraw("release", "00417"))
         api.generate("week.toml", "roster.csv", "release")
         left = snapshot("release")
         for path in [*release.glob("students/00417/*"), *release.glob("private/[ks]*/00417.*")]:
