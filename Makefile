@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS ?= sheets reading starting classes exercises server marking copying interruptions cuts
+BENCHMARKS ?= sheets reading starting classes exercises server marking independent copying interruptions cuts
 
 .PHONY: demo test lint bench translations
 

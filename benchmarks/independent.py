@@ -127,7 +127,7 @@ def print_case(variant: str, seen: Seen) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("exercises", nargs="*", default=list(independent.STUDENTS))
-    parser.add_argument("--seeds", type=int, default=30, help="variants of each exercise at each difficulty")
+    parser.add_argument("--seeds", type=int, default=20, help="variants of each exercise at each difficulty")
     parser.add_argument("--examples", type=int, default=1, help="worst cases shown of each exercise and rate")
     options = parser.parse_args()
     seeds = range(FIRST_SEED, FIRST_SEED + options.seeds)
