@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -47,7 +48,7 @@ def extend(
                 )
             if extra_attempts is not None:
                 raise InputError("is a whole course; extra attempts are for one release", release)
-            return _arrange(course, course.people.require(student), days, extra_minutes, extra_time, reason)
+            return arrange(course, course.people.require(student), days, extra_minutes, extra_time, reason)
         record, people = course.record_of(Path(release))
         if extra_time is not None:
             minutes = record.release.assignment.minutes
@@ -70,7 +71,7 @@ def extend(
 def remove_extension(release: Path | str, student: str) -> None:
     with open_course(release, hold=True) as course:
         if course.file:
-            _remove_arrangement(course, course.people.require(student))
+            remove_arrangement(course, course.people.require(student))
         else:
             record, people = course.record_of(Path(release))
             take_back_extension(record, people.require(student))
@@ -89,15 +90,16 @@ def _details(arrangement: Arrangement) -> dict[str, Any]:
     return terms | {"share": float(arrangement.extra_share), "reason": arrangement.reason}
 
 
-def _arrange(
+def arrange(
     course: Course,
     student: Student,
     days: int | None,
     extra_minutes: int | None,
     extra_time: str | None,
     reason: str,
+    check: Callable[[], None] = lambda: None,
 ) -> Granted:
-    """What is not given stays as it was."""
+    """What is not given stays as it was. `check` sees the change, and undoes it by raising."""
     if days is None and extra_minutes is None and extra_time is None:
         raise InputError("give extra time such as 25%, extra minutes, or a number of days")
     given = {
@@ -116,6 +118,7 @@ def _arrange(
         if new != old:
             record.arrangements.save([new])
             record.log([record.event(Kind.ARRANGEMENT_SET, student.id, **_details(new))])
+            check()
     notes = [
         note
         for each, allowance in before
@@ -127,7 +130,7 @@ def _arrange(
     )
 
 
-def _remove_arrangement(course: Course, student: Student) -> None:
+def remove_arrangement(course: Course, student: Student) -> None:
     record = course.record
     with record.transaction():
         if not record.arrangements.remove(student_id=student.id):

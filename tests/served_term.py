@@ -52,7 +52,7 @@ def text_of(response):
 class Term:
     """Each week is the exercise `vectors`, worth 4. The server's clock starts before the first deadline."""
 
-    def __init__(self, settings="", more="", folder="."):
+    def __init__(self, settings="", more="", folder=".", secret="secret.txt"):
         self.folder = Path(folder).absolute()
         self.folder.mkdir(exist_ok=True)
         self.file = self.folder / "course.toml"
@@ -61,7 +61,7 @@ class Term:
         for week, times in enumerate(TIMES, 1):
             text = f'title = "Week {week}"\n{times}\n{settings}\n[[exercise]]\nid = "vectors"\npoints = 4\n'
             (self.folder / f"week{week}.toml").write_text(text)
-        api.generate(self.file, secret_file="secret.txt", jobs=1)
+        api.generate(self.file, secret_file=secret, jobs=1)
         people = ["00417", "00418", "00419", INSTRUCTOR, ASSISTANT]
         self.links = {
             who: "/r/" + api.make_links(self.file, [who])[0].link.partition("/r/")[2] for who in people

@@ -28,6 +28,7 @@ MISTAKES_SHOWN = 5
 class _Course:
     title: str | None
     logins: list[Login]
+    has_file: bool
     results: list[OwnResult] = field(default_factory=list)  # of a student
     standing: Fraction | None = None
     mistakes: list[list[Occurrence]] = field(default_factory=list)
@@ -42,7 +43,7 @@ def _file_of(served: Served) -> CourseFile | None:
 
 def _course(logins: list[Login]) -> _Course:
     file, student = _file_of(logins[0].served), logins[0].student
-    course = _Course(file.title if file and "title" in file.model_fields_set else None, logins)
+    course = _Course(file.title if file and "title" in file.model_fields_set else None, logins, bool(file))
     if student:
         course.results = [own_result(each.served.record, student, site().now()) for each in logins]
         explained = (each.explained for each in course.results if each.explained)

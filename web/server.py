@@ -15,6 +15,7 @@ from waitress.server import create_server
 
 from ..course.marks.issue import marked_cases
 from ..support.errors import InputError
+from ..support.workers import collecting_seldom
 from .app import create_app
 from .guards import MOST_REQUEST_BYTES
 from .queues import STUDENT_THREADS, Queues
@@ -96,7 +97,8 @@ def serve(
                 signal.signal(signal.SIGTERM, signal.default_int_handler)
             collector.start()
             on_ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-            server.run()
+            with collecting_seldom():  # a page of the staff's reads a whole class
+                server.run()
     finally:
         stopped.set()
         if collector.is_alive():

@@ -1,50 +1,83 @@
 """Reweighting and dropping items. Marks follow at once, since step marks are stored as shares."""
 
 import math
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...support.errors import InputError, unknown
 from ..assignments.assignment import MOST_POINTS
+from ..store.course_record import CourseRecord
 from ..store.events import Kind
-from .record import open_record
+from .record import Record, open_record
 from .release import Credit, Release, held_release
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A release with other weights, which count once it is saved."""
+
+    release: Release
+    kind: Kind
+    details: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        if not any(self.release.is_marked(item.name) for item in self.release.assignment.exercise):
+            raise InputError("would have no item left to mark", self.release.folder)
+
+    def save(self, course: CourseRecord) -> None:
+        record = Record(self.release, course)
+        with record.transaction():
+            record.save_settings()
+            record.log([record.event(self.kind, **self.details)])
 
 
 def reweight(release: Path | str, item: str, points: float) -> Release:
     """Gives an item, or every item of a pool, other points. It also brings back one that was dropped."""
-    if not (math.isfinite(points) and 0 <= points <= MOST_POINTS):
-        raise InputError(f"points must be from 0 to {MOST_POINTS:,}")
-    with held_release(Path(release)) as (opened, _students):
-        names, others = _items_meant(opened, item)
-        if any(float(opened.worth(other)) != points for other in others):
-            pool = _pool_of(opened, item)
-            raise InputError(
-                f"'{item}' is in the pool '{pool}', so students' totals would differ."
-                f" Name the pool, or drop the item with --credit full or --credit average",
-                opened.folder,
-            )
-        credit = {name: rule for name, rule in opened.credit.items() if name not in names}
-        revised = replace(opened, points=opened.points | dict.fromkeys(names, float(points)), credit=credit)
-        return _save(revised, Kind.REWEIGHTED if points else Kind.DROPPED, item=item, points=points)
+    return _revise(release, lambda opened: with_points(opened, item, points))
 
 
 def drop(release: Path | str, item: str, credit: Credit | None = None) -> Release:
     """Takes an item out of the total, or gives its points in full or by the student's other work."""
     if credit is None:
         return reweight(release, item, 0)
+    return _revise(release, lambda opened: with_credit(opened, item, credit))
+
+
+def _revise(release: Path | str, revise: Callable[[Release], Revision]) -> Release:
+    with held_release(Path(release)) as (opened, _students), open_record(opened) as record:
+        revision = revise(opened)
+        revision.save(record.course)
+        return revision.release
+
+
+def with_points(release: Release, item: str, points: float) -> Revision:
+    if not (math.isfinite(points) and 0 <= points <= MOST_POINTS):
+        raise InputError(f"points must be from 0 to {MOST_POINTS:,}")
+    names, others = _items_meant(release, item)
+    if any(float(release.worth(other)) != points for other in others):
+        raise InputError(
+            f"'{item}' is in the pool '{_pool_of(release, item)}', so students' totals would differ."
+            f" Name the pool, or drop the item with --credit full or --credit average",
+            release.folder,
+        )
+    credit = {name: rule for name, rule in release.credit.items() if name not in names}
+    revised = replace(release, points=release.points | dict.fromkeys(names, float(points)), credit=credit)
+    return Revision(revised, Kind.REWEIGHTED if points else Kind.DROPPED, {"item": item, "points": points})
+
+
+def with_credit(release: Release, item: str, credit: Credit) -> Revision:
     if credit not in ("full", "average"):
         raise InputError(unknown("credit", credit, ("full", "average")))
-    with held_release(Path(release)) as (opened, _students):
-        names, others = _items_meant(opened, item)
-        points = {name: worth for name, worth in opened.points.items() if worth or name not in names}
-        if not opened.worth(names[0]) and others:
-            raise InputError(
-                f"the pool '{_pool_of(opened, item)}' is dropped; reweight it first", opened.folder
-            )
-        revised = replace(opened, points=points, credit=opened.credit | dict.fromkeys(names, credit))
-        return _save(revised, Kind.DROPPED_WITH_CREDIT, item=item, credit=credit)
+    names, others = _items_meant(release, item)
+    points = {name: worth for name, worth in release.points.items() if worth or name not in names}
+    if not release.worth(names[0]) and others:
+        raise InputError(
+            f"the pool '{_pool_of(release, item)}' is dropped; reweight it first", release.folder
+        )
+    revised = replace(release, points=points, credit=release.credit | dict.fromkeys(names, credit))
+    return Revision(revised, Kind.DROPPED_WITH_CREDIT, {"item": item, "credit": credit})
 
 
 def _pool_of(release: Release, name: str) -> str | None:
@@ -61,12 +94,3 @@ def _items_meant(release: Release, name: str) -> tuple[list[str], list[str]]:
     if name in pools:
         return [item.name for item in items if item.pool == name], []
     raise InputError(unknown("item", name, [*names, *pools]), release.folder)
-
-
-def _save(release: Release, kind: Kind, **details: Any) -> Release:
-    if not any(release.is_marked(item.name) for item in release.assignment.exercise):
-        raise InputError("would have no item left to mark", release.folder)
-    with open_record(release) as record, record.transaction():
-        record.save_settings()
-        record.log([record.event(kind, **details)])
-    return release

@@ -27,7 +27,7 @@ from ..people.lookup import People
 from ..people.roster import Student
 from ..releases.release import Release, held_release
 from ..store.entries import HeldMark, Mark, Marking, now
-from ..store.events import Event, Kind
+from ..store.events import Actor, Event, Kind
 from ..submissions.accounts import AccountReader
 from ..submissions.intake import NOBODY, Batch, read_batch
 from ..submissions.merge import Merged, merge
@@ -91,11 +91,14 @@ def regrade(
     dry_run: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
+    actor: Actor | None = None,
 ) -> Results:
     """Marks all that is on record with today's code. `moves` says what has changed since the last grading."""
     with held_release(Path(release)) as (opened, students):
         out = None if out is None else Path(out)
-        return _Run(opened, students, out, key, dry_run, jobs, progress, again=True).finish(trial)
+        return _Run(opened, students, out, key, dry_run, jobs, progress, again=True, actor=actor).finish(
+            trial
+        )
 
 
 @dataclass
@@ -110,6 +113,7 @@ class _Run:
     again: bool  # whether work that has its marks is marked anew
     batch: Batch = field(default_factory=Batch)
     retime: bool = False
+    actor: Actor | None = None  # where it is not whoever runs the command
     started: datetime = field(default_factory=now)
     marks: list[Mark] = field(default_factory=list)
     issued: list[Marking] = field(default_factory=list)
@@ -152,7 +156,7 @@ class _Run:
                     pass
             if not self.dry_run:
                 self._find_witnesses(release, given)
-                self._record(record, merged, results, choices)
+                self._record(record.acting_as(self.actor or record.course.actor), merged, results, choices)
             if staging and out and earlier:
                 publish(staging, out)
                 earlier.remove_pages_but(results.students)

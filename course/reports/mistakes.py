@@ -1,7 +1,7 @@
 """The named mistakes in marked work, so that they can be followed from one assignment to the next."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,7 +44,8 @@ class Occurrence:
 
 def occurrences_in(assessment: Assessment) -> Iterator[Occurrence]:
     """In the work that counts. One is left out where an override has given its full marks back."""
-    if not assessment.marking:
+    summary = assessment.summary
+    if not (assessment.marking and summary) or all(each == 1 for each in summary.shares.values()):
         return
     forgiven = {(each.item, each.step) for each in assessment.result.overrides if each.score == each.out_of}
     found = {
@@ -65,3 +66,30 @@ def repeated_mistakes(assessments: Iterable[Assessment]) -> list[list[Occurrence
         for each in occurrences_in(assessment):
             by_mistake[each.mistake].append(each)
     return sorted((each for each in by_mistake.values() if len(each) > 1), key=len, reverse=True)
+
+
+@dataclass(frozen=True)
+class Persistence:
+    example: Occurrence
+    students: list[int]  # who made it, in each assignment
+    repeaters: list[str]  # who made it in more than one
+
+
+def persistent_mistakes(assignments: Sequence[Iterable[Assessment]]) -> list[Persistence]:
+    """Those made in two assignments or more. First come those that the most students made again."""
+    examples: dict[Mistake, Occurrence] = {}
+    makers: dict[Mistake, list[set[str]]] = defaultdict(lambda: [set() for _each in assignments])
+    for at, assessments in enumerate(assignments):
+        for assessment in assessments:
+            for each in occurrences_in(assessment):
+                examples[each.mistake] = each
+                makers[each.mistake][at].add(assessment.result.id)
+    found = []
+    for mistake, weeks in makers.items():
+        if sum(map(bool, weeks)) > 1:
+            times = Counter(student for week in weeks for student in week)
+            repeaters = sorted(
+                (each for each in times if times[each] > 1), key=lambda each: (-times[each], each)
+            )
+            found.append(Persistence(examples[mistake], list(map(len, weeks)), repeaters))
+    return sorted(found, key=lambda each: (-len(each.repeaters), -sum(each.students)))

@@ -4,11 +4,14 @@ import itertools
 import re
 from datetime import datetime
 from html import unescape
+from types import SimpleNamespace
 
 import pytest
-from browsing import work
+from browsing import client_of, work
+from served_term import AFTER, ASSISTANT, INSTRUCTOR, Term
 
 from stepmark import api
+from stepmark.web.queues import _STAFF_PATH
 
 EXERCISES = """
 [[exercise]]
@@ -29,7 +32,7 @@ THEIR_ANSWER = "918273"
 VERDICTS = re.compile(r'class="verdict"|class="total"|class="line"|"(?:verdict|score|params)"')
 
 
-def requests_of(room, receipts):
+def requests_of(room, receipts, form=()):
     """Every method of every rule, aimed at the student 00418 by path, query and body."""
     values = {
         "release": [room.served.release.id],
@@ -41,7 +44,7 @@ def requests_of(room, receipts):
         "filename": ["site.css", f"../../../../../../..{room.folder}/private/keys/00418.json"],
     }
     aim = {name: values[name][0] for name in ("student_id", "receipt", "item", "step", "exercise")}
-    aim["student"] = "00418"
+    aim |= {"student": "00418", **dict(form)}
     for rule in room.app.url_map.iter_rules():
         names = sorted(rule.arguments)
         for chosen in itertools.product(*(values.get(name, ["1"]) for name in names)):
@@ -150,3 +153,100 @@ def test_a_sheet_does_not_depend_on_what_it_keeps_back(classroom, course):
         ]
         pages.append(re.sub(rf"{room.served.release.id}|Week \d|\d{{13}}", "", str(replies)))
     assert pages[0] == pages[1] and "7352" in pages[0]
+
+
+@pytest.fixture
+def week(term, course):
+    """The first week of a course that is served beside another. 00418, of group B, has work and an appeal."""
+    (course / "other.txt").write_text("another secret, for tests only\n")
+    other = Term(folder="other", secret="other.txt")
+    term = term(other.file)
+    for number in (1, 2):
+        for who in ("00417", "00418"):
+            term.hand_in(number, who, slip=True)
+    term.set_time(AFTER)
+    text = {"part": "vectors/outer", "text": THEIR_ANSWER}
+    assert term.client("00418").post(f"{term.root(1)}/appeals", data=text).status_code == 303
+    served, receipt = term.site.releases()[0], term.record(1).submissions("00418")[0].receipt
+    # Each of the staff's forms, filled in well enough to be carried out.
+    form = {
+        "part": "vectors/inner",
+        "score": "0",
+        "reason": "No",
+        "reply": "No",
+        "results": "back",
+        "to": "csv",
+    }
+    form |= {"appeal": api.appeals(served.release.folder)[0].id, "attempts": "1", "days": "1", "sheet": "1"}
+    room = SimpleNamespace(term=term, other=other, app=term.app, served=served, folder=served.release.folder)
+    room.requests = [
+        each for each in requests_of(room, [receipt], form) if each[0].endpoint != "access.log_out"
+    ]
+    room.secrets = ["Synthetic Two", "two@example.edu", THEIR_ANSWER]
+    return room
+
+
+def staffs_changes(week):
+    return [each for each in week.served.record.events() if each.role in ("instructor", "assistant")]
+
+
+@pytest.mark.parametrize("who", ["00418", INSTRUCTOR, ASSISTANT])
+def test_a_link_of_another_course_opens_nothing(week, who):
+    client = week.term.client(who, week.other.links[who])
+    for rule, path, request in week.requests:
+        response = client.open(path, **request)
+        assert response.status_code == 403 or audience(week, rule) == "anyone", path
+        assert response.status_code < 500 and THEIR_ANSWER not in response.text, path
+        assert "release" in rule.arguments or week.served.release.id not in response.text, path
+    assert not staffs_changes(week)
+    link = week.other.links[who]
+    assert client_of(week.app).post(f"{week.term.root(1)}/enter", data={"link": link}).status_code == 403
+
+
+def test_a_student_who_has_left_is_out_and_on_no_page(week):
+    leaver, instructor = week.term.client("00418"), week.term.client(INSTRUCTOR)
+    api.unenrol(week.term.file, "00418")
+    for rule, path, request in week.requests:
+        response = leaver.open(path, **request)
+        assert response.status_code == 403 or audience(week, rule) == "anyone", path
+        assert not [each for each in (*week.secrets, "Week 1") if each in response.text], path
+        if request["method"] == "GET":
+            response = instructor.open(path, **request)
+            assert response.status_code < 500, path
+            assert not [each for each in week.secrets if each in response.text], path
+
+
+def test_an_assistant_keeps_to_their_groups_and_to_marking(week):
+    client, opened = week.term.client(ASSISTANT), ""
+    for rule, path, request in week.requests:
+        response = client.open(path, **request)
+        assert (response.status_code == 403) == (
+            audience(week, rule) in ("student", "instructor")
+        ) or rule.endpoint == "access.log_in", path
+        assert response.status_code < 500, path
+        assert not [each for each in (*week.secrets, "00418") if each in response.text], path
+        opened += response.text
+    assert "Synthetic Three" in opened and not staffs_changes(week)
+    theirs = {
+        rule.endpoint
+        for rule, _path, request in week.requests
+        if audience(week, rule) == "staff" and request["method"] != "GET"
+    }
+    assert theirs == {"instructor.override", "instructor.answer"}
+
+
+def test_an_instructor_opens_every_staff_page_from_the_staff_queue(week):
+    client, opened = week.term.client(INSTRUCTOR), ""
+    for rule, path, request in week.requests:
+        response = client.open(path, **request)
+        assert response.status_code < 500, path
+        if audience(week, rule) in ("staff", "instructor"):
+            assert response.status_code != 403 and _STAFF_PATH.match(path), path
+        elif audience(week, rule) == "student":
+            assert response.status_code == 403, path
+        opened += response.text
+    # Which shows that the other tests' searches and forms would find something.
+    assert THEIR_ANSWER in opened and "Synthetic Two" in opened
+    assert {"overridden", "appeal_answered", "extended", "arrangement_set"} <= {
+        each.kind for each in staffs_changes(week)
+    }

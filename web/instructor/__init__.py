@@ -1,6 +1,16 @@
 """The staff's pages. They change the record through the same functions as the commands do."""
 
-from . import appeals, class_page, exports, student_changes, student_page
+from . import appeals, class_page, course_pages, exports, items, student_changes, student_page, student_term
 from .view import blueprint
 
-__all__ = ["appeals", "blueprint", "class_page", "exports", "student_changes", "student_page"]
+__all__ = [
+    "appeals",
+    "blueprint",
+    "class_page",
+    "course_pages",
+    "exports",
+    "items",
+    "student_changes",
+    "student_page",
+    "student_term",
+]

@@ -25,7 +25,7 @@ def overview() -> str:
     assignment = record.release.assignment
     sitting = {each.student_id for each in started_sittings(record) if not each.collected}
     tests: dict[str, Callable[[Assessment], object]] = {
-        "in": lambda row: row.case.submissions and row.handed_in,
+        "in": lambda row: row.result.receipt or (row.result.status == "error" and row.handed_in),
         "missing": lambda row: row.result.status == "missing",
         "idle": lambda row: (
             row.result.status == "missing"

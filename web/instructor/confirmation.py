@@ -4,40 +4,48 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from flask import g, request
+from flask import g, request, url_for
 
 from ...course.marks.issue import assess_student
 from ...course.people.roster import Student
+from ...course.releases.release import Release
 from ...engine.arithmetic import Fraction
 from ...templates.text import Text
 from .view import blueprint, staff_page
 
 
+@dataclass(frozen=True)
+class MarkChange:
+    release: Release
+    before: Fraction | None
+    after: Fraction | None
+
+
 @dataclass
-class Unconfirmed(Exception):
+class _Unconfirmed(Exception):
     """Raised within the change's transaction, which it undoes."""
 
     student: Student
     question: Text
-    before: Fraction | None
-    after: Fraction | None
+    changes: list[MarkChange]
+    back: str
 
     @property
     def effect(self) -> str:
-        return f"{self.before} {self.after}"
+        return ", ".join(f"{each.before} {each.after}" for each in self.changes)
 
 
-@blueprint.errorhandler(Unconfirmed)
-def _ask(change: Unconfirmed) -> tuple[str, int]:
-    return staff_page("instructor-confirm", change=change, address=request.full_path), 200
+@blueprint.errorhandler(_Unconfirmed)
+def _ask(asked: _Unconfirmed) -> tuple[str, int]:
+    return staff_page("instructor-confirm", asked=asked, address=request.full_path), 200
 
 
-def require_confirmed(
-    student: Student, question: Text, before: Fraction | None, after: Fraction | None
-) -> None:
-    change = Unconfirmed(student, question, before, after)
-    if request.form.get("effect") != change.effect:
-        raise change
+def require_confirmed(student: Student, question: Text, changes: list[MarkChange], back: str = "") -> None:
+    asked = _Unconfirmed(
+        student, question, changes, back or url_for("instructor.student", student=student.id)
+    )
+    if request.form.get("effect") != asked.effect:
+        raise asked
 
 
 @contextmanager
@@ -45,4 +53,5 @@ def confirmed(student: Student, question: Text) -> Iterator[None]:
     with g.record.transaction(student.id):
         before = assess_student(g.record, student).result.score
         yield
-        require_confirmed(student, question, before, assess_student(g.record, student).result.score)
+        after = assess_student(g.record, student).result.score
+        require_confirmed(student, question, [MarkChange(g.record.release, before, after)])

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from flask import abort, g, redirect, request, url_for
 from werkzeug.wrappers import Response
@@ -16,8 +17,8 @@ from ...support.files import safe_name
 from ...support.phrases import one_line
 from ...templates.text import _
 from ..access import audience
+from ..causes import for_page
 from ..pages import Refused
-from .causes import for_page
 from .view import blueprint, staff_page
 
 # The columns of an LMS's table that the form can name, as the commands call them.
@@ -65,7 +66,9 @@ def make_gradebook() -> tuple[str, int]:
     return export("instructor-gradebook", book, g.served.release.id)
 
 
-def export(template: str, make_book: Callable[[str], Gradebook], name: str) -> tuple[str, int]:
+def export(
+    template: str, make_book: Callable[[str], Gradebook], name: str, **context: Any
+) -> tuple[str, int]:
     """The file comes within a page, so that the notes on it are read before it is imported."""
     form, upload = request.form, request.files.get("table")
     to = form["to"]
@@ -80,11 +83,12 @@ def export(template: str, make_book: Callable[[str], Gradebook], name: str) -> t
         book = replace(book, title=one_line(form.get("column", "")) or book.title)
         download = gradebook_file(book, to, table, headers)
     except InputError as error:
-        return staff_page(template, error, download=None, columns=COLUMNS), 422
+        return staff_page(template, error, download=None, columns=COLUMNS, **context), 422
     return staff_page(
         template,
         download=download,
         columns=COLUMNS,
         address=f"data:application/octet-stream;base64,{b64encode(download.data).decode()}",
         name=f"grades-{name}-{to}".removesuffix(download.suffix.replace(".", "-")) + download.suffix,
+        **context,
     ), 200

@@ -10,6 +10,7 @@ from flask import request
 
 from ...course.people.lookup import name_parts
 from ...course.people.roster import Student
+from ..access import MADE_FOR
 
 ROWS = 100
 
@@ -24,7 +25,7 @@ class Listing(Generic[Row]):
     pages: int
 
     def address(self, number: int) -> str:
-        query = {name: request.args[name] for name in ("find", "only") if name in request.args}
+        query = {name: value for name, value in request.args.items() if name != MADE_FOR}
         return "?" + urlencode(query | {"page": number})
 
 

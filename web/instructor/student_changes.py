@@ -16,7 +16,7 @@ from ...course.submissions.acceptance import accept_saved, accept_work, withdraw
 from ...support.errors import InputError
 from ...templates.text import _
 from ..access import audience
-from .confirmation import confirmed, require_confirmed
+from .confirmation import MarkChange, confirmed, require_confirmed
 from .student_page import student
 from .view import Reply, blueprint, local_time, named_student, whole_number
 
@@ -112,5 +112,6 @@ def redraw(who: Student) -> None:
         record = replace(g.record, release=g.record.read_release()[0])
         if request.form["sheet"] == str(record.release.sheet_number(who.id)):
             question = _("Draw a new sheet? All work and overrides on the present one will stop counting.")
-            require_confirmed(who, question, assess_student(record, who).result.score, None)
+            before = assess_student(record, who).result.score
+            require_confirmed(who, question, [MarkChange(record.release, before, None)])
             redraw_sheet(record, who)

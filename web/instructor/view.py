@@ -7,25 +7,21 @@ from werkzeug.wrappers import Response
 
 from ...course.people.roster import Student
 from ...support.errors import InputError
-from ...templates.text import _
+from ..causes import cause_of, for_page
+from ..course_files import explain
 from ..pages import page
-from .causes import cause_of, for_page
+from .history import what_happened, who_did
 
 blueprint = Blueprint("instructor", __name__, url_prefix="/r/<release>/instructor")
+blueprint.register_error_handler(InputError, explain)
 
 Reply = Response | tuple[str, int]
-
-
-@blueprint.errorhandler(InputError)
-def _explain(error: InputError) -> tuple[str, int]:
-    """Unlike a student, the staff are told what is wrong with the release."""
-    message = _("That could not be done: @cause", cause=for_page(str(error)))
-    return page("refusal.html.jinja", message=message), 409
 
 
 def staff_page(name: str, error: InputError | None = None, /, **context: Any) -> str:
     """With an error, the form comes back as it was filled in."""
     shared = {"problem": error and cause_of(error), "form": request.form, "for_page": for_page}
+    shared |= {"what_happened": what_happened, "who_did": who_did}
     return page(f"{name}.html.jinja", **shared | context)
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from flask import g
 
-from ...support.errors import InputError
+from ..support.errors import InputError
 
 _COMMAND = re.compile(r"(?<![\w/.-])stepmark (?!command)[a-z]+|(?<![^\s(])--[a-z]")
 _ASIDE = re.compile(r" \([^()]*\)")

@@ -1,0 +1,118 @@
+"""The history in the page's language: what happened, and who did it."""
+
+from datetime import datetime
+
+from flask import g
+
+from ...course.store.events import Event, Kind, Role
+from ...engine.arithmetic import Fraction
+from ...support.times import written_time, zone_named
+from ...templates.text import Text, _
+from ..causes import for_page
+from ..pages import language, say
+
+_SENTENCES = {
+    Kind.JOINED: _("Joined the course"),
+    Kind.DETAILS_CHANGED: _("The name or email was changed"),
+    Kind.LEFT: _("Left the course"),
+    Kind.CAME_BACK: _("Was enrolled again"),
+    Kind.STAFF_SET: _("Added to the staff"),
+    Kind.STAFF_REMOVED: _("Removed from the staff"),
+    Kind.LINK_MADE: _("A link was made"),
+    Kind.LINK_REVOKED: _("A link was revoked"),
+    Kind.LINK_EMAILED: _("A link was emailed"),
+    Kind.LINK_NOT_SENT: _("An email with a link was not sent"),
+    Kind.LINK_REQUESTED: _("Another link was asked for"),
+    Kind.ARRANGEMENT_SET: _("Standing arrangement"),
+    Kind.ARRANGEMENT_REMOVED: _("The standing arrangement was removed"),
+    Kind.RELEASE_JOINED: _("The assignment joined the course"),
+    Kind.RELEASE_REPLACED: _("All the sheets were replaced"),
+    Kind.SETTING_CHANGED: _("A setting was changed"),
+    Kind.REWEIGHTED: _("An item was reweighted"),
+    Kind.DROPPED: _("An item was dropped"),
+    Kind.DROPPED_WITH_CREDIT: _("An item was dropped, with credit"),
+    Kind.REDRAWN: _("New sheet"),
+    Kind.FRESH_SHEET: _("A fresh sheet came with the extension"),
+    Kind.QUIZ_STARTED: _("Started the quiz"),
+    Kind.HANDED_IN: _("Handed in"),
+    Kind.TIME_RAN_OUT: _("Time ran out, and the saved work was handed in"),
+    Kind.FILE_RECORDED: _("A file was recorded"),
+    Kind.REFILED: _("A file passed to the student whom it names"),
+    Kind.ACCEPTED: _("Work was accepted"),
+    Kind.WITHDRAWN: _("Work was withdrawn"),
+    Kind.EXTENDED: _("Extension"),
+    Kind.EXTENSION_REMOVED: _("The extension was removed"),
+    Kind.OVERRIDDEN: _("Override"),
+    Kind.OVERRIDE_REMOVED: _("An override was removed"),
+    Kind.APPEALED: _("Appeal"),
+    Kind.APPEAL_ANSWERED: _("An appeal was answered"),
+    Kind.KEY_CHOSEN: _("A key was chosen"),
+    Kind.MARK_MOVED: _("The mark moved"),
+    Kind.PUBLISHED: _("The results were published"),
+    Kind.RESULTS_TAKEN_BACK: _("The results were taken back"),
+    Kind.SAW_RESULTS: _("Saw the results"),
+    Kind.RESTORED: _("The record was restored from a backup"),
+}
+_CHOICES = {
+    "old": _("The key that was issued"),
+    "new": _("The new key"),
+    "better": _("The better of the two"),
+    "full": _("Full credit for everyone"),
+    "average": _("Credit by each student's other items"),
+}
+_PRIVATE = (Kind.EXTENDED, Kind.ARRANGEMENT_SET)  # whose reasons are often medical
+
+
+def _particulars(event: Event) -> list[Text | str | None]:
+    details, score = event.details, language().score
+    get = details.get
+    told: list[Text | str | None] = [
+        get(name) for name in ("person", "name", "email", "item", "step", "receipt")
+    ]
+    if event.kind in (Kind.OVERRIDDEN, Kind.OVERRIDE_REMOVED) and not get("item"):
+        told.append(_("The total"))
+    if "value" in details:
+        told.append(str(details["value"]))
+    if "out_of" in details:
+        told.append(f"{score(details['score'])} / {score(details['out_of'])}")
+    if event.kind is Kind.MARK_MOVED:
+        told.append(
+            " → ".join(score(Fraction(get(each, ""))) if get(each) else "–" for each in ("before", "after"))
+        )
+    if until := get("until"):
+        time = datetime.fromisoformat(until)
+        zone = zone_named(details["zone"]) if get("zone") else time.tzinfo
+        told.append(_("Due on @time", time=written_time(time, zone, language().code)))
+    return [
+        *told,
+        get("points") and _("Points: @n", n=score(details["points"])),
+        get("days") and _("Extra days: @n", n=details["days"]),
+        get("minutes") and _("Extra minutes: @n", n=details["minutes"]),
+        get("share") and _("Extra time: @share%", share=score(100 * details["share"])),
+        get("attempts") and _("Extra attempts: @n", n=details["attempts"]),
+        _CHOICES.get(get("choice") or get("credit") or ""),
+        get("reply"),
+        None if event.kind in _PRIVATE and g.holder.role is not Role.INSTRUCTOR else get("reason"),
+        get("why") and for_page(details["why"]),
+    ]
+
+
+def what_happened(event: Event) -> str:
+    if event.kind not in _SENTENCES:
+        return for_page(event.text)
+    told = " · ".join(say(each) if isinstance(each, Text) else each for each in _particulars(event) if each)
+    return f"{say(_SENTENCES[event.kind])}: {told}" if told else say(_SENTENCES[event.kind])
+
+
+def who_did(event: Event) -> str:
+    if member := g.served.staff.get(event.actor):
+        return member.name or member.id
+    roles = {
+        Role.STUDENT: _("the student"),
+        Role.INSTRUCTOR: _("the instructor"),
+        Role.COMMAND: _("a command"),
+        Role.VISITOR: _("a visitor"),
+        Role.CLOCK: _("the quiz's clock"),
+    }
+    role = say(roles[event.role]) if event.role in roles else ""
+    return ", ".join(filter(None, [role, event.actor_id if event.role is not Role.STUDENT else ""]))
