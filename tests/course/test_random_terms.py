@@ -212,6 +212,7 @@ class Play:
 
     def override(self, it, student):
         part, percent = self.random.choice(["", "sums", "more/n"]), self.random.choice([0, 50, 100])
+        part = "" if student in it.totals else part  # which would leave no other any effect
         where = dict(zip(["item", "step"], part.split("/")))
         given = [each.overrides for each in it.sheets[student]] if part else [it.totals]
         if any((part or student) in each for each in given):
@@ -330,6 +331,11 @@ class Play:
         elif sheet.is_seen or not sheet.works:  # else looking would end the sheet
             assert browser.mark(it.name) == mark
 
+        home = re.search(rf">{it.name.title()}</a>(.*?)</li>", browser.client.get("/").text, re.DOTALL)[1]
+        shown = re.search(r"<strong>([\d.]+) /", home)
+        is_shown = it.shows_results(student) and (sheet.is_seen or not sheet.works)
+        assert (shown and float(shown[1])) == (mark if is_shown else None)
+
         key, page = answers(it.name, student, 6), browser.get(it.name)
         assert self.keys.setdefault((it.name, student, len(it.sheets[student])), key) == key
         assert list(self.keys.values()).count(key) == 1 and page.status_code == 200
@@ -361,10 +367,12 @@ class Play:
 
 
 def contents(folder):
-    """Without what tells of the run itself."""
-    files = {name: data for name, data in snapshot(folder).items() if name.suffix in (".html", ".csv")}
-    del files[Path("report.html")]
-    return files, json.loads(Path(folder, "results.json").read_text(encoding="utf-8"))["students"]
+    """Without what tells of the run itself, and the pages' working, which follows the exercise's code."""
+    said = r'class="(?:total|points|verdict|note)[^>]*>(?:<p>)?([^<]*)'
+    pages = {name: re.findall(said, data.decode()) for name, data in snapshot(f"{folder}/feedback").items()}
+    details = json.loads(Path(folder, "results.json").read_text(encoding="utf-8"))["students"]
+    assert all(pages[Path(f"{each['student_id']}.html")] for each in details if each["score"] is not None)
+    return pages, details, rows(f"{folder}/grades.csv")
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
