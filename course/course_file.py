@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, PrivateAttr, ValidationError, model_
 
 from ..support.errors import InputError, unknown
 from ..support.settings import Location, SettingsTable, cause_of, first_problem, place_of
-from ..support.text_files import read_toml
+from ..support.text_files import parse_toml, toml_text
 from .grade_scale import Scale
 from .mail_settings import PASSWORD_VARIABLE, Mail
 
@@ -89,6 +89,10 @@ class CourseFile(SettingsTable):
         return self._path
 
     @property
+    def text(self) -> str:
+        return self._text
+
+    @property
     def folder(self) -> Path:
         return self._path.parent
 
@@ -114,7 +118,11 @@ class CourseFile(SettingsTable):
 
 def read_course_file(path: Path) -> CourseFile:
     """Opens none of the files that it lists."""
-    table, text = read_toml(path)
+    return parse_course_file(toml_text(path), path)
+
+
+def parse_course_file(text: str, path: Path) -> CourseFile:
+    table = parse_toml(text, path)
     if "exercise" in table:
         raise InputError("is an assignment, not a course file", path, place_of(text, ("exercise",)))
     try:

@@ -26,21 +26,27 @@ def change_enrolment(release: Path | str, students: Sequence[str], *, undo: bool
         course.require_whole("unenrol")
         people = {each.id: each for each in course.record.students()}
         named = People(list(map(as_student, people.values()))).require_each(students)
-        changing = [people[each.id] for each in named if bool(people[each.id].left) == undo]
-        if not undo and len(changing) == len(course.people.students):
+        if not undo and sum(not people[each.id].left for each in named) == len(course.people.students):
             raise InputError("would have no student left", Path(release))
-        # In this order an enrolled student has their sheet, even if the run is cut short.
-        if undo:
-            _move_sheets(course, named, back=True)
-        record = course.record
-        with record.transaction():
-            record.people.save(replace(each, left=None if undo else now()) for each in changing)
-            Links(record).revoke([Actor(Role.STUDENT, each.id) for each in changing])
-            record.log(record.event(Kind.CAME_BACK if undo else Kind.LEFT, each.id) for each in changing)
-            record.revise()
-        if not undo:
-            _move_sheets(course, named, back=False)
+        set_enrolment(course, named, undo=undo)
         return named
+
+
+def set_enrolment(course: Course, named: list[Student], *, undo: bool) -> None:
+    """The course must be held."""
+    ids = {each.id for each in named}
+    changing = [each for each in course.record.students() if each.id in ids and bool(each.left) == undo]
+    # In this order an enrolled student has their sheet, even if the run is cut short.
+    if undo:
+        _move_sheets(course, named, back=True)
+    record = course.record
+    with record.transaction():
+        record.people.save(replace(each, left=None if undo else now()) for each in changing)
+        Links(record).revoke([Actor(Role.STUDENT, each.id) for each in changing])
+        record.log(record.event(Kind.CAME_BACK if undo else Kind.LEFT, each.id) for each in changing)
+        record.revise()
+    if not undo:
+        _move_sheets(course, named, back=False)
 
 
 def _move_sheets(course: Course, students: list[Student], back: bool) -> None:

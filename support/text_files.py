@@ -71,9 +71,17 @@ def read_toml(
     path: Path, most: int = MOST_BYTES, code_page: CodePage = "utf-8"
 ) -> tuple[dict[str, Any], str]:
     """The table and the text that it came from. Where no language is known, it must be Unicode."""
-    text = "\n".join(read_text(path, code_page, most).replace("\xa0", " ").splitlines()) + "\n"
+    text = toml_text(path, most, code_page)
+    return parse_toml(text, path), text
+
+
+def toml_text(path: Path, most: int = MOST_BYTES, code_page: CodePage = "utf-8") -> str:
+    return "\n".join(read_text(path, code_page, most).replace("\xa0", " ").splitlines()) + "\n"
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(text), text
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         hint = " Decimals need a point, and text straight quotes ('single' ones around a backslash)."

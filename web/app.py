@@ -12,7 +12,7 @@ from ..support.errors import StepmarkError
 from ..templates.environment import PAGES
 from ..templates.maths_font import served_font
 from ..templates.text import _
-from . import access, appeals, guards, homework, instructor, links, lost_links, practice
+from . import access, appeals, guards, homework, instructor, links, lost_links, practice, setup
 from .pages import Refused, refusal
 from .site import Site, log
 
@@ -23,6 +23,7 @@ BLUEPRINTS: list[Blueprint] = [
     instructor.blueprint,
     links.blueprint,
     lost_links.blueprint,
+    setup.blueprint,
     practice.blueprint,
 ]
 

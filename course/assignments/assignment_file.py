@@ -14,7 +14,7 @@ from ...exercises.library import Library
 from ...generator.variants import draw_variant
 from ...support.errors import InputError, unknown
 from ...support.settings import Location, cause_of, first_problem, place_of
-from ...support.text_files import read_bytes, read_toml
+from ...support.text_files import parse_toml, read_bytes, toml_text
 from ...templates.language import LANGUAGES, language_for
 from .assignment import Assignment, Item
 from .deadlines import LateRules
@@ -28,7 +28,15 @@ Checks = Iterator[tuple[Location, Callable[[], object]]]
 
 def read_assignment(path: Path, released: Assignment | None = None) -> Assignment:
     """Items that are `released` already are not checked again, since their code may have changed since."""
-    table, text = read_toml(path, code_page=_code_page)
+    return parse_assignment(assignment_text(path), path, released)
+
+
+def assignment_text(path: Path) -> str:
+    return toml_text(path, code_page=_code_page)
+
+
+def parse_assignment(text: str, path: Path, released: Assignment | None = None) -> Assignment:
+    table = parse_toml(text, path)
 
     def refused(location: Location, cause: str) -> InputError:
         return InputError(cause, path, place_of(text, location))

@@ -124,7 +124,7 @@ def row_name(row: Row) -> str:
 def read_roster(path: Path, code_page: str) -> Roster:
     table = read_table(path, PEOPLE_COLUMNS, ["id"], code_page)
     try:
-        students = _students(table)
+        students = students_in(table)
     except InputError as error:
         raise error.within(path) from None
     notes = []
@@ -139,7 +139,7 @@ def read_roster(path: Path, code_page: str) -> Roster:
     return Roster(students, notes)
 
 
-def _students(table: Table) -> list[Student]:
+def students_in(table: Table) -> list[Student]:
     rows = [row for row in table.rows if is_student(row)]
     if not 0 < len(rows) <= MOST_STUDENTS:
         raise InputError(f"lists {len(rows):,} students; 1 to {MOST_STUDENTS:,} are allowed")

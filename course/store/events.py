@@ -45,6 +45,8 @@ class Kind(StrEnum):
     LINK_REQUESTED = auto()
     ARRANGEMENT_SET = auto()
     ARRANGEMENT_REMOVED = auto()
+    ROSTER_UPLOADED = auto()
+    ASSIGNMENT_SET = auto()
     RELEASE_JOINED = auto()
     RELEASE_REPLACED = auto()
     SETTING_CHANGED = auto()
@@ -89,6 +91,8 @@ _SENTENCES = {
     Kind.LINK_REQUESTED: "another link was asked for",
     Kind.ARRANGEMENT_SET: "standing arrangement of {terms}: {reason}",
     Kind.ARRANGEMENT_REMOVED: "the standing arrangement was removed",
+    Kind.ROSTER_UPLOADED: "a roster was uploaded as {file}",
+    Kind.ASSIGNMENT_SET: "{title} was set in {file}, and released",
     Kind.RELEASE_JOINED: "the release joined the course of {file}",
     Kind.RELEASE_REPLACED: "the release replaced {old}",
     Kind.SETTING_CHANGED: "the assignment's '{name}' is now {value}",

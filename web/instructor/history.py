@@ -25,6 +25,8 @@ _SENTENCES = {
     Kind.LINK_REQUESTED: _("Another link was asked for"),
     Kind.ARRANGEMENT_SET: _("Standing arrangement"),
     Kind.ARRANGEMENT_REMOVED: _("The standing arrangement was removed"),
+    Kind.ROSTER_UPLOADED: _("A roster was uploaded"),
+    Kind.ASSIGNMENT_SET: _("An assignment was set"),
     Kind.RELEASE_JOINED: _("The assignment joined the course"),
     Kind.RELEASE_REPLACED: _("All the sheets were replaced"),
     Kind.SETTING_CHANGED: _("A setting was changed"),
@@ -67,7 +69,7 @@ def _particulars(event: Event) -> list[Text | str | None]:
     details, score = event.details, language().score
     get = details.get
     told: list[Text | str | None] = [
-        get(name) for name in ("person", "name", "email", "item", "step", "receipt")
+        get(name) for name in ("person", "title", "name", "email", "item", "step", "receipt")
     ]
     if event.kind in (Kind.OVERRIDDEN, Kind.OVERRIDE_REMOVED) and not get("item"):
         told.append(_("The total"))

@@ -1,0 +1,79 @@
+"""What all such changes need."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ...support.errors import InputError
+from ...support.files import replacement_file
+from ...templates.text import Text, _
+from ..course_file import CourseFile
+from ..courses import Course, open_course
+from ..releases.release import in_turn
+from ..store.events import Actor
+
+
+class Objection(InputError):
+    """A refusal that a page can give in its own language."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text.message)
+        self.text = text
+
+    def __reduce__(self) -> tuple[type["Objection"], tuple[Text]]:
+        return Objection, (self.text,)
+
+
+def stamp_of(*state: object) -> str:
+    """Of what a page showed, so that a change is refused if that no longer holds."""
+    return hashlib.sha256(repr(state).encode(errors="replace")).hexdigest()[:32]
+
+
+def require_unchanged(shown: object, present: object) -> None:
+    if shown != present:
+        raise Objection(
+            _("The course has changed in the meantime. Look at it again, then repeat your change.")
+        )
+
+
+def file_of(course: Course) -> CourseFile:
+    if not course.file:
+        raise Objection(_("This page needs a server that was started with a course file."))
+    return course.file
+
+
+@contextmanager
+def changing(course_file: Path, actor: Actor, *, hold: bool) -> Iterator[Course]:
+    """One change at a time, in the actor's name."""
+    lock = course_file.with_suffix(".private") / "setup.lock"
+    with in_turn(lock, course_file), open_course(course_file, hold=hold) as course:
+        yield replace(course, record=replace(course.record, actor=actor))
+
+
+@contextmanager
+def written(files: Mapping[Path, bytes]) -> Iterator[None]:
+    """They go back to what they were if the rest of the change fails."""
+    before: dict[Path, bytes | None] = {}
+    try:
+        for path, data in files.items():
+            old = path.read_bytes() if path.exists() else None
+            _write(path, data)
+            before[path] = old
+        yield
+    except Exception:
+        for path, old in before.items():
+            if old is None:
+                path.unlink()
+            else:
+                _write(path, old)
+        raise
+
+
+def _write(path: Path, data: bytes) -> None:
+    with replacement_file(path.resolve()) as new:
+        new.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, new)

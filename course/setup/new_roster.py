@@ -1,0 +1,134 @@
+"""An uploaded roster: whom it would bring in, correct or leave out, and then doing so."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from ...support.files import save, staging_folder
+from ...support.tables import parse_table
+from ...templates.text import Text, _
+from ..course_file import CourseFile, parse_course_file, read_course_file
+from ..courses import Course
+from ..leavers import set_enrolment
+from ..people.enrolment import enrol, refuse_shared_emails, save_students
+from ..people.roster import PEOPLE_COLUMNS, Student, students_in
+from ..people.staff import refuse_students_on_staff
+from ..releases.generation import Output, Plan, install, plan_continued, stage
+from ..releases.publication import publication
+from ..releases.record import Record
+from ..releases.release import open_release, read_manifest
+from ..store.entries import now
+from ..store.events import Actor, Kind
+from ..store.home import BACKUPS
+from .changes import Objection, changing, file_of, require_unchanged, stamp_of, written
+from .toml_edits import bytes_like, edited
+
+UPLOAD = Path("roster")  # its name in messages
+WORKBOOKS = (".xlsx", ".ods")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    students: list[Student]  # those who are enrolled and those in the roster, with its details
+    joining: list[Student]
+    returning: list[Student]  # in the roster, but unenrolled
+    absent: list[Student]  # enrolled, but not in the roster
+    corrected: list[tuple[Student, Student]]
+    notes: list[Text]
+    stamp: str
+
+
+def compare_roster(course: Course, data: bytes) -> Comparison:
+    file, people, enrolled = file_of(course), course.record.students(), course.people.students
+    table = parse_table(data, PEOPLE_COLUMNS, ["id"], read_manifest(course.folders[0])[0].language.code_page)
+    rows = students_in(table)
+    students, added, _notes = enrol(enrolled, rows, UPLOAD)
+    refuse_shared_emails(students, UPLOAD)
+    refuse_students_on_staff(file, students)
+    listed, left = {each.id for each in rows}, {each.id for each in people if each.left}
+    notes = []
+    if table.code_page:
+        notes.append(_("The file is not in UTF-8. Check that the names below are spelt right."))
+    if table.sheet:
+        notes.append(_("Only the sheet @name was read.", name=table.sheet))
+    present = _roster_path(file)
+    return Comparison(
+        students,
+        [each for each in added if each.id not in left],
+        [each for each in added if each.id in left],
+        [each for each in enrolled if each.id not in listed],
+        [(old, new) for old, new in zip(enrolled, students) if old != new],
+        notes,
+        stamp_of(data, enrolled, sorted(left), file.roster, present and present.read_bytes()),
+    )
+
+
+def _roster_path(file: CourseFile) -> Path | None:
+    return path if file.roster and (path := file.folder / file.roster).is_file() else None
+
+
+def _files_for(file: CourseFile, data: bytes) -> dict[Path, bytes]:
+    """The roster goes in place of the old one, or beside it if it is another kind of file."""
+    suffix = (
+        ".csv" if not data.startswith(b"PK\3\4") else ".ods" if b"opendocument" in data[:200] else ".xlsx"
+    )
+    present = _roster_path(file)
+    if present and suffix == (present.suffix.lower() if present.suffix.lower() in WORKBOOKS else ".csv"):
+        return {present: data}
+    names = (f"roster{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+    name = next(each for each in names if not (file.folder / each).exists())
+    text = parse_course_file(edited(file.text, {("roster",): name}), file.path).text
+    return {file.folder / name: data, file.path: bytes_like(file.path, text)}
+
+
+def _plan(folder: Path, students: list[Student]) -> Plan:
+    release, had = open_release(folder)
+    plan = plan_continued((release, had), release.assignment.composed(), release.source_folder, None)
+    plan.students = students
+    return plan
+
+
+def apply_roster(
+    course_file: Path, actor: Actor, data: bytes, stamp: str, *, unenrol_absent: bool, enrol_returning: bool
+) -> list[Text]:
+    with changing(course_file, actor, hold=True) as course, ExitStack() as stack:
+        compared, record = compare_roster(course, data), course.record
+        require_unchanged(stamp, compared.stamp)
+        leaving = compared.absent if unenrol_absent else []
+        out = {each.id for each in (*leaving, *(() if enrol_returning else compared.returning))}
+        students = [each for each in compared.students if each.id not in out]
+        if not students:
+            raise Objection(_("The course would have no student left."))
+        plans = [_plan(folder, students) for folder in course.folders]
+        stagings = [stack.enter_context(staging_folder(folder)) for folder in course.folders]
+        for plan, staging in zip(plans, stagings):
+            stage(plan, staging, Output())
+
+        file = read_course_file(course_file)  # which may have been edited during the draw
+        if old := _roster_path(file):
+            copy = record.home.folder / BACKUPS / f"roster-before-{now():%Y%m%d-%H%M%S-%f}{old.suffix}"
+            save(copy, [old.read_bytes()], private=True)
+        files = _files_for(file, data)
+        with written(files), record.transaction():
+            save_students(record, students)
+            record.log([record.event(Kind.ROSTER_UPLOADED, file=next(iter(files)).name)])
+            record.revise()
+        for plan, staging in zip(plans, stagings):
+            install(plan, staging, record)
+        if leaving:
+            set_enrolment(course, leaving, undo=False)
+
+        joined = len(compared.joining) + (len(compared.returning) if enrol_returning else 0)
+        notes = [_("The roster is saved. Joined: @joined. Left: @left.", joined=joined, left=len(leaving))]
+        if joined:
+            notes.append(_("Those who joined have their sheets, and now need their links."))
+            notes += [
+                _(
+                    "The results of @title are out. Extend or excuse those who joined.",
+                    title=each.release.assignment.title,
+                )
+                for each in plans
+                if publication(Record(each.release, record), now()).ends_work
+            ]
+        return notes

@@ -1,0 +1,51 @@
+"""Editing an instructor's TOML, so that their comments and layout stay."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+# By a key, or by a table and its key. None deletes it.
+Edits: TypeAlias = Mapping[tuple[str] | tuple[str, str], Any]
+
+
+def edited(text: str, edits: Edits) -> str:
+    import tomlkit
+
+    # tomlkit gathers the [[tables]] of one name, so it is given them only where it has to be.
+    start = re.search(r"(?m)^(?:\n|#.*\n)*[ \t]*\[", text)
+    head = text[: start.start()] if start else text
+    tables = "|".join(location[0] for location in edits if len(location) == 2)
+    if "'''" in head or '"""' in head or (tables and re.search(rf"(?m)^[ \t]*\[\W*(?:{tables})", text)):
+        head = text
+    document = tomlkit.parse(head)
+    for (*within, key), value in edits.items():
+        table: Any = document
+        if within and value is not None and within[0] not in document:
+            document[within[0]] = tomlkit.inline_table()
+        if within:
+            table = document.get(within[0], {})
+        if value is None:
+            table.pop(key, None)
+        else:
+            table[key] = value
+        if within and not table:
+            document.pop(within[0], None)
+    return tomlkit.dumps(document) + text[len(head) :]
+
+
+def with_entry(text: str, name: str, entry: Mapping[str, Any]) -> str:
+    """One more [[name]]. It goes at the end, where it parts no comment from its lines."""
+    import tomlkit
+    from tomlkit.items import Array
+
+    document = tomlkit.parse(text)
+    if isinstance(listed := document.get(name), Array):
+        listed.append(entry)
+        return tomlkit.dumps(document)
+    return f"{text}\n{tomlkit.dumps({name: [entry]})}"
+
+
+def bytes_like(path: Path, text: str) -> bytes:
+    """With the line ends that the file has."""
+    return text.replace("\n", "\r\n" if b"\r\n" in path.read_bytes() else "\n").encode()

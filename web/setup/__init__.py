@@ -1,0 +1,6 @@
+"""The pages on which an instructor sets work, and uploads a roster."""
+
+from . import assignment_pages, roster_pages, times_pages
+from .view import blueprint
+
+__all__ = ["assignment_pages", "blueprint", "roster_pages", "times_pages"]

@@ -1,0 +1,42 @@
+"""The times and rules of the release in the address."""
+
+from collections.abc import Callable
+from functools import partial
+
+from flask import g, request
+
+from ...course.setup.changes import Objection, file_of, require_unchanged
+from ...course.setup.new_times import assignment_path, change_times, check_times, times_stamp
+from ...templates.text import Text, _
+from ..access import audience
+from ..site import site
+from .times_form import edits_from, field_values, refuse_ending, template_values
+from .view import Reply, blueprint, carry_out, course_with_file, setup_page
+
+
+@blueprint.get("/times")
+@audience("instructor")
+def times(problem: Text | str | None = None) -> str:
+    """A form that has gone stale comes back with the present values, and any other as it was filled in."""
+    release = g.served.release
+    assignment_path(file_of(course_with_file()), release)
+    stamp = times_stamp(release)
+    typed = request.form.to_dict() if request.form.get("stamp") == stamp else {}
+    form = field_values(release.assignment) | typed
+    return setup_page("times", form=form, stamp=stamp, problem=problem, **template_values())
+
+
+@blueprint.post("/times")
+@audience("instructor")
+def save_times() -> Reply:
+    file, release, form = file_of(course_with_file()), g.served.release, request.form
+
+    def prepare() -> Callable[[], list[Text]]:
+        require_unchanged(form["stamp"], times_stamp(release))
+        edits = edits_from(form, field_values(release.assignment))
+        if not edits:
+            raise Objection(_("All the fields are as they were."))
+        refuse_ending(check_times(file, release, edits)[0], release.assignment, site().now())
+        return partial(change_times, file.path, g.holder, release.folder, form["stamp"], edits)
+
+    return carry_out(prepare, times)

@@ -1,0 +1,99 @@
+"""The list of a course's assignments, and how a change is started and reported."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from ...course.assignments.assignment import Assignment
+from ...course.courses import Course
+from ...course.setup.changes import Objection, file_of
+from ...course.store.database import RecordUnavailable
+from ...support.errors import StepmarkError
+from ...support.new_process import in_new_process
+from ...support.times import written_time
+from ...templates.text import Text
+from .. import tasks
+from ..access import audience
+from ..causes import for_page
+from ..course_files import explain, whole_course
+from ..pages import language, page
+from ..site import site
+
+REFRESH_SECONDS = 2
+
+blueprint = Blueprint("setup", __name__, url_prefix="/r/<release>/instructor/setup")
+blueprint.register_error_handler(StepmarkError, explain)
+
+Reply = Response | tuple[str, int]
+
+
+@blueprint.errorhandler(Objection)
+def _object(objection: Objection) -> tuple[str, int]:
+    return page("refusal.html.jinja", message=objection.text), 409
+
+
+def course_with_file() -> Course:
+    file_of(course := whole_course())
+    return course
+
+
+def setup_page(template: str, /, **context: Any) -> str:
+    def when_in(assignment: Assignment, time: datetime) -> str:
+        return written_time(time, assignment.zone, language().code)
+
+    shared = {"problem": None, "token": tasks.form_token(), "when_in": when_in}
+    return page(f"setup/{template}.html.jinja", **shared | context)
+
+
+def problem_of(error: StepmarkError) -> Text | str:
+    return error.text if isinstance(error, Objection) else for_page(error.cause)
+
+
+def carry_out(prepare: Callable[[], Callable[[], list[Text]]], refused: Callable[[Text | str], str]) -> Reply:
+    """`prepare` checks the form and returns the change. `refused` gives the form back, with the cause."""
+    try:
+        task = tasks.started_by_form() or tasks.start(partial(in_new_process, prepare()))
+    except RecordUnavailable:
+        raise
+    except StepmarkError as error:
+        if not (task := tasks.started_by_form()):  # else the first of two clicks has just made the change
+            return refused(problem_of(error)), 422
+    return redirect(url_for("setup.outcome", change=task.name), 303)
+
+
+@blueprint.get("")
+@audience("instructor")
+def index(notes: list[Text] | None = None, failure: Text | str | None = None) -> str:
+    course = course_with_file()
+    running = (each for each in tasks.tasks_of_course() if _is_change(each) and not each.outcome.done())
+    return setup_page(
+        "index",
+        course=course,
+        releases=[each.release for each in site().of_course(course.record.id)],
+        running=next(running, None),
+        notes=notes,
+        failure=failure,
+    )
+
+
+def _is_change(task: tasks.Task) -> bool:
+    return task.endpoint.startswith(f"{blueprint.name}.")
+
+
+@blueprint.get("/outcome")
+@audience("instructor")
+def outcome() -> Response | str:
+    course_with_file()
+    task = tasks.task_named(request.args.get("change", ""))
+    if not (task and _is_change(task)):
+        return redirect(url_for("setup.index"), 303)
+    if not task.ends_soon():
+        return Response(setup_page("waiting"), 202, {"Refresh": str(REFRESH_SECONDS)}, "text/html")
+    try:
+        return index(notes=task.outcome.result())
+    except StepmarkError as error:
+        return index(failure=error.text if isinstance(error, Objection) else for_page(str(error)))
