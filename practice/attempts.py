@@ -24,9 +24,14 @@ class Trail(BaseModel):
 
     checked: dict[str, Annotated[str, Field(max_length=LONGEST_ANSWER)]] = {}
     hints: dict[str, Annotated[int, Field(ge=0, le=MOST_HINTS)]] = {}
+    unjudged: list[str] = []  # of those checked: only for the sake of a later step
     shown: list[str] = []
     has_slipped: bool = False
     is_counted: bool = False
+
+
+def _is_right(step: StepMark) -> bool:
+    return step.verdict in ("correct", "carried")
 
 
 class Attempt:
@@ -37,16 +42,45 @@ class Attempt:
         self._hints = dict(zip(self.names, hints(key, write)))
         self.marks = self._marked()
 
-    def _marked(self) -> dict[str, StepMark]:
-        return {each.name: each for each in mark(self.key, self.trail.checked, self.item.rules).steps}
+    def _marks_of(self, texts: Mapping[str, str]) -> dict[str, StepMark]:
+        return {each.name: each for each in mark(self.key, texts, self.item.rules).steps}
 
-    def check(self, texts: Mapping[str, str]) -> None:
-        """Text that cannot be read is no slip."""
-        self.trail.checked |= {name: text for name, text in texts.items() if name in self.names}
+    def _marked(self) -> dict[str, StepMark]:
+        """Work goes on from a shown step's value. What was right from the student's own value stays right."""
+        typed = self.trail.checked
+        marks = self._marks_of(typed)
+        if not self.trail.shown:
+            return marks
+        answers = self.key.answers(self.item.rules.language)
+        shown = {name: answers[name] for name in self.trail.shown if name in answers}
+        from_shown = self._marks_of(typed | shown)
+        for name in self.names:
+            if name in shown and name in typed:
+                marks[name] = self._marks_of(typed | shown | {name: typed[name]})[name]
+            elif name not in shown and (_is_right(from_shown[name]) or not _is_right(marks[name])):
+                marks[name] = from_shown[name]
+        return marks
+
+    def check(self, step: str, texts: Mapping[str, str]) -> None:
+        """The step goes on from the other texts. Those may be half typed, so they are never called wrong.
+
+        Text that cannot be read is no slip.
+        """
+        trail = self.trail
+        changed = {
+            name: text
+            for name, text in texts.items()
+            if name in self.names and trail.checked.get(name) != text
+        }
+        trail.checked |= changed
         self.marks = self._marked()
-        self.trail.has_slipped |= any(
-            each.verdict in ("wrong", "partial") and not each.lacks_only_cells for each in self.marks.values()
-        )
+        others = {*trail.unjudged, *changed} - {step}
+        trail.unjudged = [name for name in self.names if name in others and not _is_right(self.marks[name])]
+        judged = self.marks[step]
+        trail.has_slipped |= judged.verdict in ("wrong", "partial") and not judged.lacks_only_cells
+
+    def has_verdict(self, name: str) -> bool:
+        return name in self.trail.checked and name not in self.trail.unjudged
 
     def hints_given(self, name: str) -> list[Hint]:
         return self._hints[name][: self.trail.hints.get(name, 0)]
@@ -60,9 +94,10 @@ class Attempt:
 
     def show(self, *names: str) -> None:
         self.trail.shown += [name for name in names if not self.is_settled(name)]
+        self.marks = self._marked()
 
     def is_settled(self, name: str) -> bool:
-        return name in self.trail.shown or self.marks[name].verdict in ("correct", "carried")
+        return name in self.trail.shown or _is_right(self.marks[name])
 
     @property
     def is_finished(self) -> bool:

@@ -1,6 +1,9 @@
 """Hints for a step, the weakest first. They come from the solving run, so no author writes any."""
 
+from random import Random
+
 from ..engine.arithmetic import Term
+from ..exercises.authoring.params import params_json
 from ..exercises.authoring.steps import Step
 from ..generator.documents.working import Line, worked
 from ..grader.key import Key
@@ -33,8 +36,9 @@ def _for_step(key: Key, position: int, pitfalls: list[Text | str], write: Notati
         found.append([said(_("Take care that none of this could be said of your work:")), *quoted])
     if substituted := _substituted(key, position, write):
         found.append([said(_("With the numbers put in:")), substituted])
-    if part := _part_of_answer(step, key.decimals[position], write):
-        found.append([said(part)])
+    if parts := _parts_of_answer(step, key.decimals[position], write):
+        # Any fixed rule for picking one would itself tell the answer.
+        found.append([said(Random(f"{params_json(key.params)} {step.name}").choice(parts))])
     return found
 
 
@@ -47,8 +51,8 @@ def _substituted(key: Key, position: int, write: Notation) -> Line | None:
     return next((line[:2] for line in lines if len(line) > 2), None)
 
 
-def _part_of_answer(step: Step, decimals: int | None, write: Notation) -> Text | None:
+def _parts_of_answer(step: Step, decimals: int | None, write: Notation) -> list[Text]:
     kind, first = step.kind, step.cells[0]
     if len(step.cells) > 1 and not kind.is_open:
-        return _("The first value is @value.", value=Code(kind.typed_cell(first, decimals, write.language)))
-    return kind.hint(first, write.language)
+        return [_("The first value is @value.", value=Code(kind.typed_cell(first, decimals, write.language)))]
+    return kind.hints(first, write.language)

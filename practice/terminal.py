@@ -172,7 +172,7 @@ class _Dialogue:
             elif typed == HINT:
                 self.say(_("There are no more hints for this step."))
             elif typed:
-                attempt.check({name: typed})
+                attempt.check(name, {name: typed})
                 self.judge(attempt, attempt.marks[name])
         self.say_lines(
             worked(key.steps[position], key.decimals[position], plain_text(self.language), key.scope)

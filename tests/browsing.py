@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from importlib.metadata import distribution
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from waitress import wasyncore
@@ -16,6 +17,7 @@ from waitress.server import create_server
 from stepmark import api
 from stepmark.course.people.links import INSTRUCTOR
 from stepmark.course.store.events import Actor, Role
+from stepmark.web import variants
 from stepmark.web.app import create_app
 
 AXE = Path(
@@ -69,6 +71,14 @@ class Classroom:
 def work(texts, at=0, sheet=1):
     """What the sheet's script sends, from the text of each field."""
     return {"sheet": sheet, "answers": {field: {"text": text, "at": at} for field, text in texts.items()}}
+
+
+def key_behind(app, address):
+    """Of a practice page."""
+    parts = urlsplit(address)
+    with app.app_context():
+        exercise = variants.offered()[parts.path.rpartition("/")[2]]
+        return variants.variant_of(exercise, parse_qs(parts.query)["ticket"][0])[0]
 
 
 def client_of(app):

@@ -7,6 +7,8 @@ from ..course.marks.appeals import LONGEST_APPEAL, NotAppealable, appeals_in, ra
 from ..course.marks.feedback import Feedback
 from ..course.marks.issue import assess_student
 from ..course.submissions.sightings import open_results
+from ..course.submissions.student_access import access_of
+from ..templates.notations.plain import plain_text
 from ..templates.text import Text, _
 from .access import audience
 from .guards import throttle
@@ -24,14 +26,23 @@ def _feedback() -> Feedback:
 
 
 def _page(feedback: Feedback, problem: Text | None = None) -> str:
-    release = g.served.release
+    release, on_sheet = g.served.release, g.served.items(g.student.id)
     items = [each.item for each in feedback.items]
     if feedback.outcome and not items:  # marked on paper
-        items = [item for item in g.served.items(g.student.id) if release.is_marked(item.name)]
+        items = [item for item in on_sheet if release.is_marked(item.name)]
     return page(
         "appeals.html.jinja",
         appeals=appeals_in(g.record, g.student.id),
         items=items,
+        asked={
+            (item.name, each.step.name): (item, each)
+            for item in [*on_sheet, *items]
+            for each in item.questions
+        },
+        order=feedback.outcome.order if feedback.outcome else [],
+        sheet=feedback.assessment.sheet,
+        shows_marks=access_of(g.record, g.student.id, site().now()).shows_marks,
+        plain=plain_text(release.language).text,
         marks={(each.item.name, step.name): step for each in feedback.items for step in each.marked.steps},
         longest=LONGEST_APPEAL,
         problem=problem,

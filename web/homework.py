@@ -8,11 +8,13 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.wrappers import Response
 
+from ..course.marks.appeals import appeals_in
 from ..course.marks.feedback import Feedback
 from ..course.marks.issue import answers_in, assess_student, marked_cases
 from ..course.marks.keys import solved_items
 from ..course.releases.sittings import Draft
 from ..course.submissions import browser_work as online
+from ..course.submissions.missed_answers import missed_fields, note_missed
 from ..course.submissions.previews import Preview, preview
 from ..course.submissions.saved_work import field_name
 from ..course.submissions.sightings import open_results
@@ -55,6 +57,12 @@ class _Work(BaseModel):
 
     sheet: int
     answers: dict[str, _Typed]
+    known: dict[str, list[int]] = {}
+    warned: dict[str, str] | None = None
+
+    @property
+    def draft(self) -> Draft:
+        return self.model_dump(include={"answers"})["answers"]
 
 
 def _steps() -> dict[str, Step]:
@@ -75,14 +83,14 @@ def _texts(draft: Draft) -> dict[str, str]:
     return {name: typed["text"] for name, typed in draft.items()}
 
 
-def _posted() -> Draft:
+def _posted() -> _Work:
     try:
         work = _Work.model_validate_json(request.get_data())
     except ValidationError:
         abort(400)
     if work.sheet != g.served.release.sheet_number(g.student.id):
         raise Refused(409, _("You have been given a new sheet. Reload this page."))
-    return work.model_dump()["answers"]
+    return work
 
 
 def _access() -> Access:
@@ -100,6 +108,11 @@ def _milliseconds(time: datetime | None) -> int | None:
 
 def _clock(access: Access) -> dict[str, int | None]:
     return {"now": _milliseconds(site().now()), "ends": _milliseconds(access.ends)}
+
+
+def _warnings(access: Access) -> dict[str, Any]:
+    due = online.warnings(access)
+    return {"due": due, "html": page("warnings.html.jinja", access=access, due=due) if due else ""}
 
 
 def _require_own_steps(answers: Draft) -> None:
@@ -123,6 +136,11 @@ def _outdated(error: online.Outdated) -> Any:
     return refusal(Refused(409, message, answers=error.newer, readings=_previews(_texts(error.newer))))
 
 
+@blueprint.errorhandler(online.Unwarned)
+def _unwarned(error: online.Unwarned) -> Any:
+    return refusal(Refused(409, _("Nothing was handed in yet."), warnings=_warnings(error.access)))
+
+
 @blueprint.errorhandler(online.TooLarge)
 def _too_large(_error: online.TooLarge) -> Any:
     return refusal(Refused(413, _("Your answers are too long to be saved.")))
@@ -133,6 +151,7 @@ def _too_large(_error: online.TooLarge) -> Any:
 def sheet() -> str:
     access = _access()
     draft = access.sitting.draft if access.shows_sheet else {}
+    missed = missed_fields(access)
     return page(
         "homework.html.jinja",
         access=access,
@@ -142,8 +161,16 @@ def sheet() -> str:
         draft=draft,
         has_changes=online.has_changes(access, g.student) if draft else False,
         readings=_previews(_texts(draft)) if draft else {},
-        state=_clock(access)
-        | {"sheet": access.sitting.sheet, "edited": {name: typed["at"] for name, typed in draft.items()}},
+        missed=[
+            (item, question)
+            for item in (g.served.items(g.student.id) if missed else [])
+            for question in item.questions
+            if field_name(item.name, question.step.name) in missed
+        ],
+        replies=sum(bool(each.answered) for each in appeals_in(g.record, g.student.id))
+        if access.shows_feedback
+        else 0,
+        state=_clock(access) | {"saved": draft, "warnings": _warnings(access)},
     )
 
 
@@ -157,31 +184,40 @@ def start() -> Response:
 @blueprint.post("/draft")
 @audience("student")
 def save() -> dict[str, Any]:
-    """Answers with each step sent as it now access, which differs where another tab edited it later."""
-    time, changes = arrival(), _posted()
-    _require_own_steps(changes)
-    access = online.save_draft(g.record, g.student, changes, time)
+    """Answers with each step sent as it now stands, which differs where another tab has edited it."""
+    time, work = arrival(), _posted()
+    _require_own_steps(changes := work.draft)
+    try:
+        access = online.save_draft(g.record, g.student, changes, time, work.known)
+    except online.Barred as error:
+        if error.barrier == "time-up" and note_missed(g.record, g.student, changes, time):
+            raise Refused(409, BARRIERS[error.barrier], barrier=error.barrier, missed=True) from error
+        raise
     saved = {name: access.sitting.draft[name] for name in changes}
-    return _clock(access) | {"answers": saved, "readings": _previews(_texts(saved))}
+    return _clock(access) | {
+        "answers": saved,
+        "readings": _previews(_texts(saved)),
+        "warnings": _warnings(access),
+    }
 
 
 @blueprint.post("/submissions")
 @audience("student")
 def submit() -> tuple[dict[str, Any], int]:
-    time, answers = arrival(), _posted()
+    time, work = arrival(), _posted()
     throttle("hand-in")
-    _require_own_steps(answers)
+    _require_own_steps(answers := work.draft)
     readings = _previews(_texts(answers))
     states = {reading["state"] for reading in readings.values()}
     if "unreadable" in states or states <= {"blank"}:
-        online.save_draft(g.record, g.student, answers, time)
+        online.save_draft(g.record, g.student, answers, time, work.known)
         message = (
             _("Nothing was handed in, and no attempt was used. Correct or clear what could not be read.")
             if "unreadable" in states
             else _("Nothing was handed in, since every step is blank.")
         )
         raise Refused(422, message, readings=readings)
-    receipt = online.hand_in(g.record, g.student, answers, time).receipt
+    receipt = online.hand_in(g.record, g.student, answers, time, work.known, work.warned).receipt
     try:
         marked_cases(g.record, [g.student])
     except StepmarkError as error:  # the receipt stands, and the work is marked when its mark is next read
@@ -221,6 +257,7 @@ def results() -> str:
         "results.html.jinja",
         access=access,
         feedback=Feedback(assess_student(g.record, g.student)),
+        appeals=appeals_in(g.record, g.student.id) if access.shows_feedback else [],
     )
 
 

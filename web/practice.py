@@ -120,7 +120,7 @@ def forget() -> Response:
 @audience("anyone")
 def variant(exercise: str) -> Response | str:
     found = offered().get(exercise) or abort(404)
-    if request.args.keys() - {"ticket", "difficulty", "language"}:
+    if request.args.keys() & {"seed", "params"}:
         raise Refused(400, _("Practice draws its own numbers, and takes no seed or parameters."))
     if "ticket" not in request.args:
         return _fresh(found)
@@ -180,7 +180,7 @@ def move(exercise: str) -> Response:
 
 def _apply(asked: _Move, attempt: Attempt) -> None:
     if asked.action == "check":
-        attempt.check({name: one_line(text) for name, text in asked.texts.items()})
+        attempt.check(asked.step, {name: one_line(text) for name, text in asked.texts.items()})
     elif asked.action == "hint":
         attempt.hint(asked.step)
     elif asked.action == "show":

@@ -41,10 +41,9 @@ class Assessment:
 
     @property
     def handed_in(self) -> int:
-        """How many submissions answer a sheet that counts."""
-        return sum(
-            each.sheet in self.release.counting_sheets(self.result.id) for each in self.case.submissions
-        )
+        """How many submissions answer a sheet that counts, and are not withdrawn."""
+        sheets = self.release.counting_sheets(self.result.id)
+        return sum(each.sheet in sheets and not each.is_withdrawn for each in self.case.submissions)
 
     @cached_property
     def _stored(self) -> dict[str, dict[str, Any]]:

@@ -17,6 +17,7 @@ class Typed(TypedDict):
 
 
 Draft = dict[str, Typed]  # by field
+BLANK = Typed(text="", cells=[], at=0)
 
 
 @dataclass(frozen=True, slots=True)

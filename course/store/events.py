@@ -58,6 +58,7 @@ class Kind(StrEnum):
     QUIZ_STARTED = auto()
     HANDED_IN = auto()
     TIME_RAN_OUT = auto()
+    ANSWERS_MISSED = auto()
     FILE_RECORDED = auto()
     REFILED = auto()
     ACCEPTED = auto()
@@ -104,6 +105,7 @@ _SENTENCES = {
     Kind.QUIZ_STARTED: "started the quiz",
     Kind.HANDED_IN: "handed in {receipt}",
     Kind.TIME_RAN_OUT: "time ran out, and the saved work was handed in {receipt}",
+    Kind.ANSWERS_MISSED: "answers came after the quiz had ended, and were not handed in: {parts}",
     Kind.FILE_RECORDED: "a file was recorded {receipt}",
     Kind.REFILED: "{file} passed from {uploader} to {owner}, whom it names",
     Kind.ACCEPTED: "{work} ({receipt}) was accepted: {reason}",
@@ -145,6 +147,8 @@ class _Details(dict[str, Any]):
     def __missing__(self, name: str) -> str:
         if name == "part":
             return part_name(self.get("item", ""), self.get("step", ""))
+        if name == "parts":
+            return ", ".join(part_name(*each) for each in self["steps"])
         return self._terms() if name == "terms" else ""
 
     def _terms(self) -> str:

@@ -1,7 +1,7 @@
 """Starting, saving and handing in work in the browser. Each takes its turn among one student's requests."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -9,7 +9,7 @@ from ...support.errors import StepmarkError
 from ..people.roster import Student
 from ..releases.allowances import allowance
 from ..releases.record import Record
-from ..releases.sittings import Draft, Typed, save_sitting, started_sittings
+from ..releases.sittings import BLANK, Draft, save_sitting, started_sittings
 from ..store.entries import Submission, digest_of
 from ..store.events import CLOCK, Kind
 from .saved_work import Answers, answers_of, as_file
@@ -17,7 +17,10 @@ from .student_access import Access, Barrier, access_of, is_uncollected
 
 MOST_DRAFT_CHARACTERS = 400_000
 MOMENT = timedelta(milliseconds=1)
-BLANK = Typed(text="", cells=[], at=0)
+
+# By field, the `at` of each edit that a page has shown or sent. Any other was made elsewhere.
+Known = Mapping[str, Collection[int]]
+NOTHING_KNOWN: Known = {}
 
 
 class Barred(Exception):
@@ -32,6 +35,14 @@ class Outdated(Exception):
     def __init__(self, newer: Draft) -> None:
         super().__init__()
         self.newer = newer
+
+
+class Unwarned(Exception):
+    """There is something to be warned of before handing in, and the page has not shown it."""
+
+    def __init__(self, access: Access) -> None:
+        super().__init__()
+        self.access = access
 
 
 class TooLarge(Exception):
@@ -73,11 +84,28 @@ def _latest(changes: Draft, saved: Draft) -> Draft:
     return {name: typed for name, typed in changes.items() if typed["at"] >= saved.get(name, BLANK)["at"]}
 
 
-def save_draft(record: Record, student: Student, changes: Draft, time: datetime) -> Access:
-    """The later edit of a step access, in whichever order two tabs or devices send theirs."""
+def _unseen(changes: Draft, saved: Draft, known: Known) -> Draft:
+    """The saved steps that the changes would undo without their page knowing of it."""
+    return {
+        name: saved[name]
+        for name, typed in changes.items()
+        if name in saved
+        and saved[name]["text"] != typed["text"]
+        and (saved[name]["at"] > typed["at"] or (name in known and saved[name]["at"] not in known[name]))
+    }
+
+
+def save_draft(
+    record: Record, student: Student, changes: Draft, time: datetime, known: Known = NOTHING_KNOWN
+) -> Access:
+    """A step that was edited elsewhere meanwhile stays as it is, for the page to join the two edits."""
     with record.transaction(student.id) if changes else record.database.transaction(write=False):
         access = access_of(record, student.id, time)
-        return _save(access, _latest(changes, access.sitting.draft))
+        saved = access.sitting.draft
+        unseen = _unseen(changes, saved, known)
+        return _save(
+            access, {name: typed for name, typed in _latest(changes, saved).items() if name not in unseen}
+        )
 
 
 def _repeated(access: Access, text: str) -> Submission | None:
@@ -100,7 +128,24 @@ def _submit(access: Access, answers: Answers, text: str, kind: Kind) -> Submissi
     return submission
 
 
-def hand_in(record: Record, student: Student, answers: Draft, time: datetime) -> Submission:
+def warnings(access: Access) -> dict[str, str]:
+    """What a student must know before handing in now. A value changes when its warning does."""
+    found = {
+        "replaces-file": access.submissions and not access.receipts and not access.is_withdrawn and "yes",
+        "last-attempt": access.attempts_left == 1 and "yes",
+        "late": access.is_late and str(access.share_lost),
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+def hand_in(
+    record: Record,
+    student: Student,
+    answers: Draft,
+    time: datetime,
+    known: Known = NOTHING_KNOWN,
+    warned: Mapping[str, str] | None = None,
+) -> Submission:
     """The same answers again get the same receipt, so a double click or a lost reply costs no attempt."""
     by_step = answers_of(record.release, student, answers)
     text = as_file(record.release, student, by_step)
@@ -111,13 +156,11 @@ def hand_in(record: Record, student: Student, answers: Draft, time: datetime) ->
             return repeated
         saved = access.sitting.draft
         shown = dict.fromkeys(saved, BLANK) | answers
-        newer = {
-            name: typed
-            for name, typed in saved.items()
-            if typed["at"] > shown[name]["at"] and typed["text"] != shown[name]["text"]
-        }
-        if newer and not access.barrier:
-            raise Outdated(newer)
+        if not access.barrier:
+            if newer := _unseen(shown, saved, known):
+                raise Outdated(newer)
+            if not (repeated or warned is None or warnings(access).items() <= warned.items()):
+                raise Unwarned(access)
         access = _save(access, _latest(shown, saved))
         return repeated or _submit(access, by_step, text, Kind.HANDED_IN)
 

@@ -59,6 +59,11 @@ class Access:
         return [each for each in self.submissions if each.source == "server"]
 
     @property
+    def is_withdrawn(self) -> bool:
+        """Whether there are submissions, and the instructor has withdrawn them all."""
+        return bool(self.submissions) and all(each.is_withdrawn for each in self.submissions)
+
+    @property
     def attempts_left(self) -> int:
         extra = self.sitting.free_attempts + self.allowance.extra_attempts
         return max(0, (self.attempts or MOST_ATTEMPTS) + extra - len(self.receipts))

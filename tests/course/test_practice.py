@@ -33,7 +33,7 @@ def test_every_exercise_can_be_solved_and_no_hint_is_the_worked_step(id):
     attempt = Attempt(key, PLAIN)
     for name, text in key.answers(ENGLISH).items():
         assert not attempt.is_finished
-        attempt.check({name: text})
+        attempt.check(name, {name: text})
     assert attempt.is_flawless
 
 
@@ -51,8 +51,9 @@ def test_a_mistake_is_named_and_later_steps_follow_from_it():
     key = api.solve("backprop-step", seed=1)
     position, mistaken = first_change(key, "updated-weights")
     attempt = Attempt(key, PLAIN)
-    attempt.check(dict(list(key.answers(ENGLISH).items())[:position]))
-    attempt.check({mistaken.name: mistaken.kind.typed(mistaken.cells, mistaken.shape, 6, ENGLISH)})
+    earlier = dict(list(key.answers(ENGLISH).items())[:position])
+    typed = mistaken.kind.typed(mistaken.cells, mistaken.shape, 6, ENGLISH)
+    attempt.check(mistaken.name, earlier | {mistaken.name: typed})
     assert attempt.marks[mistaken.name].mistake == "updated-weights"
     assert not attempt.is_settled(mistaken.name)
     assert "updated output weights" in str(hints(key, PLAIN)[position])
@@ -78,7 +79,7 @@ def test_an_attempt_counts_once_and_as_what_it_was(moves):
         if move in ("hint", "show"):
             getattr(attempt, move)(name)
         else:
-            attempt.check({name: {"right": key[name], "wrong": wrong, "unreadable": "(("}[move]})
+            attempt.check(name, {name: {"right": key[name], "wrong": wrong, "unreadable": "(("}[move]})
         attempt.count(progress)
         assert not attempt.count(progress)
         trail = attempt.trail

@@ -186,7 +186,8 @@ def test_a_quiz_survives_a_lost_connection_and_ends_by_itself(classroom, visit):
     api.extend(room.folder, "00417", extra_minutes=5)
     page.evaluate("dispatchEvent(new Event('online'))")
     expect(page.get_by_role("timer")).to_contain_text("14:")
-    end = room.record.events("00417")[0].time + timedelta(minutes=15)
+    [started] = [each for each in room.record.events("00417") if each.kind == "quiz_started"]
+    end = started.time + timedelta(minutes=15)
     room.set_time(end + timedelta(seconds=1))
     page.evaluate("dispatchEvent(new Event('online'))")
     expect(inner(page)).to_be_disabled()

@@ -243,4 +243,4 @@ def test_a_student_is_told_that_the_browser_would_replace_their_file(classroom):
     Path("00417.txt").write_text("[vectors]\ninner = 1\n")
     api.grade(room.record.release.folder, "00417.txt")
     page = client.get(f"{room.root}/", follow_redirects=True).text
-    assert "replaces the whole answer file" in page and 'data-last="true"' in page
+    assert "replaces the whole answer file" in page

@@ -1,10 +1,9 @@
 import re
 from base64 import urlsafe_b64encode
 from datetime import datetime
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from browsing import assert_accessible, client_of, fill_in
+from browsing import assert_accessible, client_of, fill_in, key_behind
 from common import ENGLISH
 
 from stepmark import api
@@ -13,7 +12,7 @@ from stepmark.exercises.catalogue import exercise_ids
 from stepmark.grader.mistake_runs import first_change
 from stepmark.practice.progress import Progress
 from stepmark.templates.language import language_for
-from stepmark.web import practice, variants
+from stepmark.web import practice
 from stepmark.web.app import create_app
 
 OWN = """
@@ -57,13 +56,6 @@ def start(client, exercise):
     response = client.get(f"/practice/{exercise}")
     assert response.status_code == 303
     return response.location
-
-
-def key_behind(app, address):
-    parts = urlsplit(address)
-    with app.app_context():
-        exercise = variants.offered()[parts.path.rpartition("/")[2]]
-        return variants.variant_of(exercise, parse_qs(parts.query)["ticket"][0])[0]
 
 
 def test_a_student_practises_in_the_browser(visit, app):

@@ -10,6 +10,7 @@ from ...course.releases.publication import publication, set_published
 from ...course.releases.sittings import started_sittings
 from ...course.reports.class_access import class_access
 from ...course.reports.class_marks import class_results
+from ...course.submissions.missed_answers import missed_events
 from ..access import audience
 from ..site import site
 from .appeals import visible_appeals
@@ -48,6 +49,7 @@ def overview() -> str:
         mean=results.mean,
         extensions=record.allowances(),
         sitting=sitting,
+        missed={each.student_id for each in missed_events(record)},
         waiting=[each.student_id for each in visible_appeals() if not each.answered],
         publication=publication(record, time),
         seeing=class_access(record, (each.case for each in rows), time),

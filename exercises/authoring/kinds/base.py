@@ -145,9 +145,9 @@ class Kind:
         texts = [self.typed_cell(cell, decimals, write.language) for cell in cells]
         return [write.code(", ".join(texts), in_maths=False)]
 
-    def hint(self, cell: Any, language: Language) -> Text | None:
-        """A part of the answer to a step of one cell, for practice."""
-        return None
+    def hints(self, cell: Any, language: Language) -> list[Text]:
+        """Parts of the answer to a step of one cell. Practice gives one of them."""
+        return []
 
     # Comparing
 

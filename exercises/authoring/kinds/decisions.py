@@ -20,11 +20,11 @@ class Decision(Kind):
         guessed = Fraction(step.fits.count(False), max(len(self.allowed) - 1, 1))
         return (step.earned - guessed) / len(step.typed)
 
-    def hint(self, cell: Any, language: Language) -> Text | None:
+    def hints(self, cell: Any, language: Language) -> list[Text]:
         if len(self.allowed) <= 2:
-            return None
+            return []
         right, *others = (self.typed_cell(each, None, language) for each in (cell, *self.allowed))
-        return _("It is not @value.", value=Code(next(each for each in others if each != right)))
+        return [_("It is not @value.", value=Code(each)) for each in others if each != right]
 
     def can_hold(self, cell: Any) -> bool:
         return plain(cell) in self.allowed

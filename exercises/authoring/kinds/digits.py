@@ -37,8 +37,8 @@ class Digits(Kind):
     def worked_cells(self, cells: list[Any], language: Language) -> list[Any]:
         return cells
 
-    def hint(self, cell: Any, language: Language) -> Text | None:
-        return _("It begins with @digits.", digits=Code(cell[: len(cell) // 2])) if len(cell) > 1 else None
+    def hints(self, cell: Any, language: Language) -> list[Text]:
+        return [_("It begins with @digits.", digits=Code(cell[: len(cell) // 2]))] if len(cell) > 1 else []
 
     def chance_of(self, typed: Any, cell: Any) -> float:
         places = max(len(typed), len(cell))

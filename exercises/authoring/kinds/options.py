@@ -117,8 +117,8 @@ class Members(Kind):
     def worked_cells(self, cells: list[Any], language: Language) -> list[Any]:
         return cells
 
-    def hint(self, cell: Any, language: Language) -> Text | None:
-        return _("How many to choose: @n.", n=len(cell)) if 0 < len(cell) < self.count else None
+    def hints(self, cell: Any, language: Language) -> list[Text]:
+        return [_("How many to choose: @n.", n=len(cell))] if 0 < len(cell) < self.count else []
 
     def adopted(self, typed: Any, computed: Any) -> Any:
         return typed if all(1 <= member <= self.count for member in typed) else computed

@@ -5,20 +5,23 @@
   const SAVE_WITHIN = 3000; // of an edit, however busy the typing
   const RETRY_AFTER = 3000;
   const CHECK_CLOCK_EVERY = 20000;
-  const GIVE_UP_AFTER = 15000;
 
   const form = document.getElementById("work");
   const [problem, saving, clock, warning, button, dialog] =
     ["problem", "saving", "clock", "warning", "hand-in", "confirm"].map((id) => document.getElementById(id));
   const texts = form.dataset;
-  const { sheet, edited, ...loadedClock } = JSON.parse(form.dataset.state);
+  const loaded = JSON.parse(form.dataset.state);
+  const edited = {}; // by field, when it last was
+  const bases = {}; // by field: the cells that the server last gave, and the edits that this page has seen or sent
+  let { warnings } = loaded;
+  let warned; // the warnings that the dialog shows
   const entries = new Map(Stepmark.entries(form).map((entry) => [entry.field, entry]));
   const unsent = new Map();
   let offset, ends, timer, isSending, firstEdit, savingProblem, isEntryRefused, isSomeoneElses;
 
   const serverTime = () => Date.now() + offset;
   const isTimeUp = () => Boolean(ends) && serverTime() >= ends;
-  const answerOf = (entry) => ({ text: entry.text, cells: entry.cells, at: edited[entry.field] ?? 0 });
+  const answerOf = (entry) => ({ text: entry.text, cells: entry.cells, at: edited[entry.field] });
   const say = (element, text) => element.textContent === text || (element.textContent = text);
 
   function setClock(reply) {
@@ -26,37 +29,54 @@
     ends = reply.ends;
   }
 
-  // Storage may be full or switched off, and saving to the server must go on regardless.
-  function stored(action, field, value) {
-    try {
-      return localStorage[action](`stepmark ${form.dataset.owner} ${field}`, value);
-    } catch {
-      return null;
-    }
-  }
-
   function forget(field) {
     unsent.delete(field);
-    if (!(JSON.parse(stored("getItem", field))?.at > edited[field])) stored("removeItem", field);
+    if (!(Unsent.kept(field)?.at > edited[field])) Unsent.drop(field);
   }
 
-  async function post(address, answers, keepalive = false) {
-    try {
-      const response = await fetch(address, {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify({ sheet, answers }),
-        signal: AbortSignal.timeout?.(GIVE_UP_AFTER),
-        keepalive,
-      });
-      const reply = { ...(await response.json()), ok: response.ok };
-      if (reply.ok || reply.someone_else) isSomeoneElses = !reply.ok;
-      // The browser is now another person's, so what is unsent stays in this page alone.
-      if (isSomeoneElses) for (const field of unsent.keys()) stored("removeItem", field);
-      return reply;
-    } catch {
-      return { ok: false };
+  async function post(answers, options, warned) {
+    for (const [field, { at }] of Object.entries(answers)) bases[field].stamps.add(at);
+    const known = Object.fromEntries(Object.keys(answers).map((field) => [field, [...bases[field].stamps]]));
+    const reply = await Unsent.post({ answers, known, warned }, options);
+    if (reply.ok || reply.someone_else) isSomeoneElses = !reply.ok;
+    // The browser is now another person's, so what is unsent stays in this page alone.
+    if (isSomeoneElses) for (const field of unsent.keys()) Unsent.drop(field);
+    warnings = reply.warnings ?? warnings;
+    return reply;
+  }
+
+  // Each box from the side that changed it, and from the later side if both did. A choice is taken whole.
+  function joined(entry, theirs) {
+    const [base, isMineLater] = [bases[entry.field].cells, edited[entry.field] > theirs.at];
+    if (!unsent.has(entry.field)) return theirs.cells;
+    if (entry.isPicked) return isMineLater ? entry.cells : theirs.cells;
+    return entry.cells.map((mine, at) => {
+      const [before, other] = [base[at] ?? "", theirs.cells[at] ?? ""];
+      return mine !== before && (other === before || isMineLater) ? mine : other;
+    });
+  }
+
+  function pointOut(entry) {
+    if (entry.element.querySelector(".elsewhere")) return;
+    const note = Object.assign(document.createElement("p"), { className: "elsewhere", role: "status" });
+    entry.element.appendChild(note).textContent = texts.elsewhere;
+  }
+
+  // Takes a step as the server has it.
+  function receive(field, saved, reading) {
+    const [entry, { stamps }] = [entries.get(field), bases[field]];
+    const isFromElsewhere = !stamps.has(saved.at) && saved.text !== entry.text;
+    if (isFromElsewhere) {
+      entry.fill(joined(entry, saved));
+      pointOut(entry);
     }
+    bases[field] = { cells: saved.cells, stamps: new Set([saved.at, ...[...stamps].filter((at) => at > saved.at)]) };
+    const isSettled = !unsent.has(field) || (entry.text === saved.text && saved.at >= edited[field]);
+    edited[field] = Math.max(edited[field], saved.at);
+    if (isSettled) {
+      entry.show(reading);
+      forget(field);
+    } else if (isFromElsewhere) edit(entry);
   }
 
   function saveIn(delay) {
@@ -69,33 +89,28 @@
     isSending = true;
     firstEdit = null;
     const sent = Object.fromEntries(unsent);
-    const reply = await post(form.dataset.save, sent);
+    const reply = await post(sent);
     isSending = false;
     if (reply.barrier && (ends || !unsent.size)) return leaveFor(location.pathname);
     if (!reply.ok) {
-      savingProblem = reply.message ?? texts.offline;
+      savingProblem = reply.message ?? (isTimeUp() && unsent.size ? texts.missing.replace("{n}", unsent.size) : texts.offline);
       say(problem, savingProblem);
       if (unsent.size) say(saving, texts.unsaved);
       return reply.barrier || isSomeoneElses || saveIn(RETRY_AFTER);
     }
     if (problem.textContent === savingProblem) say(problem, "");
     setClock(reply);
-    for (const [field, saved] of Object.entries(reply.answers)) {
-      if (unsent.get(field) !== sent[field]) continue; // edited again meanwhile
-      if (saved.text !== sent[field].text) entries.get(field).fill(saved.cells);
-      edited[field] = saved.at;
-      entries.get(field).show(reply.readings[field]);
-      forget(field);
-    }
+    for (const [field, saved] of Object.entries(reply.answers)) receive(field, saved, reply.readings[field]);
     if (unsent.size) return saveIn(isTimeUp() ? 0 : SAVE_AFTER);
     if (Object.keys(sent).length) say(saving, texts.saved);
     if (ends) saveIn(isTimeUp() ? RETRY_AFTER : CHECK_CLOCK_EVERY); // extra time may be granted meanwhile
   }
 
   function edit(entry) {
-    edited[entry.field] = Math.max(Math.round(serverTime()), (edited[entry.field] ?? 0) + 1);
+    edited[entry.field] = Math.max(Math.round(serverTime()), edited[entry.field] + 1);
     unsent.set(entry.field, answerOf(entry));
-    if (!isSomeoneElses) stored("setItem", entry.field, JSON.stringify(answerOf(entry)));
+    const { cells, stamps } = bases[entry.field];
+    if (!isSomeoneElses) Unsent.keep(entry.field, { ...answerOf(entry), base: { cells, stamps: [...stamps] } });
     say(saving, texts.saving);
     if (isEntryRefused) say(problem, "");
     isEntryRefused = false;
@@ -112,25 +127,31 @@
     location.assign(address);
   }
 
-  async function handIn() {
+  async function handIn(warned) {
     button.disabled = true;
     say(problem, "");
     const answers = Object.fromEntries([...entries].map(([field, entry]) => [field, answerOf(entry)]));
-    const reply = await post(form.dataset.submit, answers);
+    const reply = await post(answers, { address: form.dataset.submit }, warned);
     if (reply.ok) {
       for (const [field, answer] of unsent) if (answer.at <= answers[field].at) forget(field);
       return leaveFor(reply.page);
     }
     button.disabled = false;
+    for (const [field, newer] of Object.entries(reply.answers ?? {})) receive(field, newer, reply.readings[field]);
     say(problem, reply.message ?? texts.unconfirmed);
+    if (reply.warnings) return askFirst();
     isEntryRefused = Boolean(reply.readings);
-    for (const [field, newer] of Object.entries(reply.answers ?? {})) {
-      entries.get(field).fill(newer.cells);
-      edited[field] = newer.at;
-      forget(field);
-    }
     for (const [field, reading] of Object.entries(reply.readings ?? {})) entries.get(field).show(reading);
     (form.querySelector(".entry [aria-invalid]") ?? button).focus();
+  }
+
+  const blankSteps = () => [...entries.values()].filter((entry) => !entry.text && !entry.element.closest("[data-dropped]"));
+
+  function askFirst() {
+    listBlanks(blankSteps());
+    document.getElementById("warnings").innerHTML = warnings.html;
+    warned = warnings.due;
+    dialog.showModal();
   }
 
   // Under each exercise's title, with a link from each step to its first input.
@@ -176,14 +197,21 @@
     saveIn(0);
   }
 
-  setClock(loadedClock);
+  setClock(loaded);
   for (const [field, entry] of entries) {
-    const kept = JSON.parse(stored("getItem", field));
-    if (kept?.at > (edited[field] ?? 0)) {
+    const { text = "", cells = [], at = 0 } = loaded.saved[field] ?? {};
+    const kept = Unsent.kept(field);
+    bases[field] = { cells, stamps: new Set([at]) };
+    edited[field] = at;
+    if (kept?.at > at) {
       entry.fill(kept.cells);
       edited[field] = kept.at;
+      if (kept.base) bases[field] = { cells: kept.base.cells, stamps: new Set(kept.base.stamps) };
       unsent.set(field, answerOf(entry));
-    } else if (kept) forget(field);
+    } else if (kept) {
+      if (kept.text !== text) pointOut(entry);
+      forget(field);
+    }
   }
   // Whatever was typed before this script ran.
   const wasChanged = (input) =>
@@ -198,19 +226,17 @@
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("stepmark:change", (event) => edit(event.detail));
-  button.addEventListener("click", () => {
-    const blanks = [...entries.values()].filter((entry) => !entry.text);
-    if (!blanks.length && dialog.dataset.last === "false") return handIn();
-    listBlanks(blanks);
-    dialog.showModal();
+  form.addEventListener("stepmark:change", ({ detail: entry }) => {
+    entry.element.querySelector(".elsewhere")?.remove();
+    edit(entry);
   });
-  dialog.addEventListener("submit", (event) => event.submitter.value === "yes" && handIn());
+  button.addEventListener("click", () => (blankSteps().length || warnings.html ? askFirst() : handIn({})));
+  dialog.addEventListener("submit", (event) => event.submitter.value === "yes" && handIn(warned));
   addEventListener("online", () => saveIn(0));
   addEventListener("beforeunload", warnOfUnsent);
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) saveIn(0);
-    else if (unsent.size) post(form.dataset.save, Object.fromEntries(unsent), true);
+    else if (unsent.size) post(Object.fromEntries(unsent), { keepalive: true });
   });
 }

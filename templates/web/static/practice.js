@@ -1,6 +1,8 @@
 // Sends each move to the server and shows its reply. The tab keeps the work, so a reload loses nothing.
 "use strict";
 {
+  const GIVE_UP_AFTER = 15000; // milliseconds
+
   const root = document.getElementById("steps");
   const [problem, ending, giveUp] = ["problem", "ending", "give-up"].map((id) => document.getElementById(id));
   const steps = [...root.querySelectorAll(".practised")].map((form) => ({
@@ -38,7 +40,8 @@
     for (const step of steps) {
       const { html, isSettled, hasHint } = reply.steps[step.name];
       if (step.html !== html) step.outcome.innerHTML = step.html = html;
-      step.form.querySelector("[value=hint]").hidden = isSettled || !hasHint;
+      // Were it hidden after its last hint, "Show this step" would move under the pointer.
+      Object.assign(step.form.querySelector("[value=hint]"), { hidden: isSettled, disabled: !hasHint });
       step.form.querySelector("[value=show]").hidden = isSettled;
       markStale(step);
     }
@@ -52,14 +55,20 @@
     const upToHere = action === "check" ? steps.slice(0, steps.indexOf(step) + 1) : [];
     const sent = upToHere.filter((each) => each === step || each.entry.text || Object.hasOwn(checked, each.name));
     const texts = Object.fromEntries(sent.map(({ name, entry }) => [name, entry.text]));
-    let response, reply;
+    const form = step?.form ?? giveUp;
+    const waiting = Object.assign(document.createElement("span"), { className: "soft waiting" });
+    (form.querySelector(".moves") ?? form).appendChild(waiting).textContent = root.dataset.waiting;
+    form.ariaBusy = "true";
+    let reply;
     try {
       const body = JSON.stringify({ action, step: step?.name, texts, trail });
-      response = await fetch(location.href, { method: "POST", headers: { "Content-Type": "application/json" }, body });
-      reply = await response.json();
+      const [headers, signal] = [{ "Content-Type": "application/json" }, AbortSignal.timeout?.(GIVE_UP_AFTER)];
+      reply = await (await fetch(location.href, { method: "POST", headers, body, signal })).json();
     } catch {
       reply = { message: root.dataset.offline };
     }
+    waiting.remove();
+    form.ariaBusy = null;
     problem.hidden = !reply.message;
     problem.textContent = reply.message ?? "";
     if (reply.message) return;

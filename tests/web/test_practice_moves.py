@@ -1,0 +1,99 @@
+"""Practice does what the student meant."""
+
+from collections import defaultdict
+
+import pytest
+from browsing import fill_in, key_behind
+from common import ENGLISH
+from playwright.sync_api import expect
+
+from stepmark import api
+from stepmark.grader.mistake_runs import first_change
+from stepmark.practice.hints import hints
+from stepmark.templates.notations.plain import plain_text
+from stepmark.web.app import create_app
+
+
+@pytest.fixture(scope="module")
+def app():
+    return create_app()
+
+
+def step(page, name):
+    return page.locator(f'form[data-step="{name}"]')
+
+
+def press(page, name, move):
+    with page.expect_response("**/practice/*"):
+        step(page, name).locator(f"[value={move}]").click()
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
+def test_work_goes_on_from_a_step_that_was_shown(visit, app):
+    page = visit(app, "/practice/backprop-step")
+    key = key_behind(app, page.url)
+    answers = key.answers(ENGLISH)
+    first, second, *_later = answers
+    for box in step(page, first).locator(".cells input").all():
+        box.fill("0.987")
+    press(page, first, "check")
+    press(page, first, "show")
+    mistake, (at, changed) = next(
+        (each, found) for each in key.work.mistakes if (found := first_change(key, each)) and found[0] > 1
+    )
+    fill_in(page, {name: answers[name] for name in list(answers)[1:at]})
+    fill_in(page, {changed.name: changed.kind.typed(changed.cells, changed.shape, 6, ENGLISH)})
+    press(page, changed.name, "check")
+    expect(step(page, changed.name)).to_contain_text(key.work.mistakes[mistake].description.message[:12])
+    expect(step(page, second).locator(".marked")).to_have_class("marked correct")
+    expect(step(page, first).locator(".marked.wrong")).to_be_visible()
+
+
+def test_one_click_too_many_on_hint_does_not_show_the_step(visit, app):
+    page = visit(app, "/practice/vectors")
+    hint = step(page, "inner").locator("[value=hint]")
+    hint.scroll_into_view_if_needed()
+    box = hint.bounding_box()
+    for _click in range(6):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.evaluate("fetch(location.href).then(() => {})")
+    expect(step(page, "inner").locator(".hint").first).to_be_visible()
+    expect(hint).to_be_disabled()
+    assert not page.locator(".shown").count()
+
+
+def test_a_half_typed_step_is_not_marked_with_a_later_one(visit, app):
+    page = visit(app, "/practice/vectors?utm_source=mail")
+    answers = key_behind(app, page.url).answers(ENGLISH)
+    first, *_between, last = answers
+    fill_in(page, answers)
+    step(page, first).locator(".cells input").first.fill("9876")
+    press(page, last, "check")
+    expect(step(page, last).locator(".marked.correct")).to_be_visible()
+    assert not step(page, first).locator(".verdict").count()
+    fill_in(page, {first: answers[first]})
+    press(page, first, "check")
+    expect(page.locator("#ending")).to_contain_text("right first time.")
+
+
+def test_a_server_that_hangs(visit, app):
+    page = visit(app, "/practice/vectors")
+    page.clock.install()
+    held = []
+    page.route("**/practice/*", lambda route: held.append(route), times=1)
+    step(page, "inner").locator("[value=hint]").click()
+    expect(step(page, "inner").get_by_text("Waiting for the server")).to_be_visible()
+    page.clock.fast_forward(20_000)
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    press(page, "inner", "hint")
+    expect(page.locator(".hint")).to_have_count(1)
+
+
+def test_the_option_that_a_hint_rules_out_does_not_tell_the_right_one():
+    answers_after = defaultdict(set)
+    for seed in range(40):
+        key = api.solve("concept-quiz", seed=seed)
+        for answer, given in zip(key.answers(ENGLISH).values(), hints(key, plain_text(ENGLISH))):
+            if given and "It is not" in (said := given[-1][0][0]):
+                answers_after[said].add(answer)
+    assert len(answers_after["It is not B."]) > 1 and len(answers_after["It is not A."]) > 1
