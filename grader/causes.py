@@ -239,7 +239,8 @@ class Causes:
         self, base: Replay, position: int, typed: TypedStep, rivals: list[Explanation]
     ) -> list[Explanation]:
         is_at_stake = self._has_other_error(base, position)
-        is_many = typed.kind.is_decision and len(typed.wrong) > 1  # unexplained, it would be no slip
+        # Unexplained, several wrong cells are no slip, and that can cost later steps.
+        is_many = len(typed.wrong) > 1 and not rivals
         is_thorough = is_at_stake or is_many
         if hinted := self._confirmed(self.hindsight, base, position, typed, rivals):
             return hinted

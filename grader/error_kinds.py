@@ -9,6 +9,7 @@ from typing import Any
 from ..engine.arithmetic import Term
 from .diagnosis import Diagnosis
 from .digits import digit_count
+from .explanations import ROUNDED_TOO_FAR
 from .givens import givens_of, term_of
 from .key import Key
 from .typed_step import TypedStep
@@ -77,10 +78,13 @@ class Evidence:
         return odds >= PROVEN_ODDS or (is_mostly_right and _luck(_right_cells(typed)) <= BEYOND_LUCK)
 
     def _is_likely(self, error: Diagnosis, typed: TypedStep) -> bool:
-        if typed.is_idle_throughout:
+        if any(cause.mistake in (*self.key.work.mistakes, ROUNDED_TOO_FAR) for cause in error.causes):
+            return True
+        if typed.is_idle_throughout and typed.is_numeric:
             # With a target of the other class, a perceptron may have nothing to update.
-            is_class_misread = any(each.given.is_sign for each in error.miscopies)
-            return is_class_misread or any(cause.mistake in self.key.work.mistakes for cause in error.causes)
+            return any(each.given.is_sign for each in error.miscopies)
+        if typed.is_idle_throughout:
+            return error.odds.any_change >= 1
         if typed.is_uniform and len(typed.wrong) > 1:
             return False
         return error.odds.any_change >= 1 or _is_mostly_right(typed) or _is_near(typed)

@@ -116,10 +116,12 @@ def _cause(explanation: Explanation) -> object:
 
 
 def _is_listed_with(one: Explanation, other: Explanation) -> bool:
-    """Only givens are listed with givens, and an exercise's own mistakes with its own."""
+    """Only givens are listed with givens, and mistakes of method with those of method."""
     if MISCOPIED in (one.mistake, other.mistake):
         return one.mistake == other.mistake
-    return one.mistake not in GENERIC_MISTAKES and other.mistake not in GENERIC_MISTAKES
+    return all(
+        each.mistake not in GENERIC_MISTAKES or each.mistake == COUNTED_FROM_ZERO for each in (one, other)
+    )
 
 
 def _claims(explanations: list[Explanation]) -> list[tuple[Explanation, float]]:

@@ -18,7 +18,7 @@ _EQUATION = re.compile(
     r"(?:\$|\\q?quad )\s*(?P<symbol>\\?[A-Za-z]+(?:_\w|_\{\w+\})?(?:\^\*|\(\d\)|')?) = @(?P<name>\w+)"
     r"(?::\w+)?(?=[$,]|\s*\\q?quad)"
 )
-_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:/\d+)?")
+_NUMBER = re.compile(r"\d+(?:\.\d+|/[1-9]\d*)?")
 
 
 class Wording(Enum):
@@ -97,7 +97,7 @@ def _subscripted(symbol: str, path: Path) -> str:
 def _path_in(shown: Any, key: Key, given: Given) -> Path | None:
     term = term_of(key.arguments, given)
     for path, cell in _members(shown, ()):
-        if cell is term if term is not None else cell == Code(given.value):  # pyright: ignore[reportArgumentType]
+        if (term is not None and cell is term) or (type(cell) is Code and cell.text == given.value):
             return path
     return None
 
@@ -147,8 +147,4 @@ def _is_printed(key: Key, given: Given) -> bool:
         return given.value in printed
     size = abs(given.value)
     # A formula leaves a coefficient of 1 unwritten.
-    return size == 1 or any(
-        float(Fraction(each)) == size
-        for each in _NUMBER.findall(printed)
-        if "/0" not in each and not ("." in each and "/" in each)
-    )
+    return size == 1 or any(float(Fraction(each)) == size for each in _NUMBER.findall(printed))

@@ -239,7 +239,7 @@ class _Runs:
 
     def _has_effect(self, given: Given, values: list[Any]) -> bool:
         if isinstance(given.value, str):
-            trials = [given.value.translate(str.maketrans("01", "10"))]
+            trials = [given.value.translate(str.maketrans("01", "10")), "0" * len(given.value)]
         else:
             trials = [values[0], min(values), max(values)]
         steps = [self._step(given, value) for value in dict.fromkeys(trials) if value != given.value]

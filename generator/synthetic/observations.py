@@ -119,7 +119,10 @@ def observe(trial: Trial, marked: Marked) -> Iterator[Observation]:
         case = f"{_planted(trial)} at {first.name} ({first.typed}) was named {first.mistake}"
         cause = Cause.LOST_WORKING if _has_lost_working(key, first.position) else Cause.AMBIGUOUS
         if trial.role is Role.MISTAKE:
-            yield _counted(UNNAMED, case, first, cause, naming is not Naming.RIGHT)
+            step = key.steps[first.position]
+            # A lone decision fits several causes, and silence is then right.
+            if first.mistake or not (step.kind.is_decision and len(step.cells) == 1):
+                yield _counted(UNNAMED, case, first, cause, naming is not Naming.RIGHT)
             yield _counted(MISNAMED, case, first, cause, naming is Naming.FALSE)
         if first.mistake:
             yield _counted(FALSE, case, first, cause, naming is Naming.FALSE)
@@ -144,7 +147,7 @@ def _earnings(trial: Trial, marked: Marked) -> Observation:
 
 def _why_charged(key: Key, step: StepMark) -> Cause:
     if step.withheld:
-        return Cause.NO_PROOF if step.withheld is not Rule.WORK_LEFT else Cause.LITTLE_WORK
+        return Cause.LITTLE_WORK if step.withheld is Rule.WORK_LEFT else Cause.NO_PROOF
     return Cause.LOST_WORKING if _has_lost_working(key, step.position) else Cause.UNFOLLOWED
 
 

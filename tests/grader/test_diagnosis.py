@@ -158,6 +158,12 @@ def test_two_moved_points_are_two_slips():
     assert charged(marked) == ["width", "ratio"]
 
 
+def test_a_miscopied_symbol_of_a_schema_is_charged_once():
+    key = api.solve("schema", seed=4)
+    misread = key.params | {"schema": key.params["schema"].replace("*", "0", 1)}
+    assert len(charged(mark(key, api.solve("schema", params=misread).answers(ENGLISH)))) == 1
+
+
 def test_a_miscopied_bit_is_named():
     params = {"parents": ["110100101", "001011100"], "cut": 3, "cuts": [2, 6]}
     answers = {"one_point": "100011100, 001100101", "multi_point": "101011101, 000100100"}
