@@ -11,6 +11,8 @@ from ...templates.notations.notation import NO_SCOPE, Scope
 from ...templates.text import Code, Text
 from ..marks.assessment import Assessment
 from ..marks.step_marks import mistakes_of
+from ..people.roster import Student
+from ..releases.release import Release
 
 
 class Mistake(NamedTuple):
@@ -30,16 +32,23 @@ class Occurrence:
     exercise: str
 
     def description(self) -> tuple[Text | Code | str, Scope]:
-        """As the student was told it, with the scope that typesets it."""
-        if not self.mistake.exercise:
-            return GENERIC_MISTAKES[self.mistake.name], NO_SCOPE
-        release, student = self.assessment.release, self.assessment.case.student
-        try:
-            stored = next(each for each in release.stored_key(student) if each["item"] == self.item)
-            key = release.item(student, stored).key
-            return key.work.mistakes[self.mistake.name].description, key.scope
-        except (StepmarkError, KeyError):  # the exercise has changed since
-            return Code(self.mistake.name), NO_SCOPE
+        return describe_mistake(
+            self.assessment.release, self.assessment.case.student, self.item, self.mistake.name
+        )
+
+
+def describe_mistake(
+    release: Release, student: Student, item: str, name: str
+) -> tuple[Text | Code | str, Scope]:
+    """As the student was told it, with the scope that typesets it."""
+    if name in GENERIC_MISTAKES:
+        return GENERIC_MISTAKES[name], NO_SCOPE
+    try:
+        stored = next(each for each in release.stored_key(student) if each["item"] == item)
+        key = release.item(student, stored).key
+        return key.work.mistakes[name].description, key.scope
+    except (StepmarkError, KeyError, StopIteration):  # the exercise or the sheet has changed since
+        return Code(name), NO_SCOPE
 
 
 def occurrences_in(assessment: Assessment) -> Iterator[Occurrence]:

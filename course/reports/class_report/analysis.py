@@ -3,16 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ....engine.arithmetic import Fraction
 from ....templates.environment import finished
-from ....templates.language import language_for
+from ....templates.language import Language, language_for
+from ....templates.notations.plain import plain_text
+from ....templates.text import _
 from .copies import Evidence, find_copying
 from .statistics import correlation, cronbach_alpha, rank_sum_chance
 from .tally import ItemTally, StepTally, tally
 
+ENGLISH = language_for("en")
 FREQUENT_STUDENTS, FREQUENT_SHARE = 3, 0.02  # a frequent wrong answer needs both
 SMALLEST_GROUP = 8
 MOST_LEVELS = 12
@@ -48,6 +52,7 @@ class Finding:
     description: str
     students: int
     asked: int
+    example: str = ""  # a student who made the named mistake
 
     @property
     def share(self) -> float:
@@ -83,6 +88,7 @@ def analyse(
     digests: Iterable[tuple[str, str]],
     pools: Mapping[str, str | None],
     worths: Mapping[str, float] | None = None,
+    language: Language = ENGLISH,
 ) -> Analysis:
     """`pools` has every item's name, in order, with its pool. `worths` has their points, if reweighted."""
     counted = tally(digests, worths)
@@ -93,10 +99,17 @@ def analyse(
         parts[pools[name] or "", "" if pools[name] else name] += np.nan_to_num(item.points)
     table = np.reshape(list(parts.values()), (len(parts), len(counted.students)))
     total, alpha = table.sum(axis=0), cronbach_alpha(table)
-    gaps = [gap for name, item in items.items() for gap in _variant_gaps(name, item)]
-    gaps += _pool_gaps(items, pools)
+    gaps = [gap for name, item in items.items() for gap in _variant_gaps(name, item, language)]
+    gaps += _pool_gaps(items, pools, language)
     mistakes = [
-        Finding(name, mistake, finished(item.descriptions[mistake]), count, len(item.students))
+        Finding(
+            name,
+            mistake,
+            finished(item.descriptions[mistake]),
+            count,
+            len(item.students),
+            counted.students[item.examples[mistake]],
+        )
         for name, item in items.items()
         for mistake, count in item.mistakes.items()
     ]
@@ -166,11 +179,11 @@ def _gaps(item: str, labels: list[str], shares: np.ndarray) -> Iterator[Gap]:
             yield Gap(item, label, count, *means, rank_sum_chance(shares, group))
 
 
-def _variant_gaps(name: str, item: ItemTally) -> Iterator[Gap]:
+def _variant_gaps(name: str, item: ItemTally, language: Language) -> Iterator[Gap]:
     """Variants are dealt at random, so a group's students are as able as the rest."""
     shares, seen = np.array(item.scores) / item.max_score, set()
     for param, values in item.givens.items():
-        label_of = {value: _label(param, value) for value in set(values)}
+        label_of = {value: _label(param, value, language) for value in set(values)}
         if len(values) == len(shares) and 1 < len(set(label_of.values())) <= MOST_LEVELS:
             labels, order = [label_of[value] for value in values], {}
             split = tuple(order.setdefault(label, len(order)) for label in labels)
@@ -179,19 +192,26 @@ def _variant_gaps(name: str, item: ItemTally) -> Iterator[Gap]:
                 yield from _gaps(name, labels, shares)
 
 
-def _label(param: str, value: str) -> str:
+def _label(param: str, value: str, language: Language) -> str:
     rows, columns = value.count(";") + 1, value.partition(";")[0].count(" ") + 1
     if rows * columns > 1:
-        return f"{param} of size {columns}" if rows == 1 else f"{param} of size {rows}×{columns}"
+        return _of_size(param, str(columns) if rows == 1 else f"{rows}×{columns}", language)
     try:
-        return f"{param} = {language_for('en').number(Fraction(value))}"
+        return f"{param} = {language.number(Fraction(value))}"
     except (ValueError, ZeroDivisionError):
         return f"{param} = {value}"
 
 
-def _pool_gaps(items: Mapping[str, ItemTally], pools: Mapping[str, str | None]) -> Iterator[Gap]:
+@cache
+def _of_size(param: str, size: str, language: Language) -> str:
+    return plain_text(language).text(_("@name of size @size", name=param, size=size))
+
+
+def _pool_gaps(
+    items: Mapping[str, ItemTally], pools: Mapping[str, str | None], language: Language
+) -> Iterator[Gap]:
     for pool in dict.fromkeys(pools[name] for name in items if pools[name]):
         members = {name: item for name, item in items.items() if pools[name] == pool}
         labels = [name for name, item in members.items() for _student in item.students]
         shares = np.concatenate([np.array(item.scores) / item.max_score for item in members.values()])
-        yield from _gaps(f"pool {pool}", labels, shares)
+        yield from _gaps(plain_text(language).text(_("pool @name", name=pool)), labels, shares)

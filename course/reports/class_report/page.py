@@ -2,15 +2,20 @@
 
 import math
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from ....generator.documents.pages import Heading
 from ....support.times import written_time
-from ....templates.environment import render
-from ....templates.language import language_for
-from .analysis import Analysis, analyse
+from ....templates.environment import finished, render
+from ....templates.language import Language
+from ....templates.notations.html import html_text
+from ....templates.notations.plain import plain_text
+from ....templates.text import _, as_text
+from ...people.roster import Student
+from ..mistakes import describe_mistake
+from .analysis import ENGLISH, Analysis, Finding, analyse
 from .plots import NARROW, WIDE, histogram, item_map
 
 if TYPE_CHECKING:
@@ -18,12 +23,13 @@ if TYPE_CHECKING:
     from ..results import Results
 
 LEAST_CHANCE = 1e-12  # an estimate from one class says nothing finer
+ROWS_ON_A_SERVER = 100  # whose Class page lists everyone
 
 
 def class_analysis(release: "Release", digests: Iterable[tuple[str, str]]) -> Analysis:
     items = [item for item in release.assignment.exercise if release.is_marked(item.name)]
     worths = {item.name: float(release.worth(item.name)) for item in items}
-    return analyse(digests, {item.name: item.pool for item in items}, worths)
+    return analyse(digests, {item.name: item.pool for item in items}, worths, release.language)
 
 
 def report_page(
@@ -32,28 +38,44 @@ def report_page(
     """On a server, `back` is the address of the Class page, and each note and cause is `reworded`."""
     release = results.release
     scores = [float(score) for student in results.students if (score := student.score) is not None]
-    english = language_for("en")
+    language, students = release.language, {student.id: student for student in results.roster}
     return render(
         "report.html.jinja",
-        english,
-        heading=Heading(release.assignment.title, english, "", release=release.id),
+        language,
+        heading=Heading(release.assignment.title, language, "", release=release.id),
         results=results,
         analysis=analysis,
         median=statistics.median(scores) if scores else None,
         deviation=statistics.stdev(scores) if len(scores) > 1 else None,
-        histograms=[histogram(scores, float(results.max_score), width) for width in (WIDE, NARROW) if scores],
+        histograms=[
+            histogram(scores, float(results.max_score), width, language) for width in (WIDE, NARROW) if scores
+        ],
         item_maps=[figure for width in (WIDE, NARROW) if (figure := item_map(analysis.items, width))],
         names={student.id: student.name for student in results.students},
-        odds=odds,
+        odds=partial(odds, language=language),
+        described=partial(_described, release, students),
+        most_rows=ROWS_ON_A_SERVER if back else None,
         back=back,
         reworded=reworded,
-        when=partial(written_time, zone=release.assignment.zone),
+        when=partial(written_time, zone=release.assignment.zone, language=language.code),
     )
 
 
-def odds(chance: float) -> str:
+def _described(release: "Release", students: Mapping[str, Student], mistake: Finding) -> str:
+    """The record holds only its English description."""
+    if release.language.code == "en":
+        return mistake.description
+    text, scope = describe_mistake(release, students[mistake.example], mistake.item, mistake.name)
+    return finished(
+        html_text(release.language).inline(as_text(text) if isinstance(text, str) else text, scope)
+    )
+
+
+def odds(chance: float, language: Language = ENGLISH) -> str:
     """Rounded towards the likelier, to one digit."""
     if chance < LEAST_CHANCE:
-        return "under 1 in a million million"
+        return plain_text(language).text(_("under 1 in a million million"))
     power = 10 ** math.floor(math.log10(max(1 / chance, 1)))
-    return f"1 in {max(int(1 / chance / power), 1) * power:,}"
+    number = f"{max(int(1 / chance / power), 1) * power:,}"
+    number = number if language.decimal_mark == "." else number.replace(",", "\N{NO-BREAK SPACE}")
+    return plain_text(language).text(_("1 in @n", n=number))

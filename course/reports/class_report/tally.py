@@ -40,6 +40,7 @@ class ItemTally:
     misses: dict[str, list[tuple[int, Miss]]] = field(default_factory=lambda: defaultdict(list))
     mistakes: Counter[str] = field(default_factory=Counter)  # students, not steps
     descriptions: dict[str, str] = field(default_factory=dict)
+    examples: dict[str, int] = field(default_factory=dict)  # a student who made each mistake
 
     def add(self, student: int, item: ItemDigest, worth: float) -> None:
         self.students.append(student)
@@ -55,6 +56,7 @@ class ItemTally:
         for mistake, description in item.mistakes.items():
             self.mistakes[mistake] += 1
             self.descriptions.setdefault(mistake, description)
+            self.examples.setdefault(mistake, student)
 
     @cached_property
     def points(self) -> np.ndarray:

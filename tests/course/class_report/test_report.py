@@ -82,3 +82,19 @@ def test_mistakes_are_typeset(course):
     api.grade("release", "in", "results")
     described = report().find(".//td[@class='prose']")
     assert "".join(described.find(".//msup").itertext()) == "2l" and "^" not in "".join(described.itertext())
+
+
+@pytest.mark.parametrize("code", ["el", "pl"])
+def test_the_report_is_in_the_assignments_language(course, code):
+    (course / "roster.csv").write_text("student_id\n" + "\n".join(map(str, range(100, 120))))
+    (course / "week.toml").write_text(f'language = "{code}"\n' + (course / "week.toml").read_text())
+    api.generate("week.toml", "roster.csv", "release", secret_file="secret.txt", jobs=1)
+    api.simulate("release", "in")
+    api.override("release", "100", "1,5", "?")
+    api.grade("release", "in", "results", jobs=1)
+    page = (course / "results/report.html").read_text(encoding="utf-8")
+    assert f'<html lang="{code}">' in page and page.count('<td class="prose">') > 2
+    body = re.sub(
+        r'(?s)<(\w+)[^>]* lang="en">.*?</\1>|<code.*?</code>|<[^>]*>', " ", page.partition("<body>")[2]
+    )
+    assert not re.findall(r"(?i)\b(?:the|of|and|is|you|mark|students?|mean|graded)\b|\d\.\d", body)
