@@ -24,7 +24,7 @@ def in_new_process(job: Callable[[], Result]) -> Result:
         [sys.executable, "-P", "-m", __name__],
         input=pickle.dumps(job),
         stdout=subprocess.PIPE,
-        start_new_session=True,
+        process_group=0,  # out of reach of Ctrl-C. A session of its own would undo its niceness on Linux
     )
     if done.returncode:
         raise StepmarkError("the work stopped early; the server's log may say why")
