@@ -6,7 +6,6 @@ DIR is an empty file system of about 20 MB, which is filled again and again.
 """
 
 import argparse
-import errno
 import multiprocessing
 import os
 import random
@@ -137,7 +136,7 @@ def with_space(free: int) -> Callable[[Callable[[], object]], bool]:
         try:
             job()
         except (OSError, api.StepmarkError) as error:
-            assert getattr(error, "errno", None) == errno.ENOSPC or "record cannot be used" in str(error), (
+            assert any(each in str(error) for each in ("No space", "record cannot be used", "less room")), (
                 error
             )
             return True

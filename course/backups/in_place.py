@@ -71,7 +71,7 @@ def restore_in_place(file: Path, path: Path, database: str | None) -> Restored:
             done = _roll_back(in_use, saved, folders, kept.with_suffix(".sqlite"))
         else:
             done = Rollback()
-            notes += [_LOST, *_take_in_later_releases(files, folders)]
+            notes += [_LOST, *_take_in_later_releases(files)]
             _start_again(backup, present, home, kept)
         _write_homes(home, folders.values())  # which has a server open the record again
     undone = [(folders.get(owner, path), event) for owner, event in done.undone]
@@ -156,12 +156,12 @@ def _roll_back(present: CourseRecord, saved: CourseRecord, folders: dict[str, Pa
     return done
 
 
-def _take_in_later_releases(files: FileRestore, restored: dict[str, Path]) -> list[str]:
+def _take_in_later_releases(files: FileRestore) -> list[str]:
     """The backup knows nothing of them, and they cannot be opened without a part in the record."""
     record, notes = files.backup.record, []
     for id, folder in files.place.folders.items():
         home = read_home(folder / PRIVATE)
-        if id not in restored and home and home.course_id == record.id:
+        if home and home.course_id == record.id and not record.releases.first(release=id):
             files.settle_sheets(take_in(record, *read_manifest(folder)).release)
             notes.append(f"{folder} was made after the backup, so none of its work is on record.")
     return notes

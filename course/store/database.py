@@ -93,8 +93,8 @@ class Database:
                     self._current.connection = None
         except exc.IntegrityError:
             raise
-        except exc.DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
+        except (exc.DBAPIError, sqlite3.Error) as error:  # copies are made by the driver itself
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise RecordUnavailable(f"the record cannot be used: {cause}", self.name) from error
 
     @contextmanager

@@ -225,6 +225,15 @@ def test_a_server_goes_on_after_what_was_lost_is_restored(term, run, serve, harm
     assert harm is not garble or kept >= {"record.sqlite", f"{BOB}.json", "course.toml"}
 
 
+def test_the_copy_that_a_missing_record_names_can_be_restored(term, run):
+    back_up()
+    grade_file("one", BOB, answers("one", BOB))
+    run(*RESTORE)
+    lose_record()
+    run("restore", run("history", "course.toml", status=2).split()[-1], "course.toml")
+    assert exported("one") == {ANN: 7.5, BOB: 10, CAT: None}
+
+
 def test_a_lost_folder_finds_its_postgres_only_when_told(term, run, postgres):
     api.move_record("course.toml", emptied(postgres))
     back_up()

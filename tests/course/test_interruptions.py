@@ -53,11 +53,17 @@ def test_a_killed_command_on_a_course_can_be_run_again(tmp_path, job, start, str
     assert cuts.cut_short(job, tmp_path, cuts.kills(itertools.count(start, stride))) >= 1
 
 
-def test_a_record_that_cannot_grow(tmp_path):
-    def limit():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+def limit():
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
 
+
+@pytest.mark.parametrize("job", ["migrate", "join", "backup", "restore"])
+def test_a_record_that_cannot_be_copied(tmp_path, job):
+    assert cuts.cut_short(job, tmp_path, map(in_a_process, [limit, lambda: None])) == 1
+
+
+def test_a_record_that_cannot_grow(tmp_path):
     stage = next(each for each in script["stages"](tmp_path, 1) if each.name == "grade")
     assert stage.attempt(tmp_path / "x", in_a_process(limit))
 
