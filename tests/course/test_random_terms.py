@@ -57,7 +57,7 @@ RULES = {
 WEIGHTS = {
     "hand_in": 9, "hand_in_a_file": 4, "wait": 6, "look": 6, "extend": 5, "arrange": 2, "publish": 2,
     "move_deadline": 1, "override": 2, "reweight": 1, "edit_code": 2, "regrade": 2,
-    "join_or_leave": 1, "restart": 1,
+    "join_or_leave": 1, "restart": 1, "publish_by_mistake": 2,
 }  # fmt: skip
 
 
@@ -204,6 +204,14 @@ class Play:
         if undo:
             it.take_back()
         return it.results != before
+
+    def publish_by_mistake(self, it, student):
+        api.publish(it.name)
+        it.results = "published"
+        self.look(it, student)
+        api.publish(it.name, undo=True)
+        it.take_back()
+        self.hand_in(it, student)
 
     def move_deadline(self, it, _student):
         it.due += DAY
