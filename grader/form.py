@@ -39,7 +39,7 @@ def answer_form(heading: Any, items: Sequence[Any]) -> str:
                 for item in items
             },
             # For the sheet's script, in the order of the steps.
-            "inputs": {item.name: [_inputs_json(each.inputs) for each in item.questions] for item in items},
+            "inputs": {item.name: [each.inputs for each in item.questions] for item in items},
         },
         ensure_ascii=False,
         separators=(",", ":"),
@@ -49,10 +49,6 @@ def answer_form(heading: Any, items: Sequence[Any]) -> str:
 def _step_json(step: Step, language: Language) -> list[Any]:
     kind = step.kind.as_typed
     return [step.name, step.shape, kind.tag, *kind.form_details(language)]
-
-
-def _inputs_json(inputs: kinds.Inputs) -> list[Any]:
-    return [inputs.control, inputs.picks, inputs.width, inputs.least_width, int(inputs.is_listed)]
 
 
 def _kind(tag: str, details: list[Any]) -> kinds.Kind:

@@ -82,6 +82,9 @@ class Attempt:
     def has_verdict(self, name: str) -> bool:
         return name in self.trail.checked and name not in self.trail.unjudged
 
+    def judged_text(self, name: str) -> str:
+        return self.trail.checked[name] if self.has_verdict(name) else ""
+
     def hints_given(self, name: str) -> list[Hint]:
         return self._hints[name][: self.trail.hints.get(name, 0)]
 

@@ -158,3 +158,14 @@ def fill_in(page, texts):
         else:
             for box, cell in zip(boxes, cells, strict=True):
                 box.fill(cell)
+
+
+def paste(box, text):
+    box.evaluate(
+        """(box, text) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData("text", text);
+          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+        }""",
+        text,
+    )

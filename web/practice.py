@@ -153,11 +153,12 @@ def move(exercise: str) -> Response:
     conventions = Conventions(language(), evaluated=False)
     steps = {
         step.name: {
+            "reading": (reading := preview(attempt.judged_text(step.name), step, conventions)),
             "html": page(
                 "practice-step.html.jinja",
                 attempt=attempt,
                 mark=attempt.marks[step.name],
-                reading=preview(attempt.trail.checked.get(step.name, ""), step, conventions),
+                reading=reading,
                 worked=worked,
             ),
             "isSettled": attempt.is_settled(step.name),

@@ -8,8 +8,9 @@ from xml.etree.ElementTree import Element
 
 from ..figures import Figure
 from ..language import Language
+from ..text import Text
 from .mathml import FUNCTION_NAMES, mathml_tree
-from .notation import MARKER, Notation, Scope
+from .notation import MARKER, NO_SCOPE, Notation, Scope
 from .typeset import markup, svg_markup
 
 _OPERATORS = {
@@ -19,6 +20,8 @@ _OPERATORS = {
     "≈": '<mo form="infix">≈</mo>',
 }
 _SUM = '<mrow class="sum">'
+_STOPS = frozenset(".,;:?!)")
+LEAST_SCALE = 0.85  # of a figure, below which its labels are hard to read, so it scrolls instead
 _THIN_SPACE = '<mspace width=".17em"/>'
 
 
@@ -45,13 +48,13 @@ class Html(Notation):
         return f'<math displaystyle="true">{inner}</math>'
 
     def figure(self, figure: Figure, scope: Scope) -> str:
-        return f'<span class="picture">{figure.svg(self.language, scope)}</span>'
+        return _picture(figure.svg(self.language, scope), figure.width)
 
     def mathml(self, tree: Element) -> str:
         return "".join(map(markup, tree))
 
     def picture(self, svg: Element) -> str:
-        return f'<span class="picture">{svg_markup(svg)}</span>'
+        return _picture(svg_markup(svg), float(svg.get("width", 0)))
 
     def digits(self, text: str) -> str:
         return f"<mn>{text}</mn>"
@@ -93,6 +96,22 @@ class Html(Notation):
         return f'<mtable class="matrix" displaystyle="true"><mtr><mtd>{cells}</mtd></mtr></mtable>'
 
 
+def _picture(svg: str, width: float) -> str:
+    return f'<span class="picture" style="--least: {width * LEAST_SCALE:.0f}px">{svg}</span>'
+
+
+def _tied(html: str) -> str:
+    """A browser would break the line between a formula and the full stop after it."""
+    start, *formulas = html.split("<math>")
+    for each in formulas:
+        inner, _end, rest = each.partition("</math>")
+        if rest[:1] in _STOPS:
+            start += f'<span class="tied"><math>{inner}</math>{rest[0]}</span>{rest[1:]}'
+        else:
+            start += f"<math>{each}"
+    return start
+
+
 def _serialised(element: Element) -> str:
     text = element.text or ""
     if MARKER.fullmatch(text):
@@ -121,6 +140,13 @@ def _serialised(element: Element) -> str:
     return f"<{element.tag}{attributes}>{escape(text)}{''.join(parts)}</{element.tag}>"
 
 
+class _Page(Html):
+    """For our own pages, which have the style sheet."""
+
+    def text(self, text: Text | str, scope: Scope = NO_SCOPE) -> str:
+        return _tied(super().text(text, scope))
+
+
 @cache
 def html_text(language: Language) -> Html:
-    return Html(language)
+    return _Page(language)

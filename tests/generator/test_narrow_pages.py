@@ -1,11 +1,17 @@
+from pathlib import Path
+
 import pytest
-from browsing import chromium
+from browsing import PHONE, chromium
 from common import ENGLISH
+from narrow import answers_of, faults_of
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
+from stepmark.exercises.library import Library
 from stepmark.generator.documents import pages
+from stepmark.generator.documents.catalogue_page import catalogue_page
 from stepmark.grader.marking import Rules
+from stepmark.templates.language import language_for
 from stepmark.templates.notations.lms import mathml_xhtml, tex_html
 from stepmark.templates.notations.mathml import spaced_parts
 
@@ -16,10 +22,11 @@ TOO_WIDE = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).m
 @pytest.fixture(scope="module")
 def phone():
     with chromium() as browser:
-        yield browser.new_page(viewport={"width": 375, "height": 740})
+        yield browser.new_page(viewport=PHONE)
 
 
 def show(phone, page):
+    phone.goto("about:blank")
     phone.set_content(page)
     phone.evaluate("document.fonts.ready")
 
@@ -59,6 +66,26 @@ def test_a_long_vector_in_a_sentence_does_not_widen_the_page(phone):
     show(phone, pages.sheet_page(HEADING, [pages.SheetItem("long", key, Rules())]))
     assert phone.locator(".statement > p").evaluate_all(TOO_WIDE)
     assert phone.locator("html").evaluate_all(TOO_WIDE) == []
+
+
+def test_every_box_digit_and_label_of_a_sheet_can_be_seen(phone):
+    shown = items("ga-rank-tournament", "som-grid", "hopfield-projection", "ga-mutation", "backprop-step")
+    assert faults_of(phone, pages.sheet_page(HEADING, shown), answers_of(shown, ENGLISH)) == []
+    assert phone.locator("p.wide:visible").count() > 0
+
+
+def test_a_result_comes_after_the_whole_of_its_sum(phone):
+    key = api.solve("vectors", params={"x": [2, -1, -3, 6, -4, 5], "y": [3, 4, -2, -3, 1, -1]})
+    shown = [pages.SheetItem("long", key, Rules()), *items("mlp-forward", "backprop-step")]
+    assert faults_of(phone, pages.solution_page(HEADING, shown)) == []
+
+
+def test_the_catalogue_fits_a_phone(phone):
+    exercises = Library(Path()).everything()
+    page = catalogue_page(
+        [exercises[id] for id in ("ga-mutation", "rbf-interpolation", "vectors")], language_for("el")
+    )
+    assert faults_of(phone, page) == []
 
 
 def test_long_sums_wrap_and_keep_their_terms_apart(phone):

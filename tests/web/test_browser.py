@@ -5,7 +5,7 @@ import random
 from datetime import timedelta
 
 import pytest
-from browsing import PHONE, assert_accessible, fill_in
+from browsing import PHONE, assert_accessible, fill_in, paste
 from common import ENGLISH
 from playwright.sync_api import expect
 
@@ -31,17 +31,6 @@ def hand_in(page):
     page.locator("#hand-in").click()
     if page.locator("dialog[open]").count():
         page.locator("dialog [value=yes]").click()
-
-
-def paste(box, text):
-    box.evaluate(
-        """(box, text) => {
-          const clipboardData = new DataTransfer();
-          clipboardData.setData("text", text);
-          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-        }""",
-        text,
-    )
 
 
 def test_homework_from_link_to_solutions(classroom, visit):

@@ -94,10 +94,10 @@ def test_it_goes_from_the_sheet_in_a_browser_to_a_mark(key, course, browser):
     assert "Not right at position 2." in feedback.read_text(encoding="utf-8")
 
 
-def test_the_server_takes_it(classroom):
+def test_the_server_takes_it(classroom, visit):
     room = classroom("", '[[exercise]]\nid = "trains"\nparams = { wait = 25 }')
     client = room.client("00417")
-    assert client.get(f"{room.root}/").text.count('name="trains/next:cell"') == 2
+    assert visit(room.app, room.link("00417")).locator('[data-field="trains/next"] input').count() == 2
     answers = work({"trains/first": "8:25", "trains/next": '["8:50", ?]'})
     assert client.post(f"{room.root}/submissions", json=answers).status_code == 201
     assert api.current_results(room.folder).students[0].score == 0.75

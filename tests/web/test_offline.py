@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from browsing import DESKTOP, assert_accessible, fill_in
+from browsing import DESKTOP, assert_accessible, fill_in, paste
 from common import ENGLISH
+from narrow import FILL_ALL
 
 from stepmark import api
 from stepmark.exercises.catalogue import exercise_ids
@@ -12,12 +13,6 @@ from stepmark.generator.documents.pages import Heading, SheetItem, sheet_page
 from stepmark.grader.marking import Rules
 
 VARIED = ["vectors", "concept-quiz", "schema", "activation-derivative"]
-# Quicker than typing, for the whole catalogue.
-FILL_ALL = """(texts) => Stepmark.entries().forEach((entry) => {
-  const text = texts[entry.field], { layout } = entry.element.dataset;
-  const cells = text.replaceAll(", ", " ").match(/[^\\s;[\\]{}]+/g) ?? ["none"];
-  entry.fill(layout === "single" ? [text] : cells);
-})"""
 
 
 def generate(course, ids, settings="", more=""):
@@ -87,6 +82,18 @@ def test_a_gap_is_pointed_out_and_costs_one_cell_only(course, sheet):
     assert [(check.state, check.message) for check in checks if check.state != "passed"] == [
         ("skipped", "No value was given at row 1, column 2.")
     ]
+
+
+def test_what_is_pasted_or_worked_out_in_a_box_is_marked_as_meant(course, sheet):
+    vectors = '[[exercise]]\nid = "vectors"\nparams = { x = [12, 1, 2], y = [6, 3, 1] }\n'
+    key = generate(course, [], more=vectors)
+    page = sheet()
+    fill_in(page, {field: text for field, text in key.items() if field != "vectors/outer"})
+    boxes = page.locator('[data-field="vectors/outer"] .cells input')
+    for at, text in ((0, "(72, 36, 12)"), (3, "[6 3 1]"), (6, "12\t6\t2")):
+        paste(boxes.nth(at), text)
+    boxes.first.fill("12*6 = 72")
+    assert saved_and_graded(page).score == 1
 
 
 def test_it_prints_the_same_boxes_with_or_without_its_script(course, sheet, browser):

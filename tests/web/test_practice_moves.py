@@ -76,6 +76,16 @@ def test_a_half_typed_step_is_not_marked_with_a_later_one(visit, app):
     expect(page.locator("#ending")).to_contain_text("right first time.")
 
 
+def test_only_the_box_that_cannot_be_read_is_pointed_out(visit, app):
+    page = visit(app, "/practice/vectors")
+    fill_in(page, {"outer": key_behind(app, page.url).answers(ENGLISH)["outer"]})
+    boxes = step(page, "outer").locator(".cells input")
+    boxes.nth(1).fill("3 +")
+    press(page, "outer", "check")
+    assert [at for at, box in enumerate(boxes.all()) if box.get_attribute("aria-invalid")] == [1]
+    expect(step(page, "outer").locator(".outcome")).to_contain_text("row 1, column 2")
+
+
 def test_a_server_that_hangs(visit, app):
     page = visit(app, "/practice/vectors")
     page.clock.install()

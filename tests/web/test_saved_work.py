@@ -164,7 +164,7 @@ def test_the_student_is_shown_which_steps_are_blank(room, visit):
     assert "Blank steps: 3 of 4." in page.locator("dialog").inner_text()
     assert_accessible(page)
     page.locator("dialog").get_by_role("link", name="Outer product").click()
-    assert page.evaluate("document.activeElement.name") == "vectors/outer:cell"
+    assert page.evaluate("document.activeElement.closest('.entry').dataset.field") == "vectors/outer"
 
 
 @pytest.mark.parametrize(

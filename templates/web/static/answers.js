@@ -1,9 +1,9 @@
-// The inputs of answers.html.jinja: their text, keyboard movement and paste. It needs no server.
+// The inputs that inputs.js builds: their text, keyboard movement and paste. It needs no server.
 // An offline sheet includes this file through Jinja, so it must hold none of Jinja's brackets.
 "use strict";
 const Stepmark = (() => {
   const NO_VALUE = "?";
-  const NO_MEMBERS = "none";
+  const { NO_MEMBERS } = Inputs;
 
   // A step's text, as an answer file would hold it. `layout` is "single", "array" or "set".
   function cellsToText(layout, columns, typed) {
@@ -51,11 +51,13 @@ const Stepmark = (() => {
     constructor(element) {
       this.element = element;
       this.field = element.dataset.field;
-      this.columns = Number(element.dataset.columns);
-      this.inputs = [...element.querySelectorAll("input:not([type=hidden]), select")];
+      const [shape, inputs] = JSON.parse(element.dataset.form);
+      Inputs.build(element, shape, inputs);
+      this.layout = inputs[0] === "ticks" ? "set" : shape.length ? "array" : "single";
+      this.columns = shape.at(-1) ?? 1;
+      this.inputs = [...element.querySelectorAll("input, select")];
       this.isPicked = ["radio", "checkbox"].includes(this.inputs[0].type);
-      this.hidden = element.querySelector("input[type=hidden]");
-      this.hidden.value = this.text;
+      this.fill(JSON.parse(element.dataset.cells ?? "[]"));
       element.addEventListener("input", (event) => this.typed(event.target));
       element.querySelector(".clear")?.addEventListener("click", () => {
         this.fill([]);
@@ -72,7 +74,7 @@ const Stepmark = (() => {
     }
 
     get text() {
-      return cellsToText(this.element.dataset.layout, this.columns, this.cells);
+      return cellsToText(this.layout, this.columns, this.cells);
     }
 
     fill(cells) {
@@ -80,7 +82,12 @@ const Stepmark = (() => {
         if (this.isPicked) input.checked = cells.includes(input.value);
         else input.value = cells[at] ?? "";
       });
-      this.hidden.value = this.text;
+      this.widen();
+    }
+
+    // So that no box hides a digit.
+    widen() {
+      this.element.style.setProperty("--longest", Math.max(...this.inputs.map((input) => input.value.length)));
     }
 
     // Takes what the server's `preview` gives.
@@ -103,7 +110,7 @@ const Stepmark = (() => {
     }
 
     changed() {
-      this.hidden.value = this.text;
+      this.widen();
       this.element.dispatchEvent(new CustomEvent("stepmark:change", { bubbles: true, detail: this }));
     }
 

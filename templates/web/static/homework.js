@@ -213,12 +213,6 @@
       forget(field);
     }
   }
-  // Whatever was typed before this script ran.
-  const wasChanged = (input) =>
-    input.options
-      ? [...input.options].some((option) => option.value && option.selected !== option.defaultSelected)
-      : input.value !== input.defaultValue || input.checked !== input.defaultChecked;
-  for (const [field, entry] of entries) if (!unsent.has(field) && entry.inputs.some(wasChanged)) edit(entry);
   if (unsent.size || ends) saveIn(0);
   if (ends) {
     tick();

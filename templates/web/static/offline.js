@@ -4,72 +4,18 @@
 document.addEventListener("DOMContentLoaded", () => {
   const form = JSON.parse(document.getElementById("answer-form").value);
   const parts = document.getElementById("saving").content;
-  const say = (id, ...values) => parts.getElementById(id).textContent.replace(/\{(\d)\}/g, (_all, at) => values[at - 1]);
-  const letter = (at) => String.fromCharCode(65 + at);
-  const upTo = (count) => [...Array(count).keys()];
-
-  function make(tag, attributes, ...children) {
-    const element = document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    element.append(...children);
-    return element;
-  }
-
-  function addPicks(question, id, type, count) {
-    const pick = (value, ...label) =>
-      make("label", {}, make("input", { type, name: id, value }), make("span", {}, ...label));
-    const options = question.querySelector("ol[type=A]");
-    const extras = make("div", { class: "picks short on-screen" });
-    if (options) {
-      options.classList.add("picks");
-      [...options.children].forEach((option, at) => option.append(pick(letter(at), ...option.childNodes)));
-      options.after(extras);
-    } else {
-      extras.append(...upTo(count).map((at) => pick(at + 1, at + 1)));
-      question.querySelector(".answer").append(extras);
-    }
-    const clear = make("button", { type: "button", class: "quiet clear" }, say("clear"));
-    extras.append(type === "checkbox" ? pick("none", say("none")) : clear);
-  }
-
-  function addBoxes(question, id, shape, [control, picks, width, least, isListed]) {
-    const columns = shape.at(-1) ?? 1;
-    const count = shape.reduce((product, size) => product * size, 1);
-    const inputs = upTo(count).map((at) => {
-      const place = shape.length === 2 ? say("cell", Math.floor(at / columns) + 1, (at % columns) + 1) : say("position", at + 1);
-      const name = count === 1 ? { "aria-labelledby": id + "-label" } : { "aria-label": place };
-      if (control === "selects") {
-        return make("select", name, new Option("–", ""), ...upTo(picks).map((each) => new Option(letter(each))));
-      }
-      const exactly = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
-      return make("input", { ...name, ...exactly, maxlength: count === 1 ? 2000 : 200, enterkeyhint: "next" });
-    });
-    const look = count === 1 ? "cells" : isListed ? "cells listed" : "cells bracketed";
-    const style = `--columns: ${columns}; --width: ${width}rem; --least: ${least}rem`;
-    question.querySelector(".answer").append(make("div", { class: look, style }, ...inputs));
-  }
+  const say = Inputs.wordsOf("saving");
+  const { make } = Inputs;
 
   const questions = [...document.querySelectorAll(".question[data-step]")];
   questions.forEach((question, at) => {
     const { item, step } = question.dataset;
     const position = form.items[item].findIndex(([name]) => name === step);
-    const [shape, inputs] = [form.items[item][position][1], form.inputs[item][position]];
-    const [control, picks] = inputs;
-    const id = `step-${at}`;
-    const isSet = control === "ticks";
-    question.querySelector("p").id = id + "-label";
-    question.querySelector("p.soft").id = id + "-hint";
-    if (isSet) addPicks(question, id, "checkbox", picks);
-    else if (control === "radio") addPicks(question, id, "radio");
-    else addBoxes(question, id, shape, inputs);
-    question.append(make("input", { type: "hidden" }), make("p", { class: "reading", "aria-live": "polite" }));
+    question.id = `step-${at}`;
     question.classList.add("entry");
-    question.setAttribute("role", "group");
-    question.setAttribute("aria-labelledby", id + "-label");
-    question.setAttribute("aria-describedby", id + "-hint");
     question.dataset.field = `${item}/${step}`;
-    question.dataset.layout = isSet ? "set" : shape.length ? "array" : "single";
-    question.dataset.columns = shape.at(-1) ?? 1;
+    question.dataset.form = JSON.stringify([form.items[item][position][1], form.inputs[item][position]]);
+    question.append(make("p", { class: "reading" }));
   });
   if (!questions.length) return;
 
@@ -82,7 +28,7 @@ document.addEventListener("DOMContentLoaded", () => {
   // A step has its own place in the storage, so that two tabs cannot undo each other's work.
   const place = (entry) => JSON.stringify(["stepmark", form.release, form.student, entry.field]);
   const hasGap = (entry) => entry.text !== "" && entry.cells.some((cell) => !cell.trim());
-  const emptyCells = (entry) => upTo(entry.cells.length).filter((at) => !entry.cells[at].trim());
+  const emptyCells = (entry) => [...entry.cells.keys()].filter((at) => !entry.cells[at].trim());
   const flag = (entry) =>
     entry.show(hasGap(entry) ? { state: "incomplete", message: say("gap"), cells: emptyCells(entry) } : { state: "read", message: "" });
 

@@ -38,11 +38,12 @@
   function show(reply) {
     trail = reply.trail;
     for (const step of steps) {
-      const { html, isSettled, hasHint } = reply.steps[step.name];
+      const { html, reading, isSettled, hasHint } = reply.steps[step.name];
       if (step.html !== html) step.outcome.innerHTML = step.html = html;
       // Were it hidden after its last hint, "Show this step" would move under the pointer.
       Object.assign(step.form.querySelector("[value=hint]"), { hidden: isSettled, disabled: !hasHint });
       step.form.querySelector("[value=show]").hidden = isSettled;
+      step.entry.show(reading);
       markStale(step);
     }
     ending.innerHTML = reply.ending;
