@@ -26,6 +26,11 @@ class OwnResult:
     explained: Assessment | None = None  # if its mistakes may be
 
     @property
+    def is_being_collected(self) -> bool:
+        """A quiz has ended, and its clock has yet to hand the work in."""
+        return is_uncollected(self.access.sitting, self.access.ends, self.access.time)
+
+    @property
     def is_unopened(self) -> bool:
         """Results are out, and opening them would end the sheet."""
         return self.access.results_end_the_sheet and not self.access.has_seen
@@ -39,7 +44,7 @@ def own_result(record: Record, student: Student, time: datetime) -> OwnResult:
         has_saved = bool(saved_work(record.release, student, sitting, access.submissions))
     except InputError:  # one lost key must not hide the whole term
         has_saved = True
-    if not (access.shows_marks or access.shows_feedback) or is_uncollected(access.sitting, access.ends, time):
+    if not (access.shows_marks or access.shows_feedback) or OwnResult(access).is_being_collected:
         return OwnResult(access, has_saved)
     assessment = assess_student(record, student)
     access = access_of(record, student.id, time)  # so that it knows of all the work that was assessed

@@ -1,12 +1,14 @@
 """A student's Home shows what they may see, and looking at it changes nothing."""
 
 import re
+from datetime import datetime, timedelta
 
 import pytest
 from browsing import assert_accessible, work
 from served_term import AFTER, BETWEEN, text_of
 
 from stepmark import api
+from stepmark.course.releases.sittings import started_sittings
 
 SIGN_ERROR = "This is a sign error"
 
@@ -112,3 +114,17 @@ def test_home_is_in_the_courses_language_and_leads_to_practice(term, visit):
     page.locator(".mistakes a").click()
     page.wait_for_url("**/practice/vectors?*ticket=*")
     assert page.get_attribute("html", "lang") == "el"
+
+
+def test_a_quiz_on_home(classroom):
+    room = classroom('minutes = 20\ndue = "2090-03-01 12:00Z"')
+    room.set_time(start := datetime.fromisoformat("2090-03-01T11:00Z"))
+    client = room.client("00417")
+    assert "To do" in text_of(client.get("/")) and not started_sittings(room.record)
+    client.post(f"{room.root}/start")
+    client.post(f"{room.root}/draft", json=work(room.key("00417")))
+    assert "The clock is running" in text_of(client.get("/"))
+    room.set_time(start + timedelta(hours=2))
+    assert not re.search("/ 6|Nothing handed in", text_of(client.get("/")))  # the clock has yet to hand it in
+    client.get(f"{room.root}/results")
+    assert "6 / 6" in text_of(client.get("/"))

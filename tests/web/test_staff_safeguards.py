@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from datetime import datetime
 from html import unescape
 from pathlib import Path
@@ -11,6 +12,8 @@ from browsing import assert_accessible, work
 from common import key_as_answers
 
 from stepmark import api
+from stepmark.course.marks.appeals import Appeal
+from stepmark.course.store import schema
 
 VECTORS = '[[exercise]]\nid = "vectors"\npoints = 4'
 DUE = 'due = "2090-03-01 12:00"\ntimezone = "Europe/Athens"\n'
@@ -286,3 +289,15 @@ def test_accepting_withdrawing_and_redrawing(classroom, database):
     assert room.key("00417") != before and mark_of(room) is None
     done = [each.kind for each in room.record.events("00417") if each.role == "instructor"]
     assert done == ["accepted", "withdrawn", "redrawn"]
+
+
+def test_an_appeal_with_no_receipt_is_placed_by_its_time(classroom):
+    room = classroom(AT_ONCE, VECTORS)
+    hand_in(room, "00417", {"vectors/inner": "918273"})
+    post(room, "appeals", who="00417", part="vectors/inner", text="Nearly.")
+    hand_in(room, "00417", room.key("00417"))
+    room.record.rows(schema.appeals, Appeal).save([replace(api.appeals(room.folder)[0], receipt=None)])
+    appealed, later = (
+        room.client("instructor").get(f"{room.root}/instructor/appeals").text.split("warn later")
+    )
+    assert "918273" in appealed and "918273" not in later

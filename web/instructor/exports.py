@@ -18,7 +18,7 @@ from ...support.phrases import one_line
 from ...templates.text import _
 from ..access import audience
 from ..causes import for_page
-from ..pages import Refused
+from ..pages import Refused, main_part
 from .view import blueprint, staff_page
 
 # The columns of an LMS's table that the form can name, as the commands call them.
@@ -38,7 +38,8 @@ COLUMNS = {
 def report() -> str:
     results, assessments = class_results(g.record, list(g.served.students.values()))
     analysis = class_analysis(results.release, digests(each.marking for each in assessments))
-    return report_page(results, analysis, back=url_for("instructor.overview"), reworded=for_page)
+    document = report_page(results, analysis, back=url_for("instructor.overview"), reworded=for_page)
+    return staff_page("instructor-report", body=main_part(document))
 
 
 @blueprint.get("/feedback/<path:student_id>.html")

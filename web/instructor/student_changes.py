@@ -38,12 +38,14 @@ def _on_student(change: Callable[[Student], None]) -> Callable[[], Reply]:
 @audience("instructor")
 @_on_student
 def accept(who: Student) -> None:
-    shown = request.form.get("shown")
+    shown = request.form.get("shown", "")
     with g.record.transaction(who.id):
         saved = assess_student(g.record, who).result.saved
         if saved and shown == f"{saved.digest} {saved.time.timestamp()}":
             accept_saved(g.record, who)
-        elif not any(shown and shown.startswith(each.digest) for each in g.record.submissions(who.id)[-1:]):
+            return
+        sent = [each.digest for each in g.record.submissions(who.id) if each.source == "server"]
+        if sent[-1:] != shown.split()[:1] or not sent:
             raise InputError("the saved work has changed since you opened this page; look at it again")
 
 
