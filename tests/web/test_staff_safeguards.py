@@ -177,6 +177,7 @@ def test_the_effect_of_a_removal_is_shown_first(classroom, open_page):
     api.extend(room.folder, "00417", days=3)
     room.set_time(NEXT_DAY)
     hand_in(room, "00417", room.key("00417"))
+    assert 'value="4 0"' in post(room, "instructor/extension?student=00417", 200, until="2090-03-01T13:00")
     page = open_page(room, "student?student=00417")
     press(page, "Remove the extension")
     assert mark_of(room) == 4 and page.locator("dd").all_inner_texts() == ["4 / 4", "0 / 4"]

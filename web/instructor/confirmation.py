@@ -49,9 +49,10 @@ def require_confirmed(student: Student, question: Text, changes: list[MarkChange
 
 
 @contextmanager
-def confirmed(student: Student, question: Text) -> Iterator[None]:
+def confirmed(student: Student, question: Text, *, only_if_lower: bool = False) -> Iterator[None]:
     with g.record.transaction(student.id):
         before = assess_student(g.record, student).result.score
         yield
         after = assess_student(g.record, student).result.score
-        require_confirmed(student, question, [MarkChange(g.record.release, before, after)])
+        if not only_if_lower or (after or 0) < (before or 0):
+            require_confirmed(student, question, [MarkChange(g.record.release, before, after)])

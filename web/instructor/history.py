@@ -38,6 +38,7 @@ _SENTENCES = {
     Kind.QUIZ_STARTED: _("Started the quiz"),
     Kind.HANDED_IN: _("Handed in"),
     Kind.TIME_RAN_OUT: _("Time ran out, and the saved work was handed in"),
+    Kind.ANSWERS_MISSED: _("Answers came after the quiz had ended, and were not handed in"),
     Kind.FILE_RECORDED: _("A file was recorded"),
     Kind.REFILED: _("A file passed to the student whom it names"),
     Kind.ACCEPTED: _("Work was accepted"),
@@ -87,6 +88,7 @@ def _particulars(event: Event) -> list[Text | str | None]:
         told.append(_("Due on @time", time=written_time(time, zone, language().code)))
     return [
         *told,
+        *map(" ".join, details.get("steps", ())),
         get("points") and _("Points: @n", n=score(details["points"])),
         get("days") and _("Extra days: @n", n=details["days"]),
         get("minutes") and _("Extra minutes: @n", n=details["minutes"]),

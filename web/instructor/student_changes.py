@@ -100,9 +100,10 @@ def extend(who: Student) -> None:
         return
     terms = {"extra_minutes": whole_number("minutes"), "extra_attempts": whole_number("attempts")}
     with held(record.release.folder):
-        granted = extensions.grant_extension(
-            record, who, local_time("until"), days=None, reason=form.get("why", ""), **terms
-        )
+        with confirmed(who, _("Shorten the extension?"), only_if_lower=True):
+            granted = extensions.grant_extension(
+                record, who, local_time("until"), days=None, reason=form.get("why", ""), **terms
+            )
         extensions.with_fresh_sheet(record, who, granted)
 
 
