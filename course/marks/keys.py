@@ -13,6 +13,7 @@ from ...grader.marking import Answers, Marked, mark
 from ...grader.solving import solve
 from ...support.errors import InputError, StepmarkError, unknown
 from ...support.phrases import listed
+from ...support.text_files import read_json
 from ...templates.text import _
 from ..people.roster import Student
 from ..releases.issued_items import IssuedItem, issued_item, key_change, new_item
@@ -124,9 +125,16 @@ def first_with_changed_key(release: Release, students: Iterable[Student], name: 
     return None
 
 
-def witness(release: Release, student: Student, name: str) -> str:
-    """A fingerprint of what the code now gives for one student, by which a further change is noticed."""
-    stored = next((each for each in release.stored_key(student) if each["item"] == name), None)
+def _variant(release: Release, student: Student, name: str) -> Stored | None:
+    """From the student's sheet, even if they have left."""
+    retired = release.retired_folder(student) / "key.json"
+    items = read_json(retired)["items"] if retired.exists() else release.stored_key(student)
+    found = (each for each in items if each["item"] == name)
+    return next(({"exercise": each["exercise"], "params": each["params"]} for each in found), None)
+
+
+def witness(release: Release, stored: Stored | None) -> str:
+    """A fingerprint of what the code now gives for one variant, by which a further change is noticed."""
     try:
         steps = solve(release.library.find(stored["exercise"]), stored["params"]).steps if stored else []
     except StepmarkError:
@@ -137,13 +145,15 @@ def witness(release: Release, student: Student, name: str) -> str:
 
 
 def remembered(choice: KeyChoice, release: Release, student: Student, name: str) -> Stored:
-    return {"choice": choice, "student": student.id, "witness": witness(release, student, name)}
+    variant = _variant(release, student, name)
+    return {"choice": choice, "variant": variant, "witness": witness(release, variant)}
 
 
 def standing_choices(setting: Stored | None, release: Release) -> dict[str, KeyChoice]:
-    """Earlier choices hold until the code changes again."""
+    """Earlier choices hold until the code changes again. One of 0.1.0 names a student, and not a variant."""
     return {
         name: each["choice"]
         for name, each in (setting or {}).items()
-        if each["witness"] == witness(release, Student(each["student"]), name)
+        if each["witness"]
+        == witness(release, each.get("variant") or _variant(release, Student(each["student"]), name))
     }

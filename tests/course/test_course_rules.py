@@ -121,6 +121,16 @@ def test_a_key_that_is_chosen_before_any_work_is_in_holds_for_the_server(make):
     assert exported("one")[ANN] == 10
 
 
+@pytest.mark.parametrize("change", [api.unenrol, api.redraw])
+def test_a_choice_of_key_outlasts_any_one_students_sheet(make, change):
+    _ann, bob, _instructor = make()
+    edit("exercises/sums.py", "9 * c", "8 * c")
+    api.regrade("one", key="new", jobs=1)
+    change("one", ANN)
+    bob.hands_in("one", key(BOB) | {"sums/d": str(8 * int(key(BOB)["sums/c"]))})
+    assert exported("one")[BOB] == 10
+
+
 def test_grading_one_more_file_moves_no_other_mark(make):
     make()
     grade_file("one", ANN, mistaken("one", ANN))
