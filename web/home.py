@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from itertools import groupby
+from pathlib import Path
 
 from flask import g
 
 from ..course.assignments.assignment import Assignment
 from ..course.course_file import CourseFile, read_course_file
 from ..course.reports.mistakes import Occurrence, repeated_mistakes
-from ..course.reports.own_results import OwnResult, own_result, standing
+from ..course.reports.own_results import OwnResult, excused_from, own_result, standing
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError
 from ..support.times import written_time
@@ -30,6 +31,7 @@ class _Course:
     logins: list[Login]
     has_file: bool
     results: list[OwnResult] = field(default_factory=list)  # of a student
+    excused: set[Path] = field(default_factory=set)
     standing: Fraction | None = None
     mistakes: list[list[Occurrence]] = field(default_factory=list)
 
@@ -48,6 +50,7 @@ def _course(logins: list[Login]) -> _Course:
         course.results = [own_result(each.served.record, student, site().now()) for each in logins]
         explained = (each.explained for each in course.results if each.explained)
         course.mistakes = repeated_mistakes(explained)[:MISTAKES_SHOWN]
+        course.excused = excused_from(file, student) if file else set()
         with suppress(InputError):  # a term may begin before its file says how grades are made
             course.standing = file and standing(file, student, course.results)
     return course

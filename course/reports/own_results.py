@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from ...engine.arithmetic import Fraction
 from ...support.errors import InputError
@@ -35,6 +36,15 @@ class OwnResult:
         """Results are out, and opening them would end the sheet."""
         return self.access.results_end_the_sheet and not self.access.has_seen
 
+    @property
+    def has_unopened_mark(self) -> bool:
+        return self.is_unopened and self.access.shows_marks and not self.marked
+
+    @property
+    def is_class_ungraded(self) -> bool:
+        """Nobody's work is on record, as when files or papers have yet to be graded."""
+        return not (self.access.record.has_submissions() or self.access.record.overrides())
+
 
 def own_result(record: Record, student: Student, time: datetime) -> OwnResult:
     """Results that would end the sheet are left out until the student has opened them."""
@@ -61,8 +71,11 @@ def own_result(record: Record, student: Student, time: datetime) -> OwnResult:
 def standing(course: CourseFile, student: Student, results: Sequence[OwnResult]) -> Fraction | None:
     """Their share of the marks that they are shown, by the course's weights.
 
-    Marks from outside are left out, since nothing says when students may see those.
+    Marks from outside are left out, since nothing says when students may see those. There is none while a
+    mark is unopened, or missed work alone would make it.
     """
+    if any(each.has_unopened_mark for each in results):
+        return None
     by_folder = {each.access.record.release.folder.resolve(): each for each in results}
     shares = [
         _share(course, listed, student, by_folder.get((course.folder / listed.path).resolve()))
@@ -71,14 +84,23 @@ def standing(course: CourseFile, student: Student, results: Sequence[OwnResult])
     return Scheme(course).final_grade([*shares, *[NoMark.AWAITED] * len(course.outside)]).share
 
 
+def excused_from(course: CourseFile, student: Student) -> set[Path]:
+    """The releases' folders."""
+    return {(course.folder / each.path).resolve() for each in course.release if _is_excused(each, student)}
+
+
+def _is_excused(listed: Listed, student: Student) -> bool:
+    return any(map(People([student]).find, listed.excused))
+
+
 def _share(course: CourseFile, listed: Listed, student: Student, own: OwnResult | None) -> Share:
-    if any(map(People([student]).find, listed.excused)):
+    if _is_excused(listed, student):
         return NoMark.EXCUSED
     if not (own and own.marked):
         return NoMark.AWAITED
     result, record = own.marked.result, own.access.record
     if result.score is not None:
         return result.score / record.release.max_score
-    if result.status == "error" or not (record.has_submissions() or record.overrides()):
-        return NoMark.AWAITED  # the class's files or papers have yet to be graded
+    if result.status == "error" or own.is_class_ungraded:
+        return NoMark.AWAITED
     return Fraction(0) if (listed.missing or course.missing) == "zero" else NoMark.ABSENT

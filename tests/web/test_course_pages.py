@@ -154,3 +154,11 @@ def test_from_home_to_one_students_term(taught, visit):
     page.get_by_role("button", name="Set the arrangement").click()
     page.get_by_role("button", name="Remove the arrangement").wait_for()
     assert_accessible(page)
+
+
+def test_extra_time_for_quizzes_is_no_extension_of_homework(term):
+    term = term()
+    api.extend(term.file, "00417", extra_time="25%")
+    assert "Extension" not in read(term, "")
+    api.extend(term.file, "00417", days=1)
+    assert read(term, "").count("Extension") == 1

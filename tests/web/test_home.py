@@ -43,7 +43,7 @@ def test_home_neither_shows_nor_ends_unopened_results(term):
         term.hand_in(week, "00417", slip=True)
     term.set_time(AFTER)
     before = term.record(1).count_events()
-    assert not re.search(f"/ 4|standing|{SIGN_ERROR}", home(term)) and "See your results" in home(term)
+    assert not re.search(f"/ 4|so far|{SIGN_ERROR}", home(term)) and "See your results" in home(term)
     assert term.record(1).count_events() == before and not term.record(1).sightings.read()
     open_results(term, 1)
     assert (
@@ -51,8 +51,13 @@ def test_home_neither_shows_nor_ends_unopened_results(term):
         and "once you have opened" in home(term)
         and SIGN_ERROR not in home(term)
     )
+    assert "so far" not in home(term)
     open_results(term, 2)
-    assert home(term).count("3 / 4") == 2 and f"{SIGN_ERROR}: the size is right. Times: 2" in home(term)
+    assert (
+        "so far: 75%" in home(term)
+        and home(term).count("3 / 4") == 2
+        and f"{SIGN_ERROR}: the size is right. Times: 2" in home(term)
+    )
     api.publish(term.release(2), undo=True)
     assert home(term).count("3 / 4") == 1 and SIGN_ERROR not in home(term)
 
@@ -88,7 +93,7 @@ def test_the_standing_follows_the_weights_and_keeps_outside_marks_back(term, cou
     term.file.write_text(
         term.file.read_text().replace("weight = 3", 'weight = 3\nexcused = ["two@example.edu"]')
     )
-    assert "so far: 100%" in home(term, "00418")
+    assert re.search("Week 2 excused .*so far: 100%", home(term, "00418"))
     for broken in (term.file.read_text().replace('missing = "zero"', ""), "[[release"):
         term.file.write_text(broken)
         assert "standing" not in home(term) and "3 / 4" in home(term)
@@ -128,3 +133,14 @@ def test_a_quiz_on_home(classroom):
     assert not re.search("/ 6|Nothing handed in", text_of(client.get("/")))  # the clock has yet to hand it in
     client.get(f"{room.root}/results")
     assert "6 / 6" in text_of(client.get("/"))
+
+
+def test_missed_work_alone_makes_no_standing(term):
+    term = term()
+    term.hand_in(1, "00417")
+    term.set_time(AFTER)
+    assert "Week 2 Not marked yet" in home(term)  # its files may have yet to be graded
+    api.override(term.release(2), "00418", 4, "On paper")
+    assert "Week 2 Nothing handed in" in home(term) and "%" not in home(term)
+    open_results(term, 1)
+    assert "so far: 25%" in home(term)

@@ -6,6 +6,7 @@ from flask import abort, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from ...course.marks.assessment import Assessment
+from ...course.releases.allowances import allowance
 from ...course.releases.publication import publication, set_published
 from ...course.releases.sittings import started_sittings
 from ...course.reports.class_access import class_access
@@ -24,6 +25,7 @@ def overview() -> str:
     record, time, students = g.record, site().now(), list(visible_students().values())
     results, rows = class_results(record, students)
     assignment = record.release.assignment
+    usual = allowance(assignment)
     sitting = {each.student_id for each in started_sittings(record) if not each.collected}
     tests: dict[str, Callable[[Assessment], object]] = {
         "in": lambda row: row.result.receipt or (row.result.status == "error" and row.handed_in),
@@ -47,7 +49,7 @@ def overview() -> str:
         size=len(rows),
         counts={name: len(group) for name, group in groups.items()},
         mean=results.mean,
-        extensions=record.allowances(),
+        extensions={id for id, own in record.allowances().items() if own != usual},
         sitting=sitting,
         missed={each.student_id for each in missed_events(record)},
         waiting=[each.student_id for each in visible_appeals() if not each.answered],
