@@ -3,13 +3,11 @@
 python marking.py [PART [SEEDS]]    with PART one of honest, errors and lazy; by default, all three
 """
 
-import random
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import get_args
 
 from stepmark.exercises.authoring.draws import Difficulty, Draw, Settings
@@ -19,6 +17,7 @@ from stepmark.generator.synthetic import observations as rates
 from stepmark.generator.synthetic import trials
 from stepmark.generator.synthetic.lazy_student import FILLS, lazy_works
 from stepmark.generator.synthetic.observations import Naming, charged_steps, naming_of, observe
+from stepmark.generator.synthetic.students import Student, attempt
 from stepmark.generator.synthetic.trials import Role, Trial
 from stepmark.generator.variants import draw_variant, personal_seed
 from stepmark.grader.key import UNWORKABLE, Key
@@ -28,12 +27,10 @@ from stepmark.grader.replay import matches_key
 from stepmark.support.workers import each_result
 from stepmark.templates.language import language_for
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-import independent
-
 REFERENCE = ("vectors", "memory-matrix", "synapse-count", "backprop-step", "ga-decode")
 FIRST_SEED = 5000  # past those that the tests use
 MISCOPIES_PER_VARIANT = 4
+MIXING_STUDENTS = 25  # beside the six of `verify`; each rounds another choice of values
 ENGLISH = language_for("en")
 
 Seen = tuple[str, float]  # a rate's name, and this case's value
@@ -76,14 +73,9 @@ def seen_in(key: Key, played: Iterable[Trial]) -> Iterator[Seen]:
 
 
 def honest(key: Key, draw: Draw, _classmate: Callable[[], Key]) -> Iterator[Seen]:
-    yield from seen_in(key, chain(trials.honest_trials(key, draw), trials.far_trials(key, draw)))
-    rng = random.Random(draw.random())
-    for _student in range(4 if key.exercise.id in independent.STUDENTS else 0):
-        marked = mark(key, independent.answers(key.as_json(ENGLISH), rng))
-        yield (
-            "independent " + rates.HONEST,
-            any(step.verdict not in ("correct", "blank") for step in marked.steps),
-        )
+    mixing = [Student("mixed", draw.choice([0, 0.4])) for _student in range(MIXING_STUDENTS)]
+    more = [Trial(Role.HONEST, attempt(key, student, draw).answers) for student in mixing]
+    yield from seen_in(key, chain(trials.honest_trials(key, draw), more, trials.far_trials(key, draw)))
 
 
 def errors(key: Key, draw: Draw, _classmate: Callable[[], Key]) -> Iterator[Seen]:
@@ -112,7 +104,7 @@ def lazy(key: Key, draw: Draw, classmate: Callable[[], Key]) -> Iterator[Seen]:
         yield "with hindsight, the best lazy work for each sheet", max(scores)
 
 
-PARTS = {"honest": (honest, 103), "errors": (errors, 10), "lazy": (lazy, 4)}
+PARTS = {"honest": (honest, 20), "errors": (errors, 6), "lazy": (lazy, 2)}
 
 
 def play(part: str, task: tuple[str, Difficulty, int]) -> list[Seen]:
