@@ -12,7 +12,11 @@
   };
 
   if (document.documentElement.scrollWidth > innerWidth) note("the page scrolls sideways", document.querySelector("h1"));
-  for (const input of all(".cells input")) if (input.scrollWidth > input.clientWidth + 1) note("a box hides a digit", input);
+  for (const input of all(".cells input")) {
+    // A formula may be longer than any box could be. Dots then show that it goes on.
+    const hasSign = box(input).width > innerWidth * 0.6 && getComputedStyle(input).textOverflow === "ellipsis";
+    if (input.scrollWidth > input.clientWidth + 1 && !hasSign) note("a box hides a digit", input);
+  }
   for (const entry of all(".entry")) {
     const isCut = all(".cells input", entry).some((input) => box(input).right > box(entry).right + 1);
     if (isCut && !all(".wide", entry).length) note("a box is hidden without a sign", entry);

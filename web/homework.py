@@ -253,10 +253,13 @@ def results() -> str:
     access = open_results(g.record, g.student, _access().time)
     if not access.shows_results:
         raise Refused(403, _("Results are not out yet."))
+    feedback, release = Feedback(assess_student(g.record, g.student)), g.served.release
+    dropped = {name for name in feedback.assessment.names if not release.is_marked(name)}
     return page(
         "results.html.jinja",
         access=access,
-        feedback=Feedback(assess_student(g.record, g.student)),
+        feedback=feedback,
+        dropped=[item for item in g.served.items(g.student.id) if item.name in dropped] if dropped else [],
         appeals=appeals_in(g.record, g.student.id) if access.shows_feedback else [],
     )
 

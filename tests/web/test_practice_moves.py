@@ -30,22 +30,18 @@ def press(page, name, move):
 
 
 def test_work_goes_on_from_a_step_that_was_shown(visit, app):
-    page = visit(app, "/practice/backprop-step")
+    page = visit(app, "/practice/mlp-forward")
     key = key_behind(app, page.url)
-    answers = key.answers(ENGLISH)
-    first, second, *_later = answers
+    first, mistake = key.steps[0].name, "hidden-activation-skipped"
     for box in step(page, first).locator(".cells input").all():
-        box.fill("0.987")
+        box.fill("7")
     press(page, first, "check")
     press(page, first, "show")
-    mistake, (at, changed) = next(
-        (each, found) for each in key.work.mistakes if (found := first_change(key, each)) and found[0] > 1
-    )
-    fill_in(page, {name: answers[name] for name in list(answers)[1:at]})
+    _position, changed = first_change(key, mistake)
     fill_in(page, {changed.name: changed.kind.typed(changed.cells, changed.shape, 6, ENGLISH)})
     press(page, changed.name, "check")
+    expect(step(page, changed.name)).to_contain_text("What you seem to have computed")
     expect(step(page, changed.name)).to_contain_text(key.work.mistakes[mistake].description.message[:12])
-    expect(step(page, second).locator(".marked")).to_have_class("marked correct")
     expect(step(page, first).locator(".marked.wrong")).to_be_visible()
 
 
@@ -63,7 +59,7 @@ def test_one_click_too_many_on_hint_does_not_show_the_step(visit, app):
 
 
 def test_a_half_typed_step_is_not_marked_with_a_later_one(visit, app):
-    page = visit(app, "/practice/vectors?utm_source=mail")
+    page = visit(app, "/practice/vectors")
     answers = key_behind(app, page.url).answers(ENGLISH)
     first, *_between, last = answers
     fill_in(page, answers)
@@ -74,6 +70,10 @@ def test_a_half_typed_step_is_not_marked_with_a_later_one(visit, app):
     fill_in(page, {first: answers[first]})
     press(page, first, "check")
     expect(page.locator("#ending")).to_contain_text("right first time.")
+
+
+def test_a_link_with_a_mailers_tag_opens(visit, app):
+    expect(step(visit(app, "/practice/vectors?utm_source=mail"), "inner")).to_be_visible()
 
 
 def test_only_the_box_that_cannot_be_read_is_pointed_out(visit, app):

@@ -39,7 +39,7 @@ def test_a_warning_that_arose_after_the_page_was_opened(classroom, visit, warnin
     if "last" in warning:
         hand_in_elsewhere(room, key | {"vectors/inner": "1"}, at=2**50)
         page.click("#hand-in")
-        expect(page.locator(INNER)).to_contain_text("another tab")
+        expect(page.locator(f"{INNER} .cells input")).to_have_value("1")
         page.route("**/draft*", lambda route: route.abort())
         fill_in(page, key)
     else:
@@ -177,3 +177,7 @@ def test_a_new_sheet_and_a_dropped_item_are_explained(classroom, visit):
     expect(page.locator("section").last).to_contain_text("has withdrawn this exercise")
     page.click("#hand-in")
     assert page.locator(".blanks h3").count() == 1
+    room.client("00417").post(f"{room.root}/submissions", json=work({"vectors/inner": "1"}, sheet=2))
+    api.publish(room.folder)
+    page.goto(f"{room.root}/results")
+    expect(page.locator("section").last).to_contain_text("has withdrawn this exercise")
