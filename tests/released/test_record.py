@@ -78,7 +78,7 @@ def test_saved_work_is_shown_and_can_be_accepted(run):
         saved = run("history", release, student, "--show", "saved")
         assert lines(saved) == lines(expected(release, "saved")[student])
     sheet = Visitor(create_app(["open"]), "open", "00419").with_link().page("/")
-    assert sheet.select('input[value="12,345"]')
+    assert sheet.select(""".entry[data-cells='["12,345"]']""")
 
     run("accept", "open", "00419", "--saved")
     assert marks(run, "open") == expected_totals("open") | {"00419": "4"}

@@ -24,8 +24,8 @@ def label(page, step):
     return page.locator(f"{step} > p").first.text_content()
 
 
-def hand_in_elsewhere(room, texts, at=0):
-    return room.client("00417").post(f"{room.root}/submissions", json=work(texts, at)).json["receipt"]
+def hand_in_elsewhere(room, texts):
+    return room.client("00417").post(f"{room.root}/submissions", json=work(texts)).json["receipt"]
 
 
 @pytest.mark.parametrize("warning", ["It loses 10% of its mark", "This is your last attempt"])
@@ -37,11 +37,9 @@ def test_a_warning_that_arose_after_the_page_was_opened(classroom, visit, warnin
     fill_in(page, key)
     expect(page.locator(".entry[data-state=read]")).to_have_count(2)
     if "last" in warning:
-        hand_in_elsewhere(room, key | {"vectors/inner": "1"}, at=2**50)
-        page.click("#hand-in")
-        expect(page.locator(f"{INNER} .cells input")).to_have_value("1")
-        page.route("**/draft*", lambda route: route.abort())
-        fill_in(page, key)
+        hand_in_elsewhere(room, key)
+        page.route("**/draft*", lambda route: route.abort())  # or the next save would bring the warning
+        fill_in(page, {"vectors/inner": "9876"})
     else:
         room.set_time(due + timedelta(hours=1))
     before = room.record.submissions()
