@@ -1,5 +1,7 @@
 """Commands that give a student more time, set a mark, or choose the work that counts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,23 @@ def whom(release: Path, student: str) -> str:
     with open_course(release) as course:
         found = course.people.find(student.strip())
     return id_and_name(found) if found else student
+
+
+@contextmanager
+def moves_of(release: Path, student: str) -> Iterator[list[str]]:
+    """Once the change is made, the list says which of the student's marks it has moved."""
+    from ..course.courses import open_course
+    from ..course.marks.results import Move
+
+    with open_course(release) as course:
+        before = course.marks_of(student)
+    lines: list[str] = []
+    yield lines
+    with open_course(release) as course:
+        for folder, new in course.marks_of(student).items():
+            if (old := before.get(folder, new)).score != new.score:
+                move = Move(new.id, old.status, old.score, new.status, new.score, [])
+                lines.append(f"The mark in {folder}: {move.summary}")
 
 
 def _check_form(student: str | None, table: Path | None, remove: bool, *values: Any) -> None:
@@ -67,19 +86,23 @@ def extend(
         student, table, remove, until, days, extra_minutes, extra_time, extra_attempts, reason or None
     )
     if student is not None and remove:
-        more_time.remove_extension(release, student)
-        say_done(release, f"{whom(release, student)}: the extension is removed.")
+        with moves_of(release, student) as moves:
+            more_time.remove_extension(release, student)
+        if moves:
+            moves.append(
+                "To keep the work so far and take no more, give the extension again, until the present time."
+            )
+        say_done(release, f"{whom(release, student)}: the extension is removed.", *moves)
         return
     if student is None:
         granted = extensions.import_extensions(release, table or Path())
-        done = f"Recorded {counted(len(granted), 'extension')}."
-    else:
-        terms: dict[str, Any] = {"days": days, "extra_minutes": extra_minutes, "extra_time": extra_time}
-        granted = [
-            more_time.extend(release, student, until, extra_attempts=extra_attempts, reason=reason, **terms)
-        ]
-        done = f"{whom(release, student)}: {granted[0].text}"
-    say_done(release, done, *(note for each in granted for note in each.notes))
+        notes = (note for each in granted for note in each.notes)
+        say_done(release, f"Recorded {counted(len(granted), 'extension')}.", *notes)
+        return
+    terms: dict[str, Any] = {"days": days, "extra_minutes": extra_minutes, "extra_time": extra_time}
+    with moves_of(release, student) as moves:
+        new = more_time.extend(release, student, until, extra_attempts=extra_attempts, reason=reason, **terms)
+    say_done(release, f"{whom(release, student)}: {new.text}", *new.notes, *moves)
 
 
 @click.command()
@@ -107,23 +130,25 @@ def override(
     _check_form(student, table, remove, score, (table and (item or step)) or None)
     if table:
         given = overrides.import_overrides(release, table, reason)
-        _say_overridden(release, f"Recorded {counted(len(given), 'override')}.", given)
+        _say_overridden(release, given, f"Recorded {counted(len(given), 'override')}.")
     elif student is not None and remove:
-        overrides.remove_override(release, student, item=item, step=step)
-        say_done(release, f"{whom(release, student)}: the override is removed.")
+        with moves_of(release, student) as moves:
+            overrides.remove_override(release, student, item=item, step=step)
+        say_done(release, f"{whom(release, student)}: the override is removed.", *moves)
     elif student is None or score is None or not reason:
         raise click.UsageError("an override needs --score and --reason")
     else:
-        new = overrides.override(release, student, score, reason, item=item, step=step)
-        _say_overridden(release, f"{whom(release, student)}: {new}", [new])
+        with moves_of(release, student) as moves:
+            new = overrides.override(release, student, score, reason, item=item, step=step)
+        _say_overridden(release, [new], f"{whom(release, student)}: {new}", *moves)
 
 
-def _say_overridden(release: Path, done: str, given: list[Any]) -> None:
+def _say_overridden(release: Path, given: list[Any], *done: str) -> None:
     from ..course.marks.overrides import overrides_without_effect
 
     idle = overrides_without_effect(release, (each.student_id for each in given))
     notes = [f"This override of {each.student_id} does not count now: {each}" for each in idle]
-    say_done(release, done, *notes, counts=set(idle).isdisjoint(given))
+    say_done(release, *done, *notes, counts=set(idle).isdisjoint(given))
 
 
 @click.command()
@@ -139,16 +164,16 @@ def accept(release: Path, student: str, work: str | None, saved: bool, time: str
     from ..course.submissions.acceptance import accept
     from ..support.times import written_time
 
-    chosen = accept(release, student, work, saved=saved, time=time, reason=reason)
+    with moves_of(release, student) as moves:
+        chosen = accept(release, student, work, saved=saved, time=time, reason=reason)
     zone = open_release(release)[0].assignment.zone
     when = (
         f"as handed in on {written_time(chosen.time, zone)}"
         if chosen.time
         else "with no time, so it is never late"
     )
-    say_done(
-        release, f"{whom(release, student)}: {'the saved work' if saved else chosen.label} counts, {when}."
-    )
+    what = "the saved work" if saved else chosen.label
+    say_done(release, f"{whom(release, student)}: {what} counts, {when}.", *moves)
 
 
 @click.command()
@@ -160,8 +185,9 @@ def withdraw(release: Path, student: str, receipt: str, reason: str) -> None:
     """Stop a submission from counting."""
     from ..course.submissions.acceptance import withdraw
 
-    withdrawn = withdraw(release, student, receipt, reason)
-    say_done(release, f"{whom(release, student)}: {withdrawn.label} no longer counts.")
+    with moves_of(release, student) as moves:
+        withdrawn = withdraw(release, student, receipt, reason)
+    say_done(release, f"{whom(release, student)}: {withdrawn.label} no longer counts.", *moves)
 
 
 COMMANDS = [extend, override, accept, withdraw]

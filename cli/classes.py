@@ -66,9 +66,9 @@ def _print_course(generated: "Generated", file: Path) -> None:
         place = "a timed quiz, on the server" if release.assignment.minutes else release.handouts
         new = f"{counted(len(each.added), 'new sheet')} ({place})" if each.added else "nothing is missing"
         say(f"  {release.assignment.title}: {new}")
-    click.echo(
-        f"Keep each private/ folder and {file.stem}.private/ secret, and back them up: stepmark backup {file}"
-    )
+    if generated.added:
+        folders = f"each private/ folder and {file.stem}.private/"
+        click.echo(f"Keep {folders} secret, and back them up: stepmark backup {file}")
 
 
 @click.command()

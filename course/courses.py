@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..support.errors import InputError
 from ..support.files import path_from, safe_name, save
@@ -19,6 +20,9 @@ from .releases.record import Record, open_record
 from .releases.release import MANIFEST, PRIVATE, Release, held, in_turn, read_manifest
 from .store.course_record import CourseRecord
 from .store.home import URL_FILE, Home, read_home, start_private_folder
+
+if TYPE_CHECKING:
+    from .marks.results import StudentResult
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,13 @@ class Course:
     def record_of(self, folder: Path) -> tuple[Record, People]:
         release, students = Record(read_manifest(folder)[0], self.record).read_release()
         return Record(release, self.record), People(students)
+
+    def marks_of(self, student: str) -> dict[Path, "StudentResult"]:
+        """By folder, in each release where they have a sheet."""
+        from .marks.issue import assess_student
+
+        found = ((record, people.find(student.strip())) for record, people in self.records())
+        return {record.release.folder: assess_student(record, each).result for record, each in found if each}
 
     def require_whole(self, command: str) -> None:
         """For a change that concerns the whole term."""

@@ -162,7 +162,7 @@ def _people(record: "Record", plan: Plan) -> tuple[list[Student], set[str]]:
 def _generate_course(file: CourseFile, request: _Request) -> Generated:
     from .courses import course_record, generated_folders, private_folder, releases_outside
     from .membership import people_after_joining
-    from .people.staff import refuse_students_on_staff
+    from .people.staff import notes_on_groups, refuse_students_on_staff
 
     assignments = [_assignment_of(file, at, request) for at in range(len(file.release))]
     outside = releases_outside(file)
@@ -187,6 +187,7 @@ def _generate_course(file: CourseFile, request: _Request) -> Generated:
         if not students:
             raise file.refusal(("roster",), 'has no students; name their table with roster = "roster.csv"')
         refuse_students_on_staff(file, students)
+        notes += notes_on_groups(file, students)
 
         stagings = [stack.enter_context(staging_folder(plan.release.folder)) for plan in plans]
         for plan, staging in zip(plans, stagings):
@@ -284,7 +285,7 @@ def _refuse_second_draws(file: CourseFile, plans: list[Plan], home: Home | None,
                 raise file.refusal(
                     ("release", at, "assignment"),
                     f"{old.assignment.title} was generated before, but is not in '{file.release[at].path}'."
-                    ' If its folder has moved, name it with path = "…". '
+                    ' If its folder has moved, name it with path = "…"; if it is lost, restore a backup. '
                     + ("It holds work, so a new release needs another title" if has_work else TO_REPLACE),
                 )
 

@@ -11,6 +11,10 @@ from .step_marks import Content
 
 ACCEPTED, TIMED, UNTIMED, AFTER_CLOSING = 3, 2, 1, 0
 AFTER_SEEING = "came after the student had seen the results; to count it all the same, use stepmark accept"
+UNTIMED_AFTER_SEEING = (
+    "has no time, and was graded after the student had seen the results; give its time with --times,"
+    " or use stepmark accept"
+)
 
 
 @dataclass
@@ -43,7 +47,7 @@ def choose(
         elif each.fault and not each.is_accepted:
             outcomes[each.receipt] = "error", each.problem
         elif seen and each.received and (each.time or each.received) > seen and not each.is_accepted:
-            outcomes[each.receipt] = "error", AFTER_SEEING
+            outcomes[each.receipt] = "error", AFTER_SEEING if each.time else UNTIMED_AFTER_SEEING
         else:
             copies[each.digest].append(each)
 

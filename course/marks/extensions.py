@@ -54,12 +54,14 @@ def with_fresh_sheet(record: Record, student: Student, granted: Granted) -> Gran
         grants = (each for each in record.events(student.id) if each.kind is Kind.EXTENDED)
         if time := max((each.time for each in grants if each.details.get("is_more")), default=None):
             notes = give_fresh_sheet(record, student, time)
-    return replace(granted, notes=notes or _without_attempts(record, student, now()))
+    return replace(granted, notes=notes or _obstacles(record, student, now()))
 
 
-def _without_attempts(record: Record, student: Student, time: datetime) -> list[str]:
+def _obstacles(record: Record, student: Student, time: datetime) -> list[str]:
     access = access_of(record, student.id, time)
-    if access.attempts_left or (access.deadline and access.deadline < time):
+    if access.deadline and access.deadline < time:
+        return [f"The deadline of {id_and_name(student)} has passed even so."]
+    if access.attempts_left:
         return []
     more = access.allowance.extra_attempts + 1
     return [f"{id_and_name(student)} has no attempts left. To give one, add --extra-attempts {more}."]

@@ -25,6 +25,17 @@ def refuse_students_on_staff(file: "CourseFile", students: Iterable[Student]) ->
             raise file.refusal(("staff", at, "email"), cause)
 
 
+def notes_on_groups(file: "CourseFile", students: Iterable[Student]) -> list[str]:
+    """A misspelt group shows its assistant nobody. It is no error, as a group's last student may leave."""
+    present = {folded(group) for each in students for group in each.groups}
+    return [
+        f"No student is in the group '{group}', which {member.email} looks after."
+        for member in file.staff
+        for group in member.groups
+        if folded(group) not in present
+    ]
+
+
 def save_staff(course: CourseRecord, file: "CourseFile") -> None:
     """Anyone who is no longer listed, or has another role, loses their link."""
     listed = [

@@ -30,8 +30,8 @@ def marking_changes(release: Release, wanted: Assignment) -> dict[str, object]:
             del changes["exercise"]
     if changed := next((name for name in changes if name not in MARKING_KEYS), None):
         raise InputError(
-            f"was generated from an assignment that differs in '{changed}'. {TO_REPLACE}; else use"
-            " another --out",
+            f"was generated from an assignment that differs in '{changed}'. {TO_REPLACE}; else undo"
+            " the edit, or make a new release in another folder",
             release.folder,
         )
     return changes
@@ -48,7 +48,7 @@ def needs_new_sheets(release: Release, wanted: Assignment) -> bool:
 
 
 def change_notes(release: Release, changes: dict[str, object]) -> list[str]:
-    notes = [f"The assignment's '{name}' has changed." for name in changes]
+    notes = [f"The '{name}' of {release.assignment.title} has changed." for name in changes]
     if "carried" in changes:
         notes.append("Work that has its marks keeps them until you run stepmark regrade.")
     if any(name in changes for name in PRINTED_KEYS):

@@ -108,7 +108,7 @@ def _of_release(
     course: CourseFile, listed: Listed, results: Results | None, students: list[Student]
 ) -> PartMarks:
     if not results:
-        return _awaited(listed.path, students, f"'{listed.path}' has not been generated yet.")
+        return _awaited(listed.path, students, f"'{listed.path}' has not been generated yet, or is lost.")
     assignment, time = results.release.assignment, now()
     if not results.count("graded"):
         if course.is_running_total:
@@ -128,6 +128,8 @@ def _of_release(
             marks.shares[each.id] = NoMark.AWAITED
         elif each.score is not None:
             marks.shares[each.id] = each.score / max_score
+    in_error = [id for id, share in marks.shares.items() if share is NoMark.ERROR]
+    marks.notes += note_on(f"In error in '{listed.path}', for a cause that stepmark history shows", in_error)
     enrolled = {each.id for each in results.roster}
     joiners = sorted({each.id for each in students} - enrolled - set(listed.excused))
     if still_open == deadlines:

@@ -165,7 +165,7 @@ class _Details(dict[str, Any]):
         if self["attempts"]:
             terms.append(f"{self['attempts']} more attempt{'s' * (self['attempts'] > 1)}")
         if self["minutes"] or not terms:
-            terms.append(f"{self['minutes'] or 0} more minutes in a quiz")
+            terms.append(f"{self['minutes'] or 0} more minute{'s' * (self['minutes'] != 1)} in a quiz")
         return " and ".join(terms)
 
 

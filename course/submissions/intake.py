@@ -19,6 +19,7 @@ from .texts import is_synthetic, looks_answered, text_of
 from .timetable import Timetable
 
 MOST_KEPT_BYTES = 150_000_000  # compressed
+WRONG_BATCH = 3  # files for other releases, with none for this one
 NOBODY = ""  # the student of a file that is unmatched
 
 
@@ -62,6 +63,7 @@ def read_batch(
             raise InputError(
                 f"holds more than the limit of {MOST_KEPT_BYTES:,} bytes of compressed text", source.path
             )
+    _refuse_wrong_batch(batch, source, release)
     if legacy := [each.submission.name for each in batch.arrivals if each.code_page]:
         batch.notes.append(f"These were read as {release.language.code_page}: {listed(legacy)}.")
     if source.hidden:
@@ -69,6 +71,15 @@ def read_batch(
     if unused := timetable.unused():
         batch.notes.append(f"The table gives times for files that are not here: {listed(unused)}.")
     return batch
+
+
+def _refuse_wrong_batch(batch: Batch, source: Source, release: Release) -> None:
+    """Another week's download would put the whole class in error, and mark its files that name no release."""
+    named = [each.submission.fault for each in batch.arrivals if each.states_sheet]
+    others = named.count(Fault.OTHER_RELEASE)
+    if others >= WRONG_BATCH and None not in named:
+        cause = f"has {others:,} files for another release, and none for {release.assignment.title}"
+        raise InputError(f"{cause}; nothing was graded", source.path)
 
 
 def _arrival(

@@ -18,12 +18,14 @@ from term import (
     MINUTE,
     SUMS,
     Browser,
+    answer_file,
     answers,
     edit,
     exported,
     grade_file,
     links,
     mistaken,
+    release_id,
     rows,
     scores_in,
     total_on,
@@ -416,3 +418,37 @@ def test_the_reports_item_statistics_leave_overrides_out(make, part):
     assert statistics() == before and exported("one")[ANN] > 2.5
     grade_file("one", ANN, key(ANN))
     assert statistics() != before
+
+
+def test_a_command_says_what_it_did_to_the_mark(make, run, clock):
+    ann, *_others = make(HARD)
+    clock.present = DUE + HOUR
+    assert "→" not in run("extend", "one", ANN, "--days", 1)
+    ann.hands_in("one", key(ANN))
+    assert "The mark in one: 10 → 0" in run("extend", "one", ANN, "--remove")
+    assert "The mark in one: 0 → 10" in run("extend", "one", ANN, "--until", written(DUE + HOUR))
+    assert "10 → 4" in run("override", "one", ANN, "--score", 4, "--reason", "Copied")
+    assert "4 → 10" in run("override", "one", ANN, "--remove")
+
+
+def test_an_extension_that_is_already_over_says_so(make, run, clock):
+    make()
+    clock.present = DUE + 3 * DAY
+    assert "has passed" in run("extend", "one", ANN, "--days", 2)
+    assert "has passed" not in run("extend", "one", ANN, "--days", 4)
+
+
+def test_another_weeks_download_is_not_put_on_record(make, run):
+    make()
+    for student in (ANN, BOB, CAT):
+        write(f"in/{student}.txt", "release = 0123456789ab\n" + answer_file(student, key(student)))
+    assert "3 files for another release" in run("grade", "one", "in", "--out", "results", status=2)
+    assert not api.history("one", ANN).submissions
+    write(f"in/{ANN}-2.txt", f"release = {release_id('one')}\n" + answer_file(ANN, key(ANN)))
+    assert api.grade("one", "in", jobs=1).count("graded") == 1
+
+
+def test_a_group_with_no_student_is_pointed_out(make):
+    write_assignment("two")
+    write_course("two", more='[[staff]]\nemail = "help@example.org"\nrole = "assistant"\ngroups = ["Z"]\n')
+    assert [note for note in api.generate("course.toml", jobs=1).notes if "group 'Z'" in note]
