@@ -44,7 +44,7 @@ def test_every_sheet_opens_on_the_server():
     for student, key in expected("everything", "keys").items():
         sheet = Visitor(app, "everything", student).with_link().html("/")
         fields = {f"{item['item']}/{step['name']}" for item in key for step in item["steps"]}
-        assert fields <= set(re.findall(r'name="([^":]*)', sheet))
+        assert fields <= set(re.findall(r'data-field="([^"]*)', sheet))
         handed_out = Path("everything/students", student, "sheet.html").read_text(encoding="utf-8")
         assert precisions(sheet) == precisions(handed_out) != {}
 

@@ -37,7 +37,8 @@ def test_a_warning_that_arose_after_the_page_was_opened(classroom, visit, warnin
     fill_in(page, key)
     expect(page.locator(".entry[data-state=read]")).to_have_count(2)
     if "last" in warning:
-        hand_in_elsewhere(room, key)
+        texts = page.evaluate("Stepmark.entries().map((entry) => [entry.field, entry.text])")
+        hand_in_elsewhere(room, dict(texts))
         page.route("**/draft*", lambda route: route.abort())  # or the next save would bring the warning
         fill_in(page, {"vectors/inner": "9876"})
     else:
