@@ -114,6 +114,10 @@ class FollowThrough:
 
     def _doubt_of(self, position: int, error: Error) -> float:
         """Among many wrong steps, some pass for slips by chance, and a classmate's number for a miscopy."""
+        typed = self.diagnoses[position].compared
+        if len(self.errors) == 1 and typed and typed.is_numeric and len(typed.wrong) == 1:
+            # Whatever this number looks like, a classmate's answers would be wrong in more than one.
+            return min(DOUBT[error], DOUBT[Error.ONE_VALUE])
         is_suspect = len(self.errors) > FEW_ERRORS or (
             error is Error.LIKELY_SLIP and self.diagnoses[position].mistake == MISCOPIED
         )

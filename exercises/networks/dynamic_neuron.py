@@ -58,6 +58,7 @@ def dynamic_neuron(
         )
     work.prefer(all(0 < abs(float(u)) < 4 for u in states[1:]), "a state is zero or saturates the activation")
     work.prefer(all(inputs @ w), "an input leaves the state as it is")
+    work.prefer(len({float(each) for each in inputs @ w}) > 1, "every input changes the state alike")
     record_outputs(
         work,
         "y",

@@ -11,6 +11,7 @@ from stepmark import api
 from stepmark.engine.arithmetic import logistic
 from stepmark.engine.arithmetic.terms import constant
 from stepmark.exercises import Work, exercise, numbers
+from stepmark.exercises.catalogue import find_exercise
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.follow_through import Rule
 from stepmark.grader.marking import mark
@@ -70,6 +71,17 @@ def test_whatever_follows_from_an_honest_slip_is_paid_even_if_it_is_easy():
 
 def test_real_work_after_an_unexplained_error_is_paid():
     assert withheld(going_on_from([1.871, 0.529])) == {"y": None, "z": None, "s": None}
+
+
+def test_one_wrong_number_that_happens_to_be_the_old_value_costs_one_step():
+    givens = {
+        "w": [0.3, -0.5],
+        "inputs": [[2, -2], [1, -1], [2, -2]],
+        "start": -0.7,
+        "activation": "logistic",
+    }
+    answers = {"u_1": "-0.700", "u_2": "0.100", "u_3": "1.700", "y": "0.332 0.525 0.846"}
+    assert mark(solve(find_exercise("dynamic-neuron"), givens), answers).score == 0.75
 
 
 @pytest.mark.parametrize("invented", [[-100, -100], [-97.31, -84.77], [0, 0], [63.2, 71.9]])
