@@ -32,6 +32,8 @@ def step(key, text, **rules):
 MATRIX = [[1, 2, 3], [4, 5, 6]]
 KEYS = {
     "quarter": real(0.25),
+    "tenths": real([Fraction(10, 31), Fraction(1, 7)]),
+    "decoded": whole([24, 49]),
     "1.86": real(1.86),
     "recurring": real(Fraction(8, 3)),
     "decay": formula(lambda u: 2 * exp(-2 * u), "u"),

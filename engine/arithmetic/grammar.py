@@ -41,6 +41,13 @@ TYPED_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
     "sinh": lambda x: (exp(x) - exp(-x)) / 2,
     "sech": lambda x: 2 / (exp(x) + exp(-x)),
 }
+# After a number, what may be its power of ten or a calculation with Euler's number: 1.7 E - 01, 1.7 E^-1.
+DOUBTFUL_EXPONENT = re.compile(
+    r"(?<=[\d.)])\s*+[*·]?\s*+(?:EE|ee|[eEΕ])\s*+"
+    r"(?:(?P<added>[-+]\s*+(?:\d++|\(\d++\)))(?!\.\d)"
+    r"|(?P<factor>\(\s*+[-+]?\s*+\d++\s*+\))"
+    r"|(?<!e )(?<!e)(?:\^|\*\*)\s*+[({]?(?P<power>[-+]?\s*+\d++)(?![.,]\d)[)}]?)"
+)
 CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|"}
 
 _LIBRARY = re.compile(r"\b(?:np|numpy|math|Math|torch|sp|sympy|jnp)\.(?=[A-Za-z])|(?<=[^\d.])\.(?=[*/^])")
@@ -300,6 +307,8 @@ class _Parser:
             raise SyntaxProblem("too-deep")
         first = self.at
         term = self.atom()
+        if self.is_wary and _is(term, "constant"):
+            self.refuse_doubtful_exponent(first)
         if (
             self.is_wary
             and term is self.last is SYMBOLS["e"]
@@ -346,6 +355,17 @@ class _Parser:
         if self.next not in TYPED_FUNCTIONS:
             raise self.surprise()
         return self.call()
+
+    def refuse_doubtful_exponent(self, number: int) -> None:
+        """After the number just taken. An e that is one of the variables leaves no doubt."""
+        found = DOUBTFUL_EXPONENT.match(self.text, self.tokens[self.at - 1].end)
+        if found and any(each.meaning is SYMBOLS["e"] for each in self.tokens[self.at : self.at + 2]):
+            size, power = (
+                self.written(number),
+                re.sub(r"[\s()]", "", found[found.lastindex or 0]),
+            )
+            euler = {"added": f"exp(1){power}", "factor": f"exp(1)*({power})", "power": f"exp({power})"}
+            raise TwoReadings(f"{size}e{power}", f"{size}*{euler[str(found.lastgroup)]}")
 
     def call(self) -> Term:
         first, name = self.at, self.take()

@@ -22,7 +22,7 @@ MATCHES = one_step(lambda work: work.matching("a", "A", list("1234"), list("wxyz
         (KEYS["123"], "[, 2, 3]", 2 / 3, "given at position 1."),
         (KEYS["123"], "[1, 2, ]", 2 / 3, "given at position 3."),
         (KEYS["123"], "[? ? 3]", 1 / 3, "position 1; position 2."),
-        (KEYS["123"], "[1 abc 3]", 2 / 3, "Could not be read at position 2. The name abc is unknown"),
+        (KEYS["123"], "[1 abc 3]", 2 / 3, "Could not be read at position 2. The name “abc” is unknown"),
         (KEYS["123"], "[1, 2+, 3]", 2 / 3, "position 2. It stops"),
         (KEYS["123"], "[1, 1/0, 3]", 2 / 3, "position 2. Its value is undefined"),
         (KEYS["123"], '[1, "2; (7", 3]', 2 / 3, "Could not be read at position 2."),

@@ -29,6 +29,11 @@ def decimal(size, mark):
     return format(Decimal(size.numerator) / size.denominator, "f").replace(".", mark)
 
 
+def spaced(rng, *parts):
+    """With or without a space between each two."""
+    return "".join(part + rng.choice(["", " "]) for part in parts).strip()
+
+
 def spelt(rng, value, mark, whole):
     size, other_mark = abs(value), ",."[mark == ","]
     plain, power = decimal(size, mark), rng.randrange(-3, 4)
@@ -41,6 +46,8 @@ def spelt(rng, value, mark, whole):
         f"{above}/{below}",
         f"\\frac{{{above}}}{{{below}}}",
         mantissa + rng.choice(["e", "E", " e", " E"]) + f"{power:+}",
+        spaced(rng, mantissa, rng.choice("eE"), "+-"[power < 0], rng.choice(["", "0"]) + str(abs(power))),
+        spaced(rng, mantissa, rng.choice("x*×"), "10", "^", str(power)),
         mantissa
         + rng.choice(["*", "·", "×", " x ", " \\cdot "])
         + rng.choice([f"10^{power}", f"10^{{{power}}}"]),
@@ -62,6 +69,12 @@ def spelt(rng, value, mark, whole):
     if size in range(1, 9):
         ways += [f"log2({2**above})", f"\\log_{{10}} {10**above}"]
     return rng.choice(["-", "-", "−", "–"] if value < 0 else ["", "", "", "+"]) + rng.choice(ways)
+
+
+def placed(rng, text):
+    """The same value, with its sign set apart or within a calculation."""
+    text = text[0] + " " + text[1:] if text[0] in "-−–+" and rng.random() < 0.5 else text
+    return rng.choice(["{}", "{}", "({})", "0 + {}", "1 * ({})", "{} + 0", "2u = {}"]).format(text)
 
 
 def dressed(rng, text):
@@ -141,6 +154,30 @@ def test_numbers(dimensions, whole):
             )
         legible += None not in found
     assert legible > (0.7 if dimensions else 0.97) * TEXTS / (1 + dimensions)  # refusing all would pass too
+
+
+@pytest.mark.parametrize("shape", [(), (2,), (3,), (2, 2)])
+def test_exponents_with_any_spacing_in_any_place(shape):
+    rng, legible = random.Random(len(shape)), 0
+    for _ in range(TEXTS // 3):
+        language, values, cells = language_for(rng.choice(["en", "pl"])), [], []
+        for _cell in range(math.prod(shape)):
+            size, power, sign = Fraction(rng.randrange(11, 99), 10), rng.randrange(-3, 4), rng.choice("-+")
+            mantissa, digits = (
+                decimal(size, language.decimal_mark),
+                rng.choice(["", "0", "00"]) + str(abs(power)),
+            )
+            exponent = rng.choice(["e", "E", "E", "EE"]), "+-"[power < 0], digits
+            values.append(int(sign + "1") * size * Fraction(10) ** power)
+            cells.append(placed(rng, sign + spaced(rng, mantissa, *exponent)))
+        width, comma = shape[-1] if shape else 1, rng.choice([", ", "\t", " & "])
+        rows = "; ".join(comma.join(cells[at : at + width]) for at in range(0, len(cells), width))
+        text = rng.choice(["{}", "[{}]"]).format(rows) if shape else rows
+        found = cells_read(text, kinds.Real(), shape, language)
+        for cell, value in zip(found, values, strict=True):
+            assert cell is None or math.isclose(cell, value), text
+            legible += cell is not None
+    assert legible > 0.4 * math.prod(shape) * TEXTS / 3
 
 
 def formula(rng, depth):

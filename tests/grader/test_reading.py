@@ -18,6 +18,17 @@ CORRECT = {
         *[".25", "0,25", "+0.250", "1/4", "¼", "2.5e-1", "2,5·10^-1", "25%", "≈ 0.25", "0.5^2", "0.5**2"],
         *[r"$\frac{1}{4}$", "2.5 x 10^-1", "2.5×10⁻¹", "e = 0.25", "0.25.", "０.２５", "[0.25]", "0{,}25"],
     ],
+    "tenths": [
+        *["10/31 = 0.3226, 9/63 = 0.1429", "10/31 = 0.3226; 9/63 = 0.1429", "10/31 = 0,3226; 9/63 = 0,1429"],
+        *["10/31 ≈ 0.3226 and 9/63 ≈ 0.1429", "0.3226, 9/63 = 0.1429", "10/31 = 0.3226\n9/63 = 0.1429"],
+        *["a = 10/31 = 0.3226, b = 9/63 = 0.1429", "10/31, 9/63 = 0.3226, 0.1429", "w = [0.3226, 0.1429]"],
+        *["10/31, 9/63 = 0.3226 0.1429", "x = 0.3226, y = 0.1429", "2 (5/31, 1/14) = (0.3226, 0.1429)"],
+        *["[3.226 x 10^-1, 14.29 x 10 ^ -2]", "3,226 X 10 ^ - 1 14,29x10 ^(-2)", "3.226 x 10**-1, 1/7"],
+    ],
+    "decoded": [
+        *["11000 = 24, 110001 = 49", "011000 -> 24; 110001 -> 49", "11000, 110001 = 24, 49"],
+        *["[11000 → 24, 110001 → 49]", "24 AND 49"],
+    ],
     "1.86": [
         "1,860",
         "1.860 (3 d.p.)",
@@ -26,7 +37,7 @@ CORRECT = {
         "1,86Ε+00",
         "1.86 (93/50)",
     ],
-    "recurring": ["2,66(6)", "2.(6)", "2,(6)"],
+    "recurring": ["2,66(6)", "2.(6)", "2,(6)", "+ 2,6(6)"],
     "decay": ["2e^-2u", "2exp(-2u)", "2/e^(2u)", "g(u) = 2e^(-2u) = 0"],
     "size": ["3x4", "3 × 4", "rows: 3, columns: 4"],
     "edge": ["0.299", "0.301"],
@@ -74,9 +85,21 @@ CORRECT = {
             "|1 2 3|\n|4 5 6|",
         ],
     ],
-    "decimal matrix": ["0,5\t-1,5\n2\t0,25", "[0,5 -1,5; 2 0,25]", str(np.array([[5e-1, -1.5], [2, 0.25]]))],
+    "decimal matrix": [
+        "1/2 = 0.5, -3/2 = -1.5; 2, 1/4 = 0.25",
+        "0,5\t-1,5\n2\t0,25",
+        "[0,5 -1,5; 2 0,25]",
+        str(np.array([[5e-1, -1.5], [2, 0.25]])),
+    ],
     "bits": ["001101", "001 101", "(001101)", "0b001101", "[0,0,1,1,0,1]", "001101₂", '"001101"'],
-    "strings": ["[0011, 1000]", "0011 1000", "00 11\n10 00", "['0011', '1000']"],
+    "strings": [
+        "[0011, 1000]",
+        "0011 1000",
+        "00 11\n10 00",
+        "['0011', '1000']",
+        *["00 11 and 10 00", "0011 and 1000", "0011 και 1000", "00 11 i 10 00", "0011, oraz 1000"],
+        *["a = 0011 and b = 1000", "3 = 00 11, 8 = 10 00", "3, 8 = 0011 1000"],
+    ],
     "hex": ["2f", "0x2F", "02F", "2F_16", "2F(16)"],
     "index": ["2", "neuron 2", "w2", "2.0", "2nd", "c = 2", "neuron 2 (0.24)", "neuron 2 wins"],
     "states": ["+1 -1 +1", "+ - +"],
@@ -130,22 +153,30 @@ def test_the_printed_answer_is_correct_with_either_decimal_mark(name):
         (KEYS["123"], "1 2", "unreadable", None, "a vector of length 3"),
         (KEYS["quarter"], "1/4 = 0.5", "unreadable", None, "0.25 or 0.5"),
         (KEYS["quarter"], "0.25 0.25", "unreadable", None, "two values"),
-        (KEYS["quarter"], "0.25 or 0.3", "unreadable", None, "or is unknown"),
+        (KEYS["quarter"], "0.25 or 0.3", "unreadable", None, "“or” is unknown"),
         (KEYS["matrix"], "[1 4; 2 5; 3 6]", "wrong", "transposed", "3×2, and it should be 2×3"),
         (KEYS["matrix"], "[1 2 3; 4 9 6]", "partial", None, "row 2, column 2"),
         (KEYS["bits"], "1101", "unreadable", None, "length 6"),
         (KEYS["index"], "7", "wrong", None, ""),
         (KEYS["choices"], "A B C D", "wrong", None, ""),
         (KEYS["38"], "38 apples", "unreadable", None, ""),
-        (KEYS["38"], "38 σχεδόν", "unreadable", None, "σχεδόν is unknown"),
+        (KEYS["38"], "38 σχεδόν", "unreadable", None, "“σχεδόν” is unknown"),
         (whole(380), "38*(10)", "correct", None, ""),
         (KEYS["empty"], "((((", "unreadable", None, ""),
         (KEYS["choices"], "A", "partial", None, ""),
         (KEYS["choice"], "1 B or A", "unreadable", None, ""),
         (KEYS["slope"], "y^2 - y", "wrong", "sign", ""),
-        (KEYS["slope"], "1 - z", "unreadable", None, "z is unknown here. Expected a formula in y,"),
+        (KEYS["slope"], "1 - z", "unreadable", None, "“z” is unknown here. Expected a formula in y,"),
         (KEYS["indexed"], "2w0 - w1", "wrong", None, ""),
-        (KEYS["indexed"], "2w0 - w12", "unreadable", None, "w12 is unknown"),
+        (KEYS["indexed"], "2w0 - w12", "unreadable", None, "“w12” is unknown"),
+        (KEYS["tenths"], "10/31 = 0.3226, 9/63 = 0.5", "partial", None, "0.1428571429 or 0.5"),
+        (KEYS["tenths"], "10/31, 9/63 = 0.5 0.7", "unreadable", None, "could mean"),
+        (real([1, 5]), "1/2 = 0,7; 3x = 1,5", "unreadable", None, "could mean"),
+        (KEYS["decoded"], "11000 = 24, 110001 = 48", "partial", None, "110001 or 48"),
+        (real([1.7, 1.718]), "1.7 E - 01", "unreadable", None, ""),
+        (real([1.7, 1.218]), "1.7 E - 1,5", "unreadable", None, ""),
+        (real(4.937), "2e - 0.5", "correct", None, ""),
+        (real(0.7358), "2e^-1", "correct", None, ""),
     ],
 )
 def test_other_answers(key, text, verdict, mistake, said):
@@ -154,11 +185,40 @@ def test_other_answers(key, text, verdict, mistake, said):
     assert said in marked["feedback"]
 
 
+@pytest.mark.parametrize("name", ["quarter", "slope"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- 1.7 E - 01",
+        "1/(1,7 e + 2)",
+        "1 + 1.7*E - 1",
+        "1.7\tE-01",
+        "-(1.7 E^-1)",
+        "1.7E⁻¹",
+        "1.7 ee - 1",
+        "1.7 E -(01)",
+        "1.7 E**-1",
+        "(1.7) E - 01",
+        "1.7 e (-1)",
+    ],
+)
+def test_a_loose_exponent_is_never_eulers_number(name, text):
+    marked = step(KEYS[name], text)
+    assert marked["verdict"] == "unreadable"
+    assert "It could mean" in marked["feedback"]
+
+
+@pytest.mark.parametrize("text", ["- 2·75", "- 2.75*10-2", "- 1 -2"])
+def test_a_space_after_the_sign_settles_no_doubt(text):
+    assert step(KEYS["quarter"], text)["verdict"] == "unreadable"
+
+
 def test_the_instructor_may_ask_for_evaluated_numbers():
     verdicts = [
         step(KEYS["quarter"], text, evaluated=True)["verdict"] for text in ("0.5^2", "1/4", "0.5^2 = 0,25")
     ]
     assert verdicts == ["unreadable", "correct", "correct"]
+    assert step(KEYS["quarter"], "2.5 x 10 ^ -1", evaluated=True)["verdict"] == "correct"
 
 
 def test_three_zeros_after_a_mark_follow_the_language():

@@ -100,7 +100,7 @@ def test_a_grid_by_keyboard_and_paste(classroom, visit):
     assert [box.input_value() for box in boxes.all()] == ["1", "6", "3", "", "5", "4", "", "", ""]
     expect(reading).to_contain_text("No value was given at row 2, column 1; row 3, column 1;")
     boxes.nth(1).fill("1;2")
-    expect(reading).to_contain_text("Could not be read at row 1, column 2. The sign ; is out of place.")
+    expect(reading).to_contain_text("Could not be read at row 1, column 2. The sign “;” is out of place.")
     assert [at for at, box in enumerate(boxes.all()) if box.get_attribute("aria-invalid")] == [1]
     pasted = [
         "1\t2\t0,5\r\n4\t5\t6\r\n7\t8\t-9\r\n",

@@ -11,6 +11,7 @@ from ....templates.text import _
 from .base import Ambiguous, Gap, Reading, Shape, Unreadable, cell_or_gap
 from .numbers import MAX_MAGNITUDE
 from .printouts import without_table_lines
+from .remarks import with_commas_for_and
 from .rows import read_row
 
 MAX_WRAPPINGS = 4
@@ -21,7 +22,6 @@ _ENVIRONMENT = re.compile(r"\\begin\{array\}\{[\w|]*\}|\\(begin|end)\{\w+\*?\}")
 _ANGLES = re.compile(r"<([^<>]*)>|⟨([^⟨⟩]*)⟩")
 _TRANSPOSE = re.compile(r" ?(?:\.?'|[.^]?[TtΤ](?![^\W\d])|\^[({][TtΤ][)}])")
 _SIZE = re.compile(r"^(\d+) ?[xX*] ?(\d+)$")  # a matrix's size, as in 3×4
-_AND = re.compile(r",? (?:and|και|oraz|i) ")
 _LIST_NUMBER = re.compile(r" ?\(?(\d{1,3})[):] (.+)")
 _BRACKET = re.compile(r"[()\[\]{}]")
 _AFTER = re.compile(r"[*·xX/] ?\S.*|[eE][-+]?\d+|")
@@ -117,7 +117,7 @@ class _ArrayReader:
         length, groups = max(self.shape), _groups(text)
         if groups and len(groups) == length:
             return Reading.of([self.cell(group) for group in groups])
-        text = _without_list_marks(_AND.sub(", ", text).replace(" | ", " & "))
+        text = _without_list_marks(with_commas_for_and(text).replace(" | ", " & "))
         if self.whole and length == 2:
             text = _SIZE.sub(r"\1 \2", text)
         return Reading.of(self._row(text, length))

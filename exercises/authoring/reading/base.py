@@ -83,7 +83,7 @@ def unreadable_syntax(problem: SyntaxProblem) -> Unreadable:
         "undefined": _("Its value is undefined, as when dividing by zero."),
         "unfinished": _("It stops before it is complete."),
         "two-numbers": _("It has two values with no sign between them."),
-        "unknown-name": _("The name @piece is unknown here.", piece=piece),
-        "unexpected": _("The sign @piece is out of place.", piece=piece),
+        "unknown-name": _("The name “@piece” is unknown here.", piece=piece),
+        "unexpected": _("The sign “@piece” is out of place.", piece=piece),
     }
     return Unreadable(reasons[problem.reason])

@@ -12,31 +12,29 @@ from .base import Ambiguous, Conventions, Unreadable, unreadable_syntax
 MAX_MAGNITUDE = 1e40
 
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
-_TEN_TO = r"(?:[eE][-+]?\d+| ?[*·] ?10\^[({]?[-+]?\d+[)}]?| ?%)"
+_TEN_TO = r"(?:[eE][-+]?\d+| ?[*·] ?10 ?(?:\^|\*\*) ?[({]?[-+]? ?\d+[)}]?| ?%)"
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _LITERAL = re.compile(rf"[-+]? ?{_DECIMAL}{_TEN_TO}?")
 _EVALUATED = re.compile(
     rf"[-+(\[{{ ]*(?:{_DECIMAL}(?: ?/ ?\d+|{_TEN_TO})?|(?:\d+ ?)?frac\{{-?\d+\}}\{{\d+\}})[)\]}} ]*"
 )
 _BRACKETED = re.compile(r"[(\[{ ]*+([^()\[\]{}]*?)[)\]} ]*+")
+_SPACED_SIGN = re.compile(r"^([-+]) ")
 _FULL_STOP = re.compile(r"([.,]\d+|[)}%])\.$")
 _BASE_TEN = re.compile(r"^(\d+)(?:_\{?10\}?|\(10\))$")
 
-_GROUPED = re.compile(r"([-+]?) ?([1-9]\d{0,2}([ ,.'_])\d{3}(?:\3\d{3}){0,12})(?:(?!\3)[.,](\d+))?")
+_GROUPED = re.compile(r"([-+]?)([1-9]\d{0,2}([ ,.'_])\d{3}(?:\3\d{3}){0,12})(?:(?!\3)[.,](\d+))?")
 _GROUPED_DECIMALS = re.compile(r"[-+]?\d+[.,]\d{3}(?: \d{3})* \d{1,3}")
 _GROUP_IN_CALCULATION = re.compile(r"(?<![\d.,])([1-9]\d{0,2})([.,])(\d{3})(?![\d.,])")
-_MIXED = re.compile(r"([-+]?) ?(\d{1,15}) (\d{1,15})/(\d{1,15})")
+_MIXED = re.compile(r"([-+]?)(\d{1,15}) (\d{1,15})/(\d{1,15})")
 # 0,1(6) recurs, as Polish schools write it. With a point, 0.5(3) may be a product, but 2.(6) cannot.
 _RECURRING = re.compile(r"([-+]?)(\d{1,15})([.,])(\d{0,15})\((\d{1,15})\)")
 _WITH_WORKING = re.compile(r"(.*?[^-+*·/^( ])( ?)\( ?(=? ?)((?:[^()]|\([^()]*\))+)\)")
 
 _LOG_BASE = re.compile(r"log_?\{?(\d{1,3})\}? (?=[\w(])")
-_TIMES_TEN = re.compile(r"(?<=\d) ?[xXχΧ] ?(?=10[-^])")
+_TIMES_TEN = re.compile(r"(?<=\d) ?[xXχΧ] ?(?=10-|\(?10 ?(?:\^|\*\*))")
 _EXPONENT = re.compile(r"(?<=[\d.]) ?(?:EE|[eEΕ])(?: ?([-+])(?=\d)|([-+]) (?=\d)|(?=\d))")
 _LOOSE_EXPONENT = re.compile(r"(?<=\d) ?E ?(?=\d+$)")
-_DOUBTFUL_EXPONENT = re.compile(
-    rf"([-+]?{_DECIMAL})(?: ?[*·] ?[eE] ?|(?: ?[eE] )|(?: ?E\^))([-+]) ?(\d{{1,2}})"
-)
 _LOST_POWER = re.compile(rf"((?:[-+]?{_DECIMAL} ?[*·] ?)?10)-(\d{{1,2}})")
 _RAISED_POINT = re.compile(rf"([-+]?\d+)·(\d+{_TEN_TO}?)")
 _SIGNED_VALUES = re.compile(rf"(?:\(\d\)|[-+]?{_DECIMAL}(?:/\d+)?)(?: [-+]{_DECIMAL}(?:/\d+)?)+")
@@ -75,6 +73,7 @@ class NumberReader:
         bare = _BRACKETED.fullmatch(text)
         if bare and sum(map(text.count, "([{")) == sum(map(text.count, ")]}")):
             text = bare[1]
+        text = _SPACED_SIGN.sub(r"\1", text)
         if grouped := _GROUPED.fullmatch(text):
             return self._grouped(*grouped.groups(""))
         if _PLAIN.fullmatch(text):
@@ -147,12 +146,6 @@ def with_numbers_joined(text: str) -> str:
 
 
 def _refuse_doubtful(text: str) -> None:
-    if found := _DOUBTFUL_EXPONENT.fullmatch(text):
-        size, sign, power = found.groups()
-        raise Ambiguous(
-            f"{size}e{sign}{power}",
-            f"{size}*exp({sign}{power})" if "^" in text else f"{size}*exp(1){sign}{power}",
-        )
     if found := _LOST_POWER.fullmatch(text):  # copying drops a superscript to the line
         raise Ambiguous(f"{found[1]}^-{found[2]}", f"({found[1]}) - {found[2]}")
     if found := _RAISED_POINT.fullmatch(text):

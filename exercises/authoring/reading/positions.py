@@ -70,7 +70,7 @@ def read_positions(text: str, count: int) -> frozenset[int]:
         raise Unreadable(_("It stops before it is complete."))
     for member in members:
         if not re.fullmatch("[0-9]{1,9}", member):
-            raise Unreadable(_("@piece is not a whole number.", piece=Code(member[:40])))
+            raise Unreadable(_("“@piece” is not a whole number.", piece=Code(member[:40])))
     if len(members) == 1 and len(members[0]) > 1 and all(0 < int(each) <= count < 10 for each in members[0]):
         members = list(members[0])  # 13 can only be 1 and 3
     return frozenset(map(int, members))

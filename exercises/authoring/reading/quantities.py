@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ....engine.arithmetic.grammar import SyntaxProblem
@@ -16,7 +17,9 @@ MAX_EQUALITIES = 8
 
 # By whether a whole number is expected.
 _PLAIN = {False: re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{0,30})?"), True: re.compile(r"-?[0-9]{1,30}")}
-_BRACKET_OR_EQUALS = re.compile(r"([(\[{])|([)\]}])|==?>?|->|[→⇒]")
+_EQUALS = re.compile(r"==?>?|->|[→⇒]")
+_BRACKET_OR_EQUALS = re.compile(rf"([(\[{{])|([)\]}}])|{_EQUALS.pattern}")
+_OPENS_ARRAY = re.compile(r"\[|\([^()]*[,; ][^()]*\)$")
 # `0.731 for u = 1` and `3, y = 0.95` end in something other than the answer.
 _ANOTHER_STATEMENT = re.compile(r"[\d)\]](?:[,;] ?| [^\W\d]{2,20} |\n ?)[^\W\d][\w{}']{0,20} ?$|[<>!]$")
 _LAST_WORD = re.compile(r"\d ?[(\[]?([^\W\d_][^\s\d()\[\]]{0,30})[)\]]?$")
@@ -36,16 +39,41 @@ def read_numbers(
     text = with_numbers_joined(without_unit(text, unit))
     number = NumberReader(whole, conventions)
     try:
-        return _read_chain(text, shape, number)
+        return _read_cells(text, shape, number) if shape else _read_chain(text, shape, number)
     except Unreadable:
         if unit and (word := _LAST_WORD.search(text)):
-            raise Unreadable(_("@piece is not the unit of this step.", piece=Code(word[1]))) from None
+            raise Unreadable(_("“@piece” is not the unit of this step.", piece=Code(word[1]))) from None
         raise
+
+
+def _read_cells(text: str, shape: Shape, number: NumberReader) -> Reading:
+    """Working stands before the whole, or within the cells: `10/31 = 0.3226, 9/63 = 0.1429`."""
+    by_cell = _with_working_in_cells(text, shape, number)
+    try:
+        reading = _read_chain(text, shape, number)
+    except Unreadable:
+        # Beside a spoilt cell, the others are surely results only if each has its working.
+        if by_cell and (not any(by_cell.gaps.values()) or len(_sides(text)) > len(by_cell.cells)):
+            return by_cell
+        raise
+    if by_cell:  # the last side may be one cell or all, as `1,5` is
+        pairs = [pair for pair in zip(by_cell.cells, reading.cells) if None not in pair]
+        if not all(_agree(*pair, number.whole) for pair in pairs):
+            raise Ambiguous(by_cell.cells, reading.cells)
+    return reading
+
+
+def _with_working_in_cells(text: str, shape: Shape, number: NumberReader) -> Reading | None:
+    sides = _sides(text)
+    if len(sides) > 1 and not _OPENS_ARRAY.match(sides[-1]):
+        with suppress(Unreadable):
+            return _read_side(f"[{text}]", shape, number)
+    return None
 
 
 def _read_side(text: str, shape: Shape, number: NumberReader) -> Reading:
     def read_value(cell: str) -> Any:
-        return _read_chain(cell, (), number).cells[0] if "=" in cell else number.value(cell)
+        return _read_chain(cell, (), number).cells[0] if _EQUALS.search(cell) else number.value(cell)
 
     reading = read_array(text, shape, number.whole, read_value) if shape else Reading([number.value(text)])
     reading.cells = [None if value is None else number.cell(value) for value in reading.cells]
@@ -78,7 +106,8 @@ def _read_chain(text: str, shape: Shape, number: NumberReader) -> Reading:
             continue
         if earlier.gaps or answer.gaps:
             continue
-        if not all(_agree(*pair, number.whole) for pair in zip(earlier.cells, answer.cells)):
+        pairs = zip(earlier.cells, answer.cells)
+        if not all(_agree(*pair, number.whole) or _is_binary_for(*pair) for pair in pairs):
             raise Ambiguous(earlier.cells, answer.cells)
         if not number.whole and all(map(_is_coarse_form, answer.cells, earlier.cells)):
             answer.cells = earlier.cells
@@ -89,6 +118,11 @@ def _agree(working: Any, result: Any, whole: bool) -> bool:
     """Working is often written with rounded values, and a whole result is rounded up or down."""
     gap = abs(working - result)
     return gap < 1 if whole else gap <= max(last_place(result) / 2, 0.002, abs(result) / 30)
+
+
+def _is_binary_for(working: float, result: float) -> bool:
+    """As in `11000 = 24`."""
+    return result >= 0 and result == int(result) and working == int(f"{int(result):b}")
 
 
 def _is_coarse_form(result: float, working: float) -> bool:

@@ -29,6 +29,7 @@ _ROUNDED = (
 _CLOSING = re.compile(
     rf"(?<=[\w)\]}}%.|']) ?(?:\((?:{_ABOUT}|{_ROUNDED})\)|(?<= )(?:{_ABOUT}|{_ROUNDED}))\.?$", re.IGNORECASE
 )
+_AND = re.compile(r",?\s+(?:and|και|oraz|i)\s+", re.IGNORECASE)
 _ELLIPSIS = re.compile(r"(?<=\d)\.\.\.(?![\d.])")
 
 
@@ -52,6 +53,10 @@ def without_remarks(text: str, has_cells: bool) -> str:
     if has_cells:
         text = _CELL_LABEL.sub(" ", text)
     return _ELLIPSIS.sub("", _CLOSING.sub("", text)).strip()
+
+
+def with_commas_for_and(text: str) -> str:
+    return _AND.sub(", ", text)
 
 
 def _require_order(labels: list[str]) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import combinations, islice
 from typing import Any
 
+from ....engine.arithmetic.grammar import DOUBTFUL_EXPONENT
 from ....templates.text import _
 from .base import Ambiguous, Gap, Unreadable
 
@@ -94,7 +95,10 @@ def _may_part_a_number(cuts: Cuts, boundaries: list[re.Match[str]]) -> bool:
 
 def _boundaries(text: str) -> list[re.Match[str]]:
     boundaries, depth = [], 0
+    in_exponents = {at for each in DOUBTFUL_EXPONENT.finditer(text) for at in range(*each.span())}
     for match in _BOUNDARY.finditer(text):
+        if match.lastgroup in _SPACES and match.start() in in_exponents:
+            continue
         depth += (match.lastgroup == "open") - (match.lastgroup == "close")
         if depth == 0 and match.lastgroup not in ("open", "close"):
             boundaries.append(match)
