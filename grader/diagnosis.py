@@ -48,6 +48,7 @@ class Diagnosis:
     fits: list[bool]  # per cell: matches the key, or follows from the student's earlier work
     compared: TypedStep | None = None  # None where the key is matched
     replay: Replay | None = None  # that it is compared with
+    followed: Step | None = None  # worked rightly from the student's earlier values
     causes: list[Explanation] = field(default_factory=list)  # several if the work cannot tell them apart
     suggested: Explanation | None = None  # likely, but not sure enough to be named
     is_repeat: bool = False  # of an error that is already charged
@@ -78,7 +79,13 @@ class Diagnosis:
     @property
     def mistaken(self) -> Step | None:
         """The step as its cause computes it."""
-        return self.causes[0].step if self.causes and not self.is_repeat else None
+        step = self.causes[0].step if self.causes else None
+        if not (step and self.is_repeat):
+            return step
+        # The cause holds the step where it first showed.
+        replay = self.replay
+        is_shown = replay and replay.habits.alters_arithmetic and replay.explains(self.position)
+        return self.compared.expected if is_shown and self.compared else None
 
 
 def diagnose(key: Key, readings: dict[int, Reading], texts: Mapping[int, str]) -> dict[int, Diagnosis]:
@@ -142,6 +149,10 @@ class _Examination:
             diagnosis.fits = [True] * len(diagnosis.fits)
         diagnosis.replay, diagnosis.typed = best, best.as_meant[position]
         diagnosis.compared = self.causes.typed_step(best, position, diagnosis.fits)
+        if not best.habits.alters_arithmetic:
+            diagnosis.followed = diagnosis.compared.expected
+        elif diagnosis.is_error:
+            diagnosis.followed = self.replays.under(CAREFUL).work.steps[position]
         habits = replace(best.habits, is_literal=False)
         if habits != CAREFUL and not diagnosis.is_error:
             diagnosis.is_repeat, diagnosis.causes = True, self.shown[habits]

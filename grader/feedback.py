@@ -51,9 +51,9 @@ def _values(text: str) -> list[str]:
 
 def followed_step(key: Key, diagnosis: Diagnosis) -> Step | None:
     """The step worked with the student's earlier values, unless that is just the key."""
-    if not diagnosis.compared:
+    if not diagnosis.followed:
         return None
-    theirs, ours = diagnosis.compared.expected, key.steps[diagnosis.position]
+    theirs, ours = diagnosis.followed, key.steps[diagnosis.position]
     if ours.kind.has_many_forms:
         return theirs if not diagnosis.is_error else None
     return theirs if theirs.cells != ours.cells else None

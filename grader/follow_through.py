@@ -52,6 +52,14 @@ class FollowThrough:
     def errors(self) -> dict[int, Error]:
         return self.evidence.errors
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether there are many errors, and too little proof that the work comes from this sheet."""
+        if len(self._doubts) <= FEW_ERRORS:
+            return False
+        proven = sum(error is Error.PROVEN_SLIP for error in self.errors.values())
+        return proven + sum(self._proofs.values()) < sum(self._doubts.values())
+
     def objection(self, diagnosis: Diagnosis) -> Rule | None:
         """The rule by which what this step carries is not paid, or None. Ask in the steps' order."""
         before = {at: error for at, error in self.errors.items() if at < diagnosis.position}

@@ -13,6 +13,7 @@ from ..templates.language import Language, language_for
 from ..templates.notations.plain import plain_text
 from ..templates.text import Text, _
 from . import feedback
+from .claims import Claims
 from .diagnosis import Diagnosis, diagnose
 from .explanations import Explanation
 from .follow_through import FollowThrough, Rule
@@ -134,9 +135,10 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
     }
     diagnoses = diagnose(key, readings, {position: marks[position].typed for position in readings})
     unreadable = [at for at, each in marks.items() if each.verdict == "unreadable"]
-    follow_through = FollowThrough(
-        key, diagnoses, unreadable, replace(rules, points=EVERYTHING).step_points(key)
-    )
+    shares = replace(rules, points=EVERYTHING).step_points(key)
+    follow_through = FollowThrough(key, diagnoses, unreadable, shares)
+    # Its own copy: the rules cache what they find, and charging a menu's option changes a diagnosis.
+    claims = Claims(FollowThrough(key, diagnoses, unreadable, shares))
     for position, diagnosis in diagnoses.items():
         step_mark, reading = marks[position], readings[position]
         if diagnosis.is_correct:
@@ -154,12 +156,13 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
             _score(step_mark, key.steps[position], diagnosis, reading, NOTHING if withheld else rules.carried)
             if withheld and step_mark.verdict == "carried":
                 _pay_cells_of_key(step_mark, key.steps[position], diagnosis, reading)
+            told = claims.told(diagnosis)
             step_mark.notes = feedback.notes(
-                key, diagnosis, reading, withheld, is_partial=step_mark.verdict == "partial"
+                key, told, reading, withheld, is_partial=step_mark.verdict == "partial"
             )
-            step_mark.mistake = diagnosis.mistake
-            step_mark.followed = feedback.followed_step(key, diagnosis)
-            step_mark.mistaken, step_mark.miscopies = diagnosis.mistaken, diagnosis.miscopies
+            step_mark.mistake = told.mistake
+            step_mark.followed = feedback.followed_step(key, told)
+            step_mark.mistaken, step_mark.miscopies = told.mistaken, told.miscopies
             step_mark.withheld = withheld
         if reading.gaps:
             _charge_gaps(step_mark, key.steps[position], diagnosis, reading)

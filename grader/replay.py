@@ -30,6 +30,10 @@ class Habits:
     counts_from_zero: bool = False
     order: tuple[int, ...] | None = None  # for each place in a step, the typed cell that belongs there
 
+    @property
+    def alters_arithmetic(self) -> bool:
+        return bool(self.mistakes or self.miscopies)
+
 
 CAREFUL = Habits()
 

@@ -1,0 +1,67 @@
+"""Which causes may be told to the student, once the whole work is known. Marks do not depend on this."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+
+from .diagnosis import Diagnosis
+from .error_kinds import Error
+from .explanations import Explanation
+from .follow_through import FollowThrough
+from .givens import Given, Miscopy
+
+
+class Claims:
+    def __init__(self, follow_through: FollowThrough) -> None:
+        self.key, self.follow_through = follow_through.key, follow_through
+        self.diagnoses = follow_through.diagnoses.values()
+
+    def told(self, diagnosis: Diagnosis) -> Diagnosis:
+        """Without its causes, if the rest of the work speaks against one of them."""
+        position = diagnosis.position
+        # A picked option, and the shape of a matrix, are seen and not inferred.
+        is_seen = position in self.key.menus or self.key.steps[position].kind.options
+        if is_seen or (diagnosis.compared and not diagnosis.compared.wrong and diagnosis.is_error):
+            return diagnosis
+        if all(map(self._stands, _said(diagnosis))):
+            return diagnosis
+        return replace(diagnosis, causes=[], suggested=None)
+
+    def _stands(self, cause: Explanation) -> bool:
+        if self.follow_through.is_foreign:  # among so many wrong numbers, some fit a change by chance
+            return cause.mistake in self._proven_mistakes
+        return cause.miscopy not in self._contradicted
+
+    @cached_property
+    def _proven_mistakes(self) -> set[str | None]:
+        """Of the exercise's own."""
+        return {
+            cause.mistake
+            for each in self.diagnoses
+            if self.follow_through.errors.get(each.position) is Error.PROVEN_SLIP
+            for cause in each.causes
+            if cause.mistake in self.key.work.mistakes
+        }
+
+    @cached_property
+    def _contradicted(self) -> set[Miscopy]:
+        return _contradicted([cause for each in self.diagnoses for cause in _said(each)])
+
+
+def _said(diagnosis: Diagnosis) -> list[Explanation]:
+    return [each for each in (*diagnosis.causes, diagnosis.suggested) if each]
+
+
+def _contradicted(causes: list[Explanation]) -> set[Miscopy]:
+    """Of several values for one given, one stands only if it alone is borne out by another step."""
+    by_given: dict[Given, set[Miscopy]] = defaultdict(set)
+    for cause in causes:
+        if cause.miscopy:
+            by_given[cause.miscopy.given].add(cause.miscopy)
+    borne_out = {cause.miscopy for cause in causes if cause.is_borne_out}
+    return {
+        miscopy
+        for rivals in by_given.values()
+        for miscopy in rivals
+        if len(rivals) > 1 and rivals & borne_out != {miscopy}
+    }
