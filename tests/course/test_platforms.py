@@ -25,7 +25,7 @@ def test_a_release_on_another_drive_than_its_assignment(course, monkeypatch):
         patch.setattr(os.path, "relpath", lambda path, start: ntpath.relpath(f"C:{path}", f"D:{start}"))
         api.generate("week.toml", "roster.csv", "release", jobs=1)
     assert json.loads((course / "release" / MANIFEST).read_text())["course"] == course.as_posix()
-    assert open_release(course / "release")[0].course == course
+    assert open_release(course / "release")[0].source_folder == course
     assert grade(put("in", {"a": full("00417")})).students[0].score == 6
 
 

@@ -8,7 +8,7 @@ import pytest
 from classroom import table
 
 from stepmark import api
-from stepmark.course.releases import generation
+from stepmark.course import generation
 
 TITLE = "Εργασία ή ćwiczenie"
 DECOMPOSED = unicodedata.normalize("NFD", TITLE)
