@@ -41,7 +41,9 @@ def test_a_release_that_holds_a_decomposed_title_keeps_its_numbers(course, monke
     read = generation.read_assignment
     with monkeypatch.context() as patch:
         patch.setattr(
-            generation, "read_assignment", lambda path: read(path).model_copy(update={"title": DECOMPOSED})
+            generation,
+            "read_assignment",
+            lambda *given: read(*given).model_copy(update={"title": DECOMPOSED}),
         )
         generate(TITLE, "whole")
         table("student_id", "00417", name="roster.csv")
