@@ -1,8 +1,8 @@
-"""The server on loopback: a class submits within ten seconds, then the server is killed under load.
+"""The server on loopback: a class submits while staff pages load, then the server is killed under load.
 
-    python benchmarks/server.py [--students 500] [--kills 20] [--postgres] [--only rush|kills]
+    python benchmarks/server.py [--students 2000] [--kills 20] [--postgres] [--only rush|kills]
 
-Exits with 1 if a request fails, the 95th percentile reaches 250 ms, or a receipt's submission is lost.
+Exits with 1 if a request fails, the 95th percentile reaches 100 ms, or a receipt's submission is lost.
 """
 
 import argparse
@@ -29,8 +29,9 @@ from databases import postgres_server
 from processes import RemoteStudent, server_process
 
 EXERCISES = ("vectors", "backprop-step", "som-epoch", "rbf-interpolation", "ga-generation")
-RUSH_SECONDS = 10
-SLOWEST_P95 = 0.25
+RUSH_SECONDS = 20
+SLOWEST_P95 = 0.1
+STAFF_PAGES, STAFF_PAUSE = ("/instructor/", "/instructor/report"), 2  # seconds
 SENDERS = 8
 
 Answers = dict[str, str]
@@ -48,7 +49,17 @@ def key_of(release: Path, student_id: str) -> Answers:
     return {f"{item['item']}/{step['name']}": step["answer"] for item in items for step in item["steps"]}
 
 
-def rush(title: str, work: list[tuple[RemoteStudent, Answers]], port: int) -> bool:
+def watch(instructor: RemoteStudent, port: int, is_over: threading.Event) -> list[int]:
+    """Loads the staff's pages in turn, and gives each one's status."""
+    statuses = []
+    for path in itertools.cycle(STAFF_PAGES):
+        statuses.append(instructor.send("GET", path, port=port)[0])
+        if is_over.wait(STAFF_PAUSE):
+            break
+    return statuses
+
+
+def rush(title: str, work: list[tuple[RemoteStudent, Answers]], instructor: RemoteStudent, port: int) -> bool:
     """Each student sends at a random moment, and waits from that moment, however far behind the server is."""
     stream, start = random.Random(1), time.perf_counter() + 0.5
     moments = sorted(start + stream.random() * RUSH_SECONDS for _ in work)
@@ -61,20 +72,24 @@ def rush(title: str, work: list[tuple[RemoteStudent, Answers]], port: int) -> bo
         return time.perf_counter() - moment, is_taken
 
     with ThreadPoolExecutor(len(work)) as pool:
-        sent = []
+        sent, is_over = [], threading.Event()
+        watching = pool.submit(watch, instructor, port, is_over)
         for (student, answers), moment in zip(work, moments):
             time.sleep(max(0.0, moment - time.perf_counter()))
             sent.append(pool.submit(send, student, answers, moment))
         waits, taken = zip(*(each.result() for each in sent))
+        is_over.set()
+        pages = watching.result()
     p95 = statistics.quantiles(waits, n=20)[-1]
     print(f"{title}: {len(work)} submissions in {RUSH_SECONDS} s, errors: {taken.count(False)}")
+    print(f"  Staff pages loaded meanwhile: {pages.count(200)} of {len(pages)}")
     for name, wait in (
         ("median", statistics.median(waits)),
         ("95th percentile", p95),
         ("slowest", max(waits)),
     ):
         show(f"  {name}", wait)
-    return all(taken) and p95 < SLOWEST_P95
+    return all(taken) and set(pages) == {200} and p95 < SLOWEST_P95
 
 
 def kill_under_load(release: Path, students: dict[str, RemoteStudent], kills: int) -> bool:
@@ -123,7 +138,7 @@ def kill_under_load(release: Path, students: dict[str, RemoteStudent], kills: in
 
 def main() -> bool:
     parser = argparse.ArgumentParser()
-    parser.add_argument("--students", type=int, default=500)
+    parser.add_argument("--students", type=int, default=2000)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument(
         "--postgres", action="store_true", help="A throwaway one, which does not flush to disk."
@@ -136,14 +151,15 @@ def main() -> bool:
             api.move_record(release, stack.enter_context(postgres_server()))
         with server_process(release) as (_process, port):
             students = {each.student_id: RemoteStudent(each.link, port) for each in api.make_links(release)}
+            instructor = RemoteStudent(api.make_links(release, instructor=True)[-1].link, port)
             if options.only != "kills":
                 work = [(student, key_of(release, student_id)) for student_id, student in students.items()]
                 passed += [student.send("GET", "/")[0] == 200 for student in students.values()]
-                passed.append(rush("Sheets open", work, port))
+                passed.append(rush("Sheets open", work, instructor, port))
         if options.only != "kills":
             with server_process(release) as (_process, port):
                 work = [(student, answers | {"vectors/inner": "123456"}) for student, answers in work]
-                passed.append(rush("Server just restarted", work, port))
+                passed.append(rush("Server just restarted", work, instructor, port))
         if options.only != "rush":
             passed.append(kill_under_load(release, students, options.kills))
     return all(passed)
