@@ -1,3 +1,4 @@
+import gc
 import os
 from datetime import datetime, timedelta
 
@@ -9,6 +10,7 @@ from term import DAY, DUE
 from stepmark import api
 from stepmark.cli import main
 from stepmark.course.store import entries
+from stepmark.support.workers import all_cores
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -25,6 +27,17 @@ id = "backprop-step"
 points = 4
 """
 ROSTER = "student_id,name\n00417,Synthetic One\n00418,Synthetic Two\n00419,Synthetic Three\n"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    return all_cores() + 1  # one is usually waiting for a browser or the disk
+
+
+def pytest_collection_finish():
+    """Or each search for cycles would go through every library and every test."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.fixture
