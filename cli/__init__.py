@@ -28,7 +28,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @click.group(cls=ReportingGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="stepmark")
+@click.version_option(package_name="stepmark", prog_name="stepmark")
 def main() -> None:
     """Personal exercise sheets for Computational Intelligence courses, marked step by step.
 
