@@ -1,5 +1,6 @@
 import gc
 import os
+import random
 from datetime import datetime, timedelta
 
 import pytest
@@ -116,3 +117,13 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return _failed_if_skipped_in_ci((yield))
+
+
+@pytest.fixture
+def readers_folder(tmp_path, monkeypatch):
+    """An empty current folder, which also takes the user's settings. Secrets are the same in every run."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    stream = random.Random(1)
+    monkeypatch.setattr("secrets.token_hex", lambda size=32: stream.randbytes(size).hex())

@@ -4,7 +4,6 @@ Sentences may be reworded, so of an example's output only the numbers and the ve
 """
 
 import json
-import random
 import re
 import runpy
 import shutil
@@ -35,14 +34,7 @@ STUDENTS = ("00417", "00418", "00419", "00420")
 FACT = re.compile(r"\d+(?:\.\d+)?|^(?:correct|carried|wrong|blank)\b", re.MULTILINE)
 
 
-@pytest.fixture(autouse=True)
-def readers_folder(tmp_path, monkeypatch):
-    """An empty current folder, which also takes the user's settings. Secrets are the same in every run."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    stream = random.Random(1)
-    monkeypatch.setattr("secrets.token_hex", lambda size=32: stream.randbytes(size).hex())
+pytestmark = pytest.mark.usefixtures("readers_folder")
 
 
 def follow(page, offstage):
