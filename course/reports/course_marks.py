@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...engine.arithmetic import Fraction
 from ...support.errors import InputError
 from ...support.phrases import command_advice, joined, phrase
 from ...support.settings import Location
@@ -12,7 +11,7 @@ from ...support.text_files import missing
 from ..course_file import CourseFile, Listed, Outside
 from ..people.lookup import People
 from ..people.roster import Student, folded
-from .final_grades import NoMark, Share
+from .final_grades import NoMark, Share, share_if_missing
 from .gradebook import caveats, note_on
 from .outside_marks import read_outside_marks
 from .results import Results
@@ -53,15 +52,14 @@ def course_marks(
     for (location, part), marks in zip(course.parts(), parts):
         marks.shares |= dict.fromkeys(_excused(course, location, part, people), NoMark.EXCUSED)
         absent = [each.id for each in students if each.id not in marks.shares]
-        if part.resit_of:  # nobody has to sit it
-            marks.shares |= dict.fromkeys(absent, NoMark.EXCUSED)
+        share = share_if_missing(course, part)
+        marks.shares |= dict.fromkeys(absent, share)
+        if share is NoMark.EXCUSED:
             continue
         marks.absent = set(absent)
-        is_zero = (part.missing or course.missing) == "zero"
-        marks.shares |= dict.fromkeys(absent, Fraction(0) if is_zero else NoMark.ABSENT)
         zero = phrase("Missing from @title, and zero", title=marks.title)
         excused = phrase("Missing from @title, and excused", title=marks.title)
-        marks.notes += note_on(zero if is_zero else excused, absent)
+        marks.notes += note_on(excused if share is NoMark.ABSENT else zero, absent)
     return CourseMarks(students, parts, code_page)
 
 
@@ -81,7 +79,10 @@ def _check_trials(course: CourseFile, graded: list[Results | None]) -> None:
 
 
 def _everyone(course: CourseFile, graded: list[Results]) -> dict[str, Student]:
-    """With their details from the last release. One person under two ids would lose half their marks."""
+    """Returns the students of all releases, each with their details from the last one.
+
+    It refuses one person under two ids, who would lose half their marks.
+    """
     students: dict[str, Student] = {}
     emails: dict[str, dict[str | None, None]] = {}
     releases_of: dict[str, set[int]] = {}

@@ -7,12 +7,12 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from ...engine.arithmetic import Fraction
-from ..course_file import Category, CourseFile
+from ..course_file import Category, CourseFile, Part
 from ..grade_scale import as_written
 
 
 class NoMark(Enum):
-    """Where several apply, the last is the one to report."""
+    """Why a part has no mark. Where several reasons apply, the one listed last is reported."""
 
     EXCUSED = auto()
     ABSENT = auto()  # missing, where missing work is left out and is not a zero
@@ -104,6 +104,13 @@ class Scheme:
         return FinalGrade(categories, dropped, share, None, tuple(failed), grade, is_pass)
 
 
+def share_if_missing(course: CourseFile, part: Part) -> Share:
+    """What a student gets for a part in which they handed nothing in."""
+    if part.resit_of:  # nobody has to sit it
+        return NoMark.EXCUSED
+    return Fraction(0) if (part.missing or course.missing) == "zero" else NoMark.ABSENT
+
+
 def _after_resit(first: Share, resit: Share) -> Share:
     """The better sitting counts, so neither decides while the other may still get a mark."""
     if resit in _NOT_SAT:
@@ -122,7 +129,7 @@ def _whole(weights: list[float]) -> list[int]:
 
 
 def _category_mean(group: _Group, shares: Sequence[Share]) -> tuple[Share, list[int], list[NoMark]]:
-    """Also the positions that were dropped, and why others have no mark."""
+    """Returns the mean, the positions that were dropped, and the reason for each part with no mark."""
     positions, marks, lacking = [], [], []
     for at, weight in group.parts:
         if isinstance(share := shares[at], NoMark):

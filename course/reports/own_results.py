@@ -15,7 +15,7 @@ from ..releases.record import Record
 from ..releases.sittings import unfinished_sittings
 from ..submissions.saved_work import saved_work
 from ..submissions.student_access import Access, access_of, is_uncollected
-from .final_grades import NoMark, Scheme, Share
+from .final_grades import NoMark, Scheme, Share, share_if_missing
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class OwnResult:
     access: Access
     has_saved_work: bool = False  # that has not been handed in
     marked: Assessment | None = None  # if its mark may be shown
-    explained: Assessment | None = None  # if its mistakes may be
+    explained: Assessment | None = None  # if its mistakes may be shown
     kept: Fraction | None = None  # the mark of an earlier sheet that still counts, while the present is open
 
     @property
@@ -66,7 +66,7 @@ def own_result(record: Record, student: Student, time: datetime) -> OwnResult:
 
 
 def _kept_mark(access: Access, student: Student) -> Fraction | None:
-    """Without the work on the present sheet, whose mark must not show while it can be handed in again."""
+    """The mark of the earlier sheets. That of the present one must not show while it is still open."""
     record, sheet = access.record, access.sitting.sheet
     release = record.release
     if len(release.counting_sheets(student.id)) == 1:
@@ -85,8 +85,8 @@ def _kept_mark(access: Access, student: Student) -> Fraction | None:
 def standing(course: CourseFile, student: Student, results: Sequence[OwnResult]) -> Fraction | None:
     """Their share of the marks that they are shown, by the course's weights.
 
-    Marks from outside are left out, since nothing says when students may see those. There is none while a
-    mark is unopened, or missed work alone would make it.
+    Marks from outside are left out, since nothing says when students may see those. It is None while a mark
+    is unopened, since missed work could then be all that counts.
     """
     if any(each.has_unopened_mark for each in results):
         return None
@@ -102,7 +102,7 @@ def standing(course: CourseFile, student: Student, results: Sequence[OwnResult])
 
 
 def excused_from(course: CourseFile, student: Student) -> set[Path]:
-    """The releases' folders."""
+    """Returns the folders of the releases that do not count for the student."""
     return {(course.folder / each.path).resolve() for each in course.release if _is_excused(each, student)}
 
 
@@ -120,4 +120,4 @@ def _share(course: CourseFile, listed: Listed, student: Student, own: OwnResult 
         return result.score / record.release.max_score
     if result.status in ("error", "pending") or own.is_class_ungraded:
         return NoMark.AWAITED
-    return Fraction(0) if (listed.missing or course.missing) == "zero" else NoMark.ABSENT
+    return share_if_missing(course, listed)
