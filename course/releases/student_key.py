@@ -10,10 +10,11 @@ from ..people.roster import Student
 from ..store.home import read_home
 from .issued_items import DRAWN_BY
 from .release import PRIVATE, Release, asked_steps, manifest_in, read_manifest
+from .variants import anonymous_variants
 
 
 def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:
-    """A student's key: per item, what `solve` gives and the item's name."""
+    """The key of a student or of an exam's variant: per item, what `solve` gives and the item's name."""
     opened, student = release_for_student(Path(release), student_id)
     return [
         {name: value for name, value in item.items() if name != DRAWN_BY} | {"steps": asked_steps(item)}
@@ -33,6 +34,9 @@ def release_for_student(folder: Path, student_id: str) -> tuple[Release, Student
             if not students:
                 release, students = record.read_release()
         people = People(students)
+    name = student_id.strip()
+    if not people.find(name) and (variant := People(anonymous_variants(release, [])).find(name)):
+        return release, variant
     try:
         return release, people.require(student_id)
     except InputError as error:
