@@ -32,6 +32,15 @@ def changing_papers(record: Record) -> AbstractContextManager[Connection]:
     return record.course.transaction(f"papers of {record.release.id}")
 
 
+def check_takes_papers(release: Release) -> None:
+    """A paper counts before any other work, so it would take the place of the student's program."""
+    if release.assignment.programs:
+        raise InputError(
+            phrase("sets a program, which no paper can hold; set programs in an assignment of their own"),
+            release.folder,
+        )
+
+
 def paper_id(release: Release, variant: str, sheet: int, copy: int) -> str:
     return receipt_for(release, "paper", variant, str(sheet), str(copy))
 
@@ -130,7 +139,8 @@ def reopen_regraded(record: Record) -> None:
         if not steps or not (answers := work.answers):
             continue
         given = [answers[item][step] for item in steps for step in steps[item]]
-        if not all(isinstance(each, dict) and each["waits"] for each in given):
+        # A written answer is always pending in the stored step marks, but it is plain text and not a dict.
+        if any(isinstance(each, dict) and not each["waits"] for each in given):
             with changing_papers(record):
                 record.markings.remove(student_id=work.student_id, digest=work.digest)
                 settle(record, paper_named(record, work.receipt), Judge.of(record))

@@ -5,6 +5,7 @@ from exam_hall import ANN, BOB, INSTRUCTOR, marks, pages, scan, set_exam, use_kn
 from served_course import ServedCourse, text_of
 
 from stepmark import api
+from stepmark.paper.review.queue import reviewer
 
 WHY = """points = 3
 [[exercise.written]]
@@ -38,6 +39,9 @@ def test_it_is_marked_from_its_picture_and_a_second_scan_keeps_the_mark(tmp_path
         api.mark_written("hall", answers[BOB], [])
         scan(*pages(variant, 1, ANN, why="!"))
         assert marks() == [4, 3, "missing"]
+        with reviewer("hall") as person:  # only a regrade may issue the step marks again
+            issued = person.record.markings.read()
+            assert not person.cards() and person.record.markings.read() == issued != []
         assert "Written on paper ✓ Says why" in text_of(
             client.get(f"{site.root}/instructor/student?student={ANN}")
         )
