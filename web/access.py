@@ -15,11 +15,12 @@ from flask import Blueprint, Flask, abort, current_app, g, redirect, request, ur
 from werkzeug.wrappers import Response
 
 from ..course.store.events import Actor, Role
-from ..templates.text import _
+from ..templates.text import Text, _
 from .guards import View, throttle
 from .home import home_page
-from .logins import Login, holder_of, sign_in, sign_out, signed_in, tag_of
-from .pages import Refused, page
+from .logins import Login, course_link, holder_of, sign_in, sign_out, signed_in, tag_of
+from .pages import page
+from .refusals import Refused
 from .served_course import ServedCourse
 from .site import Served, site
 
@@ -32,6 +33,14 @@ ROLES = {
 }
 _WAY_IN = ("access.enter", "access.log_in")
 MADE_FOR = "made-for"
+_NOT_SIGNED_IN = _(
+    "You are not signed in to this course. Open your personal link to go on. "
+    "If it no longer works, ask for a new one. If you came from an LMS, open the activity there again."
+)
+_NOT_ADMITTED = _(
+    "You are signed in, but this assignment has not been given to you. "
+    "If that is a mistake, tell the instructor."
+)
 
 blueprint = Blueprint("access", __name__)
 
@@ -79,6 +88,23 @@ def _refuse_anothers_page() -> None:
         raise Refused(409, message, someone_else=True)
 
 
+def _wrong_role(role: Role, wanted: Audience) -> Text:
+    if role is Role.STUDENT:
+        return _(
+            "This page is for the course's staff. You are signed in as a student. "
+            "If you are on the staff, sign out, and sign in again as yourself."
+        )
+    if wanted == "student":
+        return _(
+            "This page is for students, and you are signed in as one of the staff. "
+            "To see a student's work, choose the student on the page Class."
+        )
+    return _(
+        "Only an instructor can use this page. You are signed in as an assistant. "
+        "Ask an instructor to do this for you."
+    )
+
+
 def _admit() -> None:
     if request.endpoint in (None, "static"):
         return
@@ -94,9 +120,9 @@ def _admit() -> None:
         return
     _refuse_anothers_page()
     if holder is None:
-        raise Refused(403, _("Open your personal link to go on. If it no longer works, ask for a new one."))
+        raise Refused(403, _NOT_ADMITTED if course_link(g.served) else _NOT_SIGNED_IN)
     if holder.role not in ROLES[wanted]:
-        raise Refused(403, _("Your link does not open this page."))
+        raise Refused(403, _wrong_role(holder.role, wanted))
 
 
 def install(app: Flask) -> None:

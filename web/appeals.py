@@ -12,7 +12,8 @@ from ..templates.notations.plain import plain_text
 from ..templates.text import Text, _
 from .access import audience
 from .guards import throttle
-from .pages import Refused, page
+from .pages import page
+from .refusals import Refused
 from .site import site
 
 blueprint = Blueprint("appeals", __name__, url_prefix="/r/<release>/appeals")

@@ -8,10 +8,9 @@ from flask import g
 from ..course.course_file import read_course_file
 from ..course.courses import Course, generated_folders
 from ..course.store.course_record import CourseRecord
-from ..support.errors import StepmarkError
 from ..templates.text import _
 from .logins import opens_whole_course
-from .pages import Refused, page
+from .refusals import Refused
 from .site import Site, site
 
 
@@ -32,7 +31,11 @@ def whole_course() -> Course:
     """Of this request, acting in the name of whoever is signed in. A release on its own has no file."""
     record = replace(g.served.course, actor=g.holder)
     if record.home.course_id and not opens_whole_course(g.served):
-        raise Refused(403, _("Your link does not open this page."))
+        message = _(
+            "Your link is for one assignment, and this page is about the whole course. "
+            "Use a link to the course. An instructor can make one with `stepmark links`."
+        )
+        raise Refused(403, message)
     path = course_file_of(site(), record)
     if not path:
         return Course(record, [g.served.release.folder])
@@ -40,9 +43,3 @@ def whole_course() -> Course:
     if course.file and course.file.language:
         g.course_language = course.language
     return course
-
-
-def explain(error: StepmarkError) -> tuple[str, int]:
-    """Unlike a student, the staff are told what is wrong."""
-    message = _("That could not be done: @cause", cause=error.told)
-    return page("refusal.html.jinja", message=message), 409

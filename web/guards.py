@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from flask import Flask, Response, current_app, g, request
 
 from ..templates.text import _
-from .pages import Refused
+from .refusals import Refused
 from .site import site
 
 MOST_REQUEST_BYTES = 500_000
@@ -93,7 +93,11 @@ def _refuse_other_sites() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS") or request.endpoint is None or _is_for_lms():
         return
     if not is_from_our_pages():
-        raise Refused(403, _("This request came from another site, and was not carried out."))
+        message = _(
+            "Nothing was saved or changed, since this request did not come from one of Stepmark's pages. "
+            "Reload the page, and try again. If that fails, tell your instructor."
+        )
+        raise Refused(403, message)
 
 
 def _add_headers(response: Response) -> Response:

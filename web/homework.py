@@ -30,8 +30,10 @@ from ..support.phrases import one_line
 from ..templates.text import Text, _
 from .access import audience
 from .guards import throttle
-from .pages import Refused, page, refusal
+from .pages import page
+from .program_syntax import syntax_warning
 from .queues import arrival
+from .refusals import Refused, refusal
 from .site import site
 
 blueprint = Blueprint("homework", __name__, url_prefix="/r/<release>")
@@ -245,6 +247,17 @@ def submit() -> tuple[dict[str, Any], int]:
     return {"receipt": receipt, "page": url_for("homework.receipt", receipt=receipt)}, 201
 
 
+def _program_faults(texts: Mapping[str, str], readings: Mapping[str, Preview]) -> dict[str, Text | str]:
+    """Returns, by field, a warning for each program that cannot be parsed or that lacks its function."""
+    faults = {}
+    for name, step in _steps().items():
+        if step.kind.is_program and texts.get(name):
+            unread = readings[name]["message"] if readings[name]["state"] != "read" else None
+            if fault := syntax_warning(texts[name]) or unread:
+                faults[name] = fault
+    return faults
+
+
 @blueprint.get("/submissions/<receipt>")
 @audience("student")
 def receipt(receipt: str) -> str:
@@ -256,6 +269,7 @@ def receipt(receipt: str) -> str:
         for item, answers in answers_in(g.served.release, g.student, submission).answers.items()
         for step, text in answers.items()
     }
+    readings = _previews(texts)
     return page(
         "receipt.html.jinja",
         access=access,
@@ -263,7 +277,8 @@ def receipt(receipt: str) -> str:
         items=items,
         field_name=field_name,
         texts=texts,
-        readings=_previews(texts),
+        readings=readings,
+        faults=_program_faults(texts, readings),
     )
 
 

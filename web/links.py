@@ -14,9 +14,10 @@ from ..support.errors import InputError
 from ..templates.text import _
 from . import tasks
 from .access import audience
-from .course_files import explain, whole_course
+from .course_files import whole_course
 from .instructor.listing import listing
 from .pages import page
+from .refusals import explain
 from .site import site
 
 blueprint = Blueprint("links", __name__, url_prefix="/r/<release>/instructor/links")

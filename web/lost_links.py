@@ -14,7 +14,8 @@ from ..templates.text import _
 from .access import audience
 from .course_files import course_file_of, course_of
 from .guards import throttle
-from .pages import Refused, page
+from .pages import page
+from .refusals import Refused
 from .site import Site, log, site
 
 MOST_WAITING_REQUESTS = 1000

@@ -1,9 +1,9 @@
-"""Rendering the server's pages, and refusing a request in words that its sender can read."""
+"""Rendering the server's pages in the right language."""
 
 from datetime import datetime
 from typing import Any
 
-from flask import Response, g, jsonify, request, url_for
+from flask import g, request, url_for
 
 from ..support.times import written_time
 from ..templates.environment import render
@@ -12,14 +12,6 @@ from ..templates.notations.plain import plain_text
 from ..templates.text import Text
 from .logins import signed_in
 from .site import Served, site
-
-
-class Refused(Exception):
-    """Raise it in a view. A browser gets a page, and a script `{"message"}` with the details."""
-
-    def __init__(self, status: int, message: Text, **details: Any) -> None:
-        super().__init__(message.message)
-        self.status, self.message, self.details = status, message, details
 
 
 def language() -> Language:
@@ -46,9 +38,3 @@ def page(template: str, /, **context: Any) -> str:
     shared |= {"url_for": url_for, "when": _when, "login": signed_in(), "sends_mail": site().sends_mail}
     shared["has_release"] = isinstance(g.get("served"), Served)
     return render(f"../web/{template}", language(), **shared | context)
-
-
-def refusal(refused: Refused) -> tuple[Response | str, int]:
-    if request.is_json or request.accept_mimetypes.best == "application/json":
-        return jsonify(message=say(refused.message), **refused.details), refused.status
-    return page("refusal.html.jinja", message=refused.message), refused.status

@@ -20,7 +20,8 @@ from ..templates.language import LANGUAGES, language_for
 from ..templates.notations.html import html_text
 from ..templates.text import _
 from .access import audience
-from .pages import Refused, language, page
+from .pages import language, page
+from .refusals import Refused
 from .site import site
 from .variants import is_kept_back, new_ticket, offered, variant_of
 

@@ -18,7 +18,7 @@ from ...support.phrases import phrase
 from ...templates.text import _
 from ..access import audience
 from ..class_pages import reads_class
-from ..pages import Refused
+from ..refusals import Refused
 from .exports import COLUMNS, export
 from .listing import found, listing
 from .view import blueprint, staff_page

@@ -19,7 +19,7 @@ from ...support.phrases import one_line
 from ...templates.text import _
 from ..access import audience
 from ..class_pages import reads_class
-from ..pages import Refused
+from ..refusals import Refused
 from .view import blueprint, staff_page
 
 # The columns of an LMS's table that the form can name, as the commands call them.

@@ -129,9 +129,15 @@ def _particulars(event: Event) -> list[Text | str | None]:
     ]
 
 
+def _note(text: str) -> str:
+    """Version 0.1.0 stored an event as one sentence, with the reason for an extension after a colon."""
+    is_private = text.startswith("extension ") and g.holder.role is not Role.INSTRUCTOR
+    return text.partition(": ")[0] if is_private else text
+
+
 def what_happened(event: Event) -> str:
     if event.kind not in _SENTENCES:
-        return event.text
+        return _note(event.text)
     told = " · ".join(say(each) if isinstance(each, Text) else each for each in _particulars(event) if each)
     return f"{say(_SENTENCES[event.kind])}: {told}" if told else say(_SENTENCES[event.kind])
 

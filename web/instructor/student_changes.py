@@ -83,7 +83,9 @@ def choose(who: Student) -> None:
 @_on_student
 def override(who: Student) -> None:
     record, form = g.record, request.form
-    item, _slash, step = form["part"].rpartition("/")
+    item, slash, step = form["part"].rpartition("/")
+    if not slash:  # the total is named by a slash alone
+        abort(400)
     with record.transaction(who.id):
         present = record.overrides(who.id)
         of_part = [each for each in present if (each.item, each.step) == (item, step)]

@@ -8,8 +8,8 @@ from werkzeug.wrappers import Response
 from ...course.people.roster import Student
 from ...support.errors import InputError
 from ...support.phrases import phrase
-from ..course_files import explain
 from ..pages import page
+from ..refusals import explain
 from .history import what_happened, who_did
 
 blueprint = Blueprint("instructor", __name__, url_prefix="/r/<release>/instructor")

@@ -14,7 +14,7 @@ from ...course.reports.course_marks import CourseMarks, course_marks
 from ...course.reports.results import Results
 from ...templates.text import _
 from ..course_files import whole_course
-from ..pages import Refused
+from ..refusals import Refused
 from ..site import Served, site
 
 

@@ -27,7 +27,7 @@ from ...templates.text import _
 from ..access import audience, home_of
 from ..guards import for_lms, is_from_our_pages, throttle
 from ..logins import cookie_name, cookie_options, course_link, sign_in_from_lms, sign_out
-from ..pages import Refused
+from ..refusals import Refused
 from ..site import Served, site
 from .courier import courier
 from .objections import OBJECTIONS
@@ -105,7 +105,7 @@ def launch() -> ResponseReturnValue:
 
 def _offer(launch: Launch, courses: list[Registered]) -> ResponseReturnValue:
     if launch.member.role is not Role.INSTRUCTOR:
-        raise LaunchRefused(Objection.OTHER_COURSE)
+        raise LaunchRefused(Objection.OTHER_COURSE, f"context id {launch.context.id}")
     for each in courses:
         launches.spend(each.record, launch)
         note_offer(each.record, launch)
@@ -145,13 +145,19 @@ def _is_enrolled(record: LmsRecord, holder: Actor, served: Served) -> bool:
 
 def _turn_away(account: Account | None) -> Response:
     if not account:
-        message = _("You are neither a student nor a teacher of this course in the LMS.")
+        message = _(
+            "The LMS says that you are neither a student nor a teacher of this course. "
+            "Ask the instructor to enrol you there, then open the activity again."
+        )
     elif account.role is not Role.STUDENT or account.student_id:
         message = _(
             "You are no longer in this course in Stepmark. If that is a mistake, tell the instructor."
         )
     elif account.doubt in (Doubt.STAFF, Doubt.NON_EDITING, Doubt.TEST_USER):
-        message = _("Only real students have sheets. Open the activity in your role as a teacher.")
+        message = _(
+            "You opened the activity as a student, but yours is a teacher's account or a test account. "
+            "Only real students have sheets. Return to your role as a teacher, then open the activity again."
+        )
     else:
         message = _(
             "Stepmark cannot tell which student of the roster you are. Ask your instructor to confirm it on "
@@ -184,7 +190,11 @@ def _choose(
 ) -> ResponseReturnValue:
     assert launch.choice
     if not (holder and holder.role is Role.INSTRUCTOR):
-        return notice(403, _("Only an instructor can add an assignment to the LMS."))
+        message = _(
+            "Only an instructor can add an assignment to the LMS, and Stepmark does not know you as one. "
+            "Ask an instructor of the course to add it."
+        )
+        return notice(403, message)
     if not (origin := origin_of(launch.choice.deep_link_return_url)):
         return notice(400, OBJECTIONS[Objection.MALFORMED], "deep_link_return_url")
     g.form_target, server = origin, server_origin()

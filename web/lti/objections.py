@@ -32,7 +32,8 @@ OBJECTIONS = {
         "Ask your instructor to check the deployment id."
     ),
     Objection.OTHER_COURSE: _(
-        "This course of the LMS is not bound to a course in Stepmark. Show this page to your instructor."
+        "This course of the LMS is not bound to a course in Stepmark, so Stepmark cannot find your work. "
+        "Show this page to your instructor, who can bind the course on the page LMS."
     ),
     Objection.BOUND_TWICE: _(
         "This course of the LMS is bound to two courses in Stepmark. Ask your instructor to remove one."

@@ -13,7 +13,7 @@ from ...integrations.lti.record import LmsRecord
 from ...templates.text import _
 from ..access import audience
 from ..guards import for_lms, throttle
-from ..pages import Refused
+from ..refusals import Refused
 from ..site import site
 from .view import blueprint, lms_page, notice, registered
 

@@ -15,8 +15,9 @@ from ...integrations.lti.status import status_of
 from ...support.errors import InputError
 from ...support.phrases import phrase
 from ..access import audience
-from ..course_files import explain, whole_course
+from ..course_files import whole_course
 from ..pages import page
+from ..refusals import explain
 from ..site import site
 from .courier import courier
 from .view import served_assignments, server_origin

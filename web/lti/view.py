@@ -11,7 +11,8 @@ from ...integrations.lti.launches import Registered
 from ...integrations.lti.platform_keys import PlatformKeys
 from ...integrations.lti.record import LmsRecord
 from ...templates.text import Text, _
-from ..pages import Refused, page
+from ..pages import page
+from ..refusals import Refused
 from ..site import Site, site
 
 blueprint = Blueprint("lti", __name__)
@@ -22,7 +23,7 @@ def lms_page(template: str, /, **context: Any) -> str:
 
 
 def notice(status: int, message: Text, detail: str = "") -> tuple[str, int]:
-    return lms_page("notice", message=message, detail=detail, is_bad=status >= 400), status
+    return lms_page("notice", message=message, detail=detail, status=status), status
 
 
 @blueprint.errorhandler(Refused)

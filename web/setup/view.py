@@ -19,8 +19,9 @@ from ...support.times import written_time
 from ...templates.text import Text
 from .. import tasks
 from ..access import audience
-from ..course_files import explain, whole_course
+from ..course_files import whole_course
 from ..pages import language, page
+from ..refusals import explain
 from ..site import site
 
 REFRESH_SECONDS = 2
