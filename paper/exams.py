@@ -56,15 +56,14 @@ def exam(
     out = Path(out)
     existing = open_release(out) if (out / MANIFEST).exists() else None
     had = anonymous_variants(*existing) if existing else []
-    _check(roster, anonymous, variants, copies, has_variants=bool(had))
+    _check_options(roster, anonymous, variants, copies, has_variants=bool(had))
     if existing and not (had or existing[0].is_exam) and _may_have_been_seen(existing[0]):
         raise InputError(
             "was set as homework, so students may have seen these sheets. Make the exam in a new folder,"
             " which gives other numbers, and list only that folder in the course file",
             out,
         )
-    if programs := read_assignment(Path(assignment), existing[0].assignment if existing else None).programs:
-        raise InputError(f"sets '{programs[0]}' as a program, which no paper can hold", assignment)
+    check_sets_no_program(Path(assignment), existing[0] if existing else None)
     make = partial(generate, assignment, out=out, paper=paper, secret_file=secret_file)
     if roster:
         students = read_roster(Path(roster), "cp1252").students
@@ -89,7 +88,12 @@ def exam(
     return Exam(open_release(out)[0], names, sheets, printed("keys"))
 
 
-def _check(
+def check_sets_no_program(assignment: Path, existing: Release | None = None) -> None:
+    if programs := read_assignment(assignment, existing.assignment if existing else None).programs:
+        raise InputError(f"sets '{programs[0]}' as a program, which no paper can hold", assignment)
+
+
+def _check_options(
     roster: Path | str | None, anonymous: bool, variants: int | None, copies: int | None, has_variants: bool
 ) -> None:
     if variants is not None and not 1 <= variants <= len(ascii_uppercase):

@@ -19,7 +19,6 @@ from ..course.store.papers import PageState, Paper, ScannedPage
 from ..course.submissions.sources import is_litter, recorded_name
 from ..generator.documents.layout import BoxKind, Layout, PageCode
 from ..support.errors import InputError
-from ..support.phrases import phrase
 from ..support.text_files import missing
 from ..support.workers import Progress, each_result
 from .extra import require_scan_extra
@@ -29,10 +28,18 @@ from .review.account import Account, account_of
 from .review.boxes import Box, BoxState, printed_name
 from .review.owners import match_papers
 from .review.pages import add_page, layout_of, new_paper, picture_file
-from .review.papers import changing_papers, pages_of, paper_named, reopen_regraded, save_boxes, settle
-from .stack.pages import MOST_SCAN_BYTES, PIXELS_PER_MM, Cause, CutBox, FoundPage, SetAside, Source
+from .review.papers import (
+    changing_papers,
+    check_takes_papers,
+    pages_of,
+    paper_named,
+    reopen_regraded,
+    save_boxes,
+    settle,
+)
+from .stack.pages import MOST_SCAN_BYTES, PIXELS_PER_MM, Cause, CutBox, FoundPage, SetAside, Source, is_heic
 
-SCANNED_FILES = "scanned files"  # a setting: the digests of those that were read to their end
+SCANNED_FILES = "scanned files"  # a setting: the digests of the files that were read to their end
 
 _CONTENTS = {
     BoxKind.NUMBER: Content.NUMBER,
@@ -77,19 +84,18 @@ def scan(
     require_scan_extra()
     files = _files_in([scans] if isinstance(scans, (Path, str)) else scans)
     with class_record(release) as (record, people):
-        if record.release.assignment.programs:  # a paper would count in place of the program
-            raise InputError(
-                phrase("sets a program, which no paper can hold; set programs in an assignment of their own"),
-                record.release.folder,
-            )
+        check_takes_papers(record.release)
         record = record.acting_as(actor or record.course.actor)
-        firsts = dict(reversed({_digest(file): file for file in reversed(files)}.items()))
-        added = _add_files(record, firsts, jobs, progress)
+        by_digest: dict[str, Path] = {}
+        for file in files:
+            by_digest.setdefault(_digest(file), file)
+        added = _add_files(record, by_digest, jobs, progress)
+        _forget_converted(record, by_digest)
         notes = _judge_papers(record, jobs, progress)
         match_papers(record, people.students)
         reopen_regraded(record)
         account = account_of(record, people.students)
-        states = {each.state for each in account.pages if each.id.partition("-")[0] in firsts}
+        states = {each.state for each in account.pages if _digest_in(each) in by_digest}
         return Scanned(account, added, notes, states == {PageState.REFUSED})
 
 
@@ -107,7 +113,7 @@ def _files_in(scans: Iterable[Path | str]) -> list[Path]:
 
 
 def _digest(file: Path) -> str:
-    """Of its name, if it cannot be opened: it is then refused in its turn, and the rest go on."""
+    """A file that cannot be opened gets the digest of its path. It is refused later, and the rest go on."""
     with suppress(OSError):
         if file.is_file() and file.stat().st_size <= MOST_SCAN_BYTES:
             with file.open("rb") as opened:
@@ -115,14 +121,19 @@ def _digest(file: Path) -> str:
     return hashlib.sha256(bytes(file)).hexdigest()[:24]
 
 
+def _digest_in(page: ScannedPage) -> str:
+    """Returns the digest of the page's file."""
+    return page.id.partition("-")[0]
+
+
 def _add_files(
-    record: Record, firsts: dict[str, Path], jobs: int | None, progress: Progress | None
+    record: Record, by_digest: dict[str, Path], jobs: int | None, progress: Progress | None
 ) -> list[ScannedPage]:
-    """`firsts` has the first file of each digest."""
+    """Returns the pages that are new on the record. A file that was read to its end before is skipped."""
     from .stack.finder import each_page
 
     done = record.setting(SCANNED_FILES) or []
-    digests = {file: digest for digest, file in firsts.items() if digest not in done}
+    digests = {file: digest for digest, file in by_digest.items() if digest not in done}
     added: list[ScannedPage] = []
     with closing(each_page(record.release, list(digests), _read_page, jobs, progress)) as results:
         for found in results:
@@ -136,7 +147,7 @@ def _add_files(
                     record.scanned_pages.remove(id=f"{digests[file]}-0")
                     _add(record, page, found)
                     added += record.scanned_pages.read(id=page.id)
-    refused = {each.id.partition("-")[0] for each in added if _may_be_mended(each)}
+    refused = {_digest_in(each) for each in added if _may_be_mended(each)}
     with changing_papers(record):
         whole = [each for each in digests.values() if each not in refused]
         record.save_setting(SCANNED_FILES, [*(record.setting(SCANNED_FILES) or []), *whole])
@@ -148,8 +159,26 @@ def _add_files(
     return added
 
 
+def _forget_converted(record: Record, by_digest: dict[str, Path]) -> None:
+    """A refused HEIC photo holds nobody up once it has come in another format, under the same name."""
+    with changing_papers(record):
+        photos = [each for each in record.scanned_pages.read(state=PageState.REFUSED) if is_heic(each.file)]
+        if not photos:
+            return
+        opened = {
+            _digest_in(each) for each in record.scanned_pages.read() if each.state is not PageState.REFUSED
+        }
+        files = [file for digest, file in by_digest.items() if digest in opened]
+        for photo in photos:
+            # Two phones number their photos alike, so a file in another folder of this run is no copy.
+            given = by_digest.get(_digest_in(photo))
+            beside = [each for each in files if not given or each.parent == given.parent]
+            if Path(photo.file).stem in {each.stem for each in beside}:
+                record.scanned_pages.remove(id=photo.id)
+
+
 def refuse_too_large(record: Record, name: str) -> None:
-    """A file that is known by its name and size alone, since it was never uploaded."""
+    """Records the refusal of a file that was too large even to be uploaded."""
     id = f"{hashlib.sha256(name.encode()).hexdigest()[:24]}-0"
     with changing_papers(record):
         add_page(
@@ -158,7 +187,7 @@ def refuse_too_large(record: Record, name: str) -> None:
 
 
 def _may_be_mended(page: ScannedPage) -> bool:
-    """Without scanning it anew, so its file is tried again each time."""
+    """Whether the same file may be read another time, so that each scan should try it again."""
     return page.state is PageState.REFUSED or (page.state, page.cause) == (
         PageState.UNPLACED,
         Cause.UNKNOWN_LAYOUT,

@@ -19,11 +19,20 @@ from ...support.files import save
 from ...support.phrases import phrase
 from ...templates.text import Text
 from ..handwriting.readings import Doubt
-from ..stack.pages import Cause, SetAside, Source, told
+from ..stack.pages import Cause, advice_on
 from .acceptance import Judge
 from .boxes import printed_name
 from .owners import make_way, match_papers, read_number
-from .papers import ANYBODYS, COUNTING, changing_papers, pages_of, paper_id, paper_named, settle
+from .papers import (
+    ANYBODYS,
+    COUNTING,
+    changing_papers,
+    check_takes_papers,
+    pages_of,
+    paper_id,
+    paper_named,
+    settle,
+)
 
 SCANS = Path("private/scans")
 
@@ -38,7 +47,7 @@ def scan_name(page: ScannedPage) -> str:
 
 def cause_of(page: ScannedPage) -> Text:
     """Why the machine could not use it."""
-    return told(SetAside(Source(Path(page.file), page.place), Cause(page.cause)))
+    return advice_on(Cause(page.cause), page.file)
 
 
 def layout_of(release: Release, pages: Sequence[ScannedPage]) -> Layout | None:
@@ -147,6 +156,7 @@ def place_page(record: Record, students: Sequence[Student], id: str, on: str, nu
 
 def start_paper(record: Record, students: Sequence[Student], variant: Student) -> Paper:
     """One that no code has named: to be typed in, or to take pages that are placed by hand."""
+    check_takes_papers(record.release)
     is_anonymous = ANONYMOUS in variant.columns
     sheet = 1 if is_anonymous else record.release.sheet_number(variant.id)
     with changing_papers(record):

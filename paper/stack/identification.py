@@ -19,8 +19,8 @@ _MOST_UNFRAMED = 0.5  # of a page's boxes
 
 
 def identify(picture: Picture, source: Source, release_folder: Path, release_id: str) -> FoundPage | SetAside:
-    def set_aside(cause: Cause, code: PageCode | None = None) -> SetAside:
-        return SetAside(source, cause, code, encoded(shrunk(picture, PREVIEW_SIDE)))
+    def set_aside(cause: Cause) -> SetAside:
+        return SetAside(source, cause, encoded(shrunk(picture, PREVIEW_SIDE)))
 
     if min(picture.shape) < 100:
         return set_aside(Cause.TOO_COARSE)
@@ -37,26 +37,26 @@ def identify(picture: Picture, source: Source, release_folder: Path, release_id:
     if any(each.code != code for each in codes) or len({each.corner for each in codes}) < len(codes):
         return set_aside(Cause.SEVERAL_PAGES)
     if code.release != release_id:
-        return set_aside(Cause.OTHER_RELEASE, code)
+        return set_aside(Cause.OTHER_RELEASE)
     try:
         layout = stored_layout(release_folder, code.layout)
     except InputError:
         layout = None
     if not layout:
-        return set_aside(Cause.UNKNOWN_LAYOUT, code)
+        return set_aside(Cause.UNKNOWN_LAYOUT)
 
     placement = place_page(small, codes, layout)
     if not placement:
-        return set_aside(Cause.NOT_ALIGNED, code)
+        return set_aside(Cause.NOT_ALIGNED)
     placement = placement.scaled(factor)
     if placement.pixels_per_mm(page_size(layout) / 2) * 25.4 < 0.95 * LEAST_DPI:
-        return set_aside(Cause.TOO_COARSE, code)
+        return set_aside(Cause.TOO_COARSE)
     if len(codes) == 1 and _other_code(picture, placement, layout, 1 - codes[0].corner) not in (code, None):
         return set_aside(Cause.SEVERAL_PAGES)
     page = evenly_lit(placement.view(picture, np.zeros(2), page_size(layout), PIXELS_PER_MM), PIXELS_PER_MM)
     boxes = cut_boxes(page, layout.boxes_on(code.page))
     if sum(not box.is_framed for box in boxes) > _MOST_UNFRAMED * len(boxes):
-        return set_aside(Cause.NOT_ALIGNED, code)
+        return set_aside(Cause.NOT_ALIGNED)
     return FoundPage(source, code, layout, page, boxes)
 
 

@@ -43,7 +43,6 @@ class Cause(StrEnum):
 class SetAside:
     source: Source
     cause: Cause
-    code: PageCode | None = None
     preview: bytes = b""  # a JPEG, of a page that could be opened and is not blank
 
 
@@ -51,7 +50,7 @@ class SetAside:
 class CutBox:
     box: PrintedBox
     pixels: Picture  # the box, and the reader's margin on each side
-    has_ink_beside: bool  # or is not framed; so it must not be called blank, nor accepted unseen
+    has_ink_beside: bool  # or its frame was not found. Either way, a person must look at it
     is_framed: bool = True  # all the frames of its step were found where they should be
 
 
@@ -64,8 +63,14 @@ class FoundPage:
     boxes: list[CutBox]
 
 
-def told(set_aside: SetAside) -> Text:
-    match set_aside.cause:
+def is_heic(file_name: str) -> bool:
+    """An iPhone takes photos in this format by default, and Pillow cannot open it."""
+    return file_name.lower().endswith((".heic", ".heif"))
+
+
+def advice_on(cause: Cause, file_name: str) -> Text:
+    """Says why a page or a file was set aside, and what to do about it."""
+    match cause:
         case Cause.BLANK:
             return _("The page is blank.")
         case Cause.NO_CODE:
@@ -85,6 +90,11 @@ def told(set_aside: SetAside) -> Text:
             )
         case Cause.TOO_COARSE:
             return _("The picture is too coarse. Scan the page again at 200 dpi or more.")
+        case Cause.UNREADABLE if is_heic(file_name):
+            return _(
+                "Stepmark cannot read HEIC photos. Convert it to JPEG, keep its name, and scan the JPEG."
+                " To take JPEG photos on an iPhone, choose Settings, Camera, Formats, Most Compatible."
+            )
         case Cause.UNREADABLE:
             return _("It cannot be read as a PDF, TIFF, PNG or JPEG. It may be damaged, or have a password.")
         case Cause.TOO_LARGE:

@@ -20,7 +20,7 @@ from stepmark.paper.stack import files
 from stepmark.paper.stack.boxes import cut_boxes
 from stepmark.paper.stack.finder import each_page
 from stepmark.paper.stack.identification import identify
-from stepmark.paper.stack.pages import PIXELS_PER_MM, Cause, Source, told
+from stepmark.paper.stack.pages import PIXELS_PER_MM, Cause, Source
 from stepmark.paper.stack.pictures import decoded, encoded
 from stepmark.paper.stack.repeats import is_same_sheet
 
@@ -200,7 +200,6 @@ def test_pages_that_are_set_aside(printed, tmp_path):
     for image, cause in cases:
         found = printed.identify(image)
         assert (found.cause, bool(found.preview)) == (cause, cause is not Cause.BLANK)
-        assert told(found)
     for changed, cause in (
         ({"id": "000000"}, Cause.OTHER_RELEASE),
         ({"folder": tmp_path}, Cause.UNKNOWN_LAYOUT),
