@@ -54,6 +54,8 @@ def print_release(release: Path, what: str, **options: Any) -> None:
     click.echo(f"Wrote {place}: {_size(printed)}.")
     if what != "sheets":
         click.echo("These pages show answers.")
+    if printed.lacks_codes:
+        say("This assignment sets a program, so the sheets cannot be scanned. Students hand in files.")
     if printed.left_out:
         say(f"Left out, as they still have time: {listed(printed.left_out)}.")
 

@@ -44,7 +44,8 @@ class Printed:
     files: list[Path]
     documents: int
     pages: int
-    left_out: list[str] = field(default_factory=list)  # of feedback, as they can still hand in
+    left_out: list[str] = field(default_factory=list)  # students who got no feedback, as they still have time
+    lacks_codes: bool = False  # the sheets set a program, so they cannot be scanned
 
 
 def print_release(
@@ -78,22 +79,15 @@ def print_release(
     )
     chosen = chosen or variants or enrolled
     out = Path(out) if out else opened.folder / PRINTED / (what if separate else f"{what}.pdf")
-    opened.keep_out_of_handouts(out)
-    if not separate and out.suffix.lower() != ".pdf":
-        raise InputError("must end in .pdf; for a folder with a file per student, use --separate", out)
+    _check_out(opened, out, separate)
     if copies is not None:
         if separate or what != "sheets" or not all(ANONYMOUS in each.columns for each in chosen):
             raise InputError("is only for the merged sheets of anonymous variants", place="--copies")
         check_copies(copies)
-
     if boxes is not None:
         if separate or what != "sheets":
             raise InputError("is only for the merged sheets", place="--boxes")
-        if (copies or len(chosen)) > MOST_IN_A_FILE:
-            raise InputError(f"describes one PDF, of {MOST_IN_A_FILE:,} sheets at most", place="--boxes")
-        if Path(boxes).suffix.lower() != ".json" or Path(boxes).is_dir():
-            raise InputError("must be a file whose name ends in .json", boxes)
-        opened.keep_out_of_handouts(Path(boxes))
+        _check_boxes_file(opened, Path(boxes), copies or len(chosen))
 
     is_padded = duplex and not separate and what != "keys"  # keys stay with the marker, in one pile
     printed = partial(_printed, opened, paper, is_padded)
@@ -112,11 +106,36 @@ def print_release(
         job = partial(_from_key, opened, DOCUMENTS[what], printed)
         pdfs = each_result(job, chosen, jobs, progress, makes_pdfs=True)
     if separate:
-        return replace(_write_separately(pdfs, chosen, out), left_out=left_out)
-    written = _write_merged(pdfs, copies or len(chosen), out)
+        written = _write_separately(pdfs, chosen, out)
+    else:
+        written = _write_merged(pdfs, copies or len(chosen), out)
     if boxes is not None:
         save(Path(boxes), [boxes_json(layouts).encode()])
-    return replace(written, left_out=left_out)
+    lacks_codes = what == "sheets" and bool(opened.assignment.programs)
+    return replace(written, left_out=left_out, lacks_codes=lacks_codes)
+
+
+def _check_out(release: Release, out: Path, separate: bool) -> None:
+    """Runs before anything is typeset, since printing feedback records that the students have seen it."""
+    release.keep_out_of_handouts(out)
+    if separate:
+        if out.is_file():
+            raise InputError("is a file, and a folder is needed", out)
+    elif out.suffix.lower() != ".pdf":
+        raise InputError("must end in .pdf; for a folder with a file per student, use --separate", out)
+    elif out.is_dir():
+        raise InputError("is a folder, and a file's name is needed", out)
+
+
+def _check_boxes_file(release: Release, file: Path, sheets: int) -> None:
+    from .review.papers import check_takes_papers
+
+    check_takes_papers(release)
+    if sheets > MOST_IN_A_FILE:
+        raise InputError(f"describes one PDF, of {MOST_IN_A_FILE:,} sheets at most", place="--boxes")
+    if file.suffix.lower() != ".json" or file.is_dir():
+        raise InputError("must be a file whose name ends in .json", file)
+    release.keep_out_of_handouts(file)
 
 
 def _printed(
@@ -139,7 +158,11 @@ def _from_key(release: Release, kind: str, printed: Callable[..., bytes], studen
 def _hand_back(
     release: Release, students: list[Student], trial: bool, are_named: bool
 ) -> tuple[list[Case], list[str]]:
-    """Their work, whose results now count as seen. Also who is left out, since that would end their time."""
+    """Returns the work to give feedback on, and records that its results have been seen.
+
+    That would end the time of a student who still has some. Unless they `are_named`, such students are left
+    out, and their ids are returned too.
+    """
     from ..course.releases.record import open_record
     from ..course.reports.class_marks import record_to_read, working_until
     from ..course.submissions.sightings import note_handed_back
@@ -179,7 +202,7 @@ def _feedback(release: Release, printed: Callable[..., bytes], case: Case) -> by
 def _marked_scans(
     release: Release, students: list[Student], is_padded: bool, jobs: int | None, progress: Progress | None
 ) -> tuple[list[Student], Iterator[bytes]]:
-    """Of those whose scanned paper has its mark."""
+    """Returns the students whose scanned paper has a mark, and a PDF of each paper."""
     from ..course.releases.record import open_record
     from .review.pictures import marked_pdf, returned_pages
 
@@ -221,8 +244,6 @@ def _write_separately(pdfs: Iterator[bytes], students: list[Student], out: Path)
 def _write_merged(pdfs: Iterator[bytes], count: int, out: Path) -> Printed:
     import pypdfium2
 
-    if out.is_dir():
-        raise InputError("is a folder, and a file's name is needed", out)
     parts = range(1, (count - 1) // MOST_IN_A_FILE + 2)
     names, pages = [f"{out.stem}-{part}{out.suffix}" for part in parts] if len(parts) > 1 else [out.name], 0
     with staging_folder(out.parent) as staging:

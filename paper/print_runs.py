@@ -1,4 +1,4 @@
-"""The sheets of one print run. What a scan of them will need is kept before any PDF can be printed."""
+"""The sheets of one print run. Their layouts are saved first, since a scan cannot be read without them."""
 
 import json
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from ..course.releases.pdfs import ANONYMOUS, printed_sheet, printing_for
 from ..course.releases.release import PRIVATE, Release
 from ..generator.documents.layout import Layout
 from ..generator.documents.printed_sheet import PrintedSheet
+from ..generator.documents.typst_pdf import TypstPdf
 from ..support.files import move_missing, save, staging_folder
 from ..support.locks import in_turn
 from ..support.text_files import damaged
@@ -38,6 +39,8 @@ def print_run(
 ) -> list[Copy]:
     job = partial(_sheet, release, paper, is_padded)
     sheets = list(each_result(job, students, jobs, progress, makes_pdfs=True))
+    if release.assignment.programs:  # `scan` refuses such a release, so the sheets are only for reading
+        return [Copy(each.layout, partial(_without_codes, each)) for each in sheets]
     with staging_folder(release.folder) as staging:
         (staging / PRIVATE).mkdir(0o700)
         for sheet in sheets:
@@ -56,8 +59,12 @@ def _sheet(release: Release, paper: str, is_padded: bool, student: Student) -> P
     return printed_sheet(release, student, printing, release.items(student))
 
 
+def _without_codes(sheet: PrintedSheet) -> bytes:
+    return TypstPdf(sheet.uncoded).stamped([b""] * sheet.layout.pages)
+
+
 def _reserve_copies(folder: Path, how_many: int) -> int:
-    """The first of so many numbers that no copy had before."""
+    """Reserves `how_many` copy numbers that were never printed before, and returns the first."""
     if not how_many:
         return 0
     path = folder / LAST_COPY
@@ -71,7 +78,7 @@ def _reserve_copies(folder: Path, how_many: int) -> int:
 
 
 def boxes_json(layouts: Sequence[Layout]) -> str:
-    """For sheets that follow one another in one PDF."""
+    """Lists the answer boxes of sheets that follow one another in one PDF."""
     boxes, before = [], 0
     for layout in layouts:
         boxes += [

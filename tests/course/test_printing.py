@@ -110,6 +110,10 @@ def test_feedback_follows_the_record(release, run):
     Path("in/00418.txt").write_text(key_as_answers(release, "00418"))
     api.grade(release, "in", "results", jobs=1)
     run("override", release, "00418", "--item", "vectors", "--score", "1", "--reason", "#import $x$")
+    Path("taken.pdf").mkdir()
+    for out in (["taken.pdf"], ["roster.csv", "--separate"]):
+        assert "is needed" in run("print", release, "feedback", "--out", *out, status=2)
+    assert not [each for each in api.history(release).events if each.kind == "saw_results"]
     run("print", release, "feedback", "--separate")
     files = [release / f"private/print/feedback/{each}.pdf" for each in STUDENTS]
     slipped, overridden, absent = (" ".join(page_texts(each)) for each in files)

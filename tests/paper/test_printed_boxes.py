@@ -14,6 +14,8 @@ from pdf_pages import page_texts
 from stepmark import api
 from stepmark.course.releases.layouts import stored_layout
 from stepmark.generator.documents.layout import read_code
+from stepmark.paper.review.pages import start_paper
+from stepmark.paper.review.queue import reviewer
 
 EXAM = """title = "T"
 [[exercise]]
@@ -98,3 +100,15 @@ def test_a_refused_list_of_boxes_writes_nothing(exam, run, arguments, cause):
     before = snapshot(".")
     assert cause in run("print", "release", *arguments, status=2)
     assert snapshot(".") == before
+
+
+def test_work_that_includes_a_program_is_never_taken_on_paper(course, run):
+    Path("code.toml").write_text('title = "T"\n[[exercise]]\nid = "vectors"\nanswer = "code"\n')
+    api.generate("code.toml", "roster.csv", "release")
+    assert "cannot be scanned" in run("print", "release", "--student", "00417", "--out", "f.pdf")
+    assert "Write this as a program" in page_texts("f.pdf")[0]
+    assert not any(map(zxingcpp.read_barcodes, pictures("f.pdf")))
+    for command in ("print release --boxes f.json", "scan release", "sample-exam code.toml --out sample"):
+        assert "no paper can hold" in run(*command.split(), status=2)
+    with reviewer("release") as person, pytest.raises(api.InputError, match="no paper can hold"):
+        start_paper(person.record, person.students, person.students[0])
