@@ -119,10 +119,20 @@ def make_way(record: Record, named: Paper) -> None:
 
 
 def find_student(students: Sequence[Student], text: str) -> Student:
-    """By the number, any other identifier, or the whole name."""
+    """Finds a student by their student number, id, email, login or whole name."""
     people, text = People(list(students)), text.strip()
     by_number = only([each for each in students if text and number_of(each) == text])
-    return people.find(text) or by_number or only(people.named(text)) or people.require(text)
+    by_id = people.find(text)
+    if by_id and by_number and by_id is not by_number:
+        raise InputError(
+            phrase(
+                "'@text' is the id of @one and the student number of @other; give the name or the email",
+                text=text,
+                one=id_and_name(by_id),
+                other=id_and_name(by_number),
+            )
+        )
+    return by_id or by_number or only(people.named(text)) or people.require(text)
 
 
 def match_paper(record: Record, id: str, student: Student) -> Paper:

@@ -27,7 +27,7 @@ from .papers import NOBODYS, UNMATCHED, changing_papers, paper_named, reopen_reg
 
 NUMBER = "number"  # the name of the card for a student number
 CARDS_AHEAD = 6
-HOLD = timedelta(minutes=2)  # for which a paper stays with someone who has gone quiet
+HOLD = timedelta(minutes=2)  # how long a paper stays with a reviewer who has gone quiet
 MAY_HOLD_WRITING = _("This box may hold some writing. To call it blank, press Enter again.")
 
 
@@ -40,7 +40,7 @@ class Card:
     copy: int
     student_id: str
     box: Box | None
-    text: str  # which Enter confirms
+    text: str  # what Enter confirms
     stamp: str  # changes when someone else changes what the card is about
 
     @property
@@ -57,7 +57,7 @@ class Outdated(Exception):
 
 
 class Unlikely(Exception):
-    """More often a slip of the reviewer's than the student's. It is taken if they insist."""
+    """The text is more likely the reviewer's slip than the student's. It is taken if they insist."""
 
     def __init__(self, warning: Text) -> None:
         super().__init__(warning.message)
@@ -70,9 +70,15 @@ def card_of(paper: Paper, box: Box | None) -> Card:
     return Card(paper.id, paper.variant, paper.copy, paper.student_id, box, text, stamp)
 
 
+def _held_ahead(held: Sequence[PaperHead]) -> list[PaperHead]:
+    """Returns each reviewer's papers but the first, which is on their screen. The furthest come first."""
+    on_screen = {each.reviewer: each.id for each in reversed(held)}
+    return [each for each in reversed(held) if each.id != on_screen[each.reviewer]]
+
+
 @dataclass(frozen=True)
 class Reviewer:
-    """The record's actor. One who looks after only `some` students sees no paper that may be another's."""
+    """A person who reviews. If they look after only `some` students, they see no other or unmatched paper."""
 
     record: Record
     students: Sequence[Student]
@@ -108,26 +114,35 @@ class Reviewer:
         ]
 
     def cards(self, skipped: Collection[tuple[str, str]] = ()) -> list[Card]:
-        """The next few, from papers that are then held for this person. `skipped` are papers and names."""
+        """Returns the next few cards, and holds their papers for this person.
+
+        `skipped` has the paper and the name of each card that they have passed over.
+        """
         if not self.waiting():
             reopen_regraded(self.record)
         me, time, cards, held = str(self.record.course.actor), now(), list[Card](), list[Paper]()
         with changing_papers(self.record):
-            waiting = sorted(self.waiting(), key=lambda each: (each.reviewer != me, each.id))
-            for head in waiting:
-                is_free = head.reviewer == me or not head.held_until or head.held_until < time
-                is_wanted = is_free and len(cards) < CARDS_AHEAD
-                if is_wanted or head.reviewer == me:
-                    paper = paper_named(self.record, head.id)
-                    cards += (more := self._next_of(paper, skipped) if is_wanted else [])
-                    held.append(
-                        replace(paper, reviewer=me * bool(more), held_until=time + HOLD if more else None)
-                    )
+            heads = sorted(filter(self.to_review, self.record.paper_heads.read()), key=lambda each: each.id)
+            mine = [each for each in heads if each.reviewer == me]
+            others = [each for each in heads if each.reviewer != me]
+            free = [each for each in others if not each.held_until or each.held_until < time]
+            ahead = _held_ahead([each for each in others if each.held_until and each.held_until >= time])
+            for head in filter(self.may_see, (*mine, *free, *ahead)):
+                # Only someone who would be idle takes a paper that another has yet to reach.
+                is_wanted = not cards if head in ahead else len(cards) < CARDS_AHEAD
+                if not (is_wanted or head.reviewer == me):
+                    continue
+                paper = paper_named(self.record, head.id)
+                if is_wanted and (more := self._next_of(paper, skipped)):
+                    cards += more
+                    held.append(replace(paper, reviewer=me, held_until=time + HOLD))
+                elif head.reviewer == me:
+                    held.append(replace(paper, reviewer="", held_until=None))
             self.record.papers.save(held, update=["reviewer", "held_until"])
         return cards
 
     def _next_of(self, paper: Paper, skipped: Collection[tuple[str, str]]) -> list[Card]:
-        """Of each item only the first step that waits, since confirming it may clear the later ones."""
+        """Offers only the first waiting step of each item, since confirming it may clear the later ones."""
         id = paper.id
         found: list[Box | None] = [None] if self._lacks_student(paper) and (id, NUMBER) not in skipped else []
         waiting = (

@@ -32,10 +32,12 @@ from served_course import ServedCourse, text_of
 
 from stepmark import api
 from stepmark.cli import main
+from stepmark.course.people.roster import Student
 from stepmark.course.releases.layouts import LAYOUTS
+from stepmark.course.store.events import Actor, Role
 from stepmark.course.store.papers import PageState
 from stepmark.paper.handwriting.readings import Reading
-from stepmark.paper.review.owners import undo_match
+from stepmark.paper.review.owners import find_student, undo_match
 from stepmark.paper.review.queue import Outdated, Unlikely, reviewer
 from stepmark.paper.scan import refuse_too_large
 from stepmark.paper.stack.pages import CutBox
@@ -381,3 +383,46 @@ def test_without_the_extra_both_interfaces_say_how_to_install_it(sit, monkeypatc
         shown = text_of(site.client(INSTRUCTOR).get(f"{site.root}/instructor/papers"))
     assert result.exit_code == 2 and "Type in a paper" in shown
     assert all('pip install ".[scan]"' in each for each in (result.stderr, shown))
+
+
+def test_who_has_no_work_gets_a_paper_that_another_only_looks_ahead_to(sit):
+    sit("named")
+    scan(*pages(ANN, total="1"), *pages(BOB, total="2"))
+    with reviewer("hall") as person:
+        first, second, third = (
+            replace(person, record=person.record.acting_as(Actor(Role.ASSISTANT, name))) for name in "abc"
+        )
+        on_screen, ahead = first.cards()
+        assert second.cards() == [ahead]
+        assert (first.cards(), second.cards(), third.cards()) == ([on_screen], [ahead], [])
+
+
+def test_a_heic_photo_is_refused_until_it_comes_as_a_jpeg(sit, run):
+    sit("named")
+    Path("photos").mkdir()
+    Path("photos/IMG_1.HEIC").write_text('["", "unreadable"]')
+    Path("photos/IMG_2.jpg").write_text(json.dumps(["", *pages(ANN)]))
+    Path("photos/other phone").mkdir()
+    Path("photos/other phone/IMG_1.jpg").write_text('["", "blank"]')
+    assert "Convert it to JPEG" in run("scan", "hall", "photos", "--jobs", 1)
+    assert marks() == [4, PENDING, PENDING]
+    Path("photos/IMG_1.jpeg").write_text(json.dumps(["", *pages(BOB)]))
+    for _time in range(2):
+        assert "HEIC" not in run("scan", "hall", "photos", "--jobs", 1)
+        assert marks() == [4, 4, MISSING]
+
+
+def test_key_knows_the_variant_on_an_anonymous_paper(sit):
+    sit("anonymous")
+    scan(*pages("C002", 2, ANN))
+    assert api.key("hall", "c002") == api.key("hall", ANN) != api.key("hall", "C001")
+
+
+def test_one_students_number_that_is_anothers_id_names_nobody():
+    one, other = (
+        Student("1001", columns={"ID number": "2002"}),
+        Student("2002", columns={"ID number": "3003"}),
+    )
+    assert [find_student([one, other], each) for each in ("1001", "3003")] == [one, other]
+    with pytest.raises(api.InputError, match="the id of 2002 and the student number of 1001"):
+        find_student([one, other], "2002")
