@@ -128,7 +128,7 @@ def _own_numbers(count: int) -> list[Student]:
 def _give_variants(
     folder: Path, variants: list[Student], jobs: int | None, progress: Progress | None
 ) -> None:
-    """Letters that stood in the place of students give way to the roster."""
+    """Makes the variants' sheets and keys, and removes the variants that stood in for a roster."""
     with held_release(folder) as (release, _students), open_record(release) as record:
         plan = Plan(release, secret_of(release), (release, variants), is_new=False, students=variants)
         with staging_folder(folder) as staging:

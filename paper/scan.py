@@ -4,50 +4,35 @@ A run that is cut short loses nothing, and the next one finishes it.
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from ..course.releases.record import Record, class_record
 from ..course.releases.release import Release
 from ..course.store.entries import now
 from ..course.store.events import Actor, Kind
-from ..course.store.papers import PageState, Paper, ScannedPage
+from ..course.store.papers import PageState, ScannedPage
 from ..course.submissions.sources import is_litter, recorded_name
-from ..generator.documents.layout import BoxKind, Layout, PageCode
 from ..support.errors import InputError
 from ..support.text_files import missing
-from ..support.workers import Progress, each_result
+from ..support.workers import Progress
 from .extra import require_scan_extra
-from .handwriting.readings import Content, Cutout, Doubt, Reading
-from .review.acceptance import Judge
+from .reading import ReadPage, judge_papers, read_page
 from .review.account import Account, account_of
-from .review.boxes import Box, BoxState, printed_name
 from .review.owners import match_papers
-from .review.pages import add_page, layout_of, new_paper, picture_file
+from .review.pages import add_page, new_paper, picture_file
 from .review.papers import (
     changing_papers,
     check_takes_papers,
-    pages_of,
-    paper_named,
     reopen_regraded,
-    save_boxes,
-    settle,
 )
-from .stack.pages import MOST_SCAN_BYTES, PIXELS_PER_MM, Cause, CutBox, FoundPage, SetAside, Source, is_heic
+from .stack.pages import MOST_SCAN_BYTES, Cause, SetAside, is_heic
 
 SCANNED_FILES = "scanned files"  # a setting: the digests of the files that were read to their end
 
-_CONTENTS = {
-    BoxKind.NUMBER: Content.NUMBER,
-    BoxKind.BITS: Content.BITS,
-    BoxKind.DIGITS: Content.DIGITS,
-    BoxKind.STUDENT_DIGIT: Content.DIGITS,
-    BoxKind.TICK: Content.TICK,
-}
 _STATES = {
     Cause.BLANK: PageState.BLANK,
     Cause.OTHER_RELEASE: PageState.SET_ASIDE,
@@ -62,14 +47,6 @@ class Scanned:
     added: list[ScannedPage]  # by this run
     notes: list[str]
     is_all_refused: bool  # files were given, and no page of theirs could be opened
-
-
-class _ReadPage(NamedTuple):
-    source: Source
-    code: PageCode
-    layout: Layout
-    picture: bytes
-    readings: dict[str, list[str | None]]
 
 
 def scan(
@@ -91,7 +68,7 @@ def scan(
             by_digest.setdefault(_digest(file), file)
         added = _add_files(record, by_digest, jobs, progress)
         _forget_converted(record, by_digest)
-        notes = _judge_papers(record, jobs, progress)
+        notes = judge_papers(record, jobs, progress)
         match_papers(record, people.students)
         reopen_regraded(record)
         account = account_of(record, people.students)
@@ -135,7 +112,7 @@ def _add_files(
     done = record.setting(SCANNED_FILES) or []
     digests = {file: digest for digest, file in by_digest.items() if digest not in done}
     added: list[ScannedPage] = []
-    with closing(each_page(record.release, list(digests), _read_page, jobs, progress)) as results:
+    with closing(each_page(record.release, list(digests), read_page, jobs, progress)) as results:
         for found in results:
             file, place = found.source
             page = ScannedPage(
@@ -194,7 +171,7 @@ def _may_be_mended(page: ScannedPage) -> bool:
     )
 
 
-def _add(record: Record, page: ScannedPage, found: _ReadPage | SetAside) -> None:
+def _add(record: Record, page: ScannedPage, found: ReadPage | SetAside) -> None:
     if isinstance(found, SetAside):
         state = _STATES.get(found.cause, PageState.UNPLACED)
         add_page(record, replace(page, state=state, cause=found.cause), found.preview)
@@ -205,7 +182,7 @@ def _add(record: Record, page: ScannedPage, found: _ReadPage | SetAside) -> None
     add_page(record, page, found.picture, partial(_is_same_sheet, record.release, found))
 
 
-def _is_same_sheet(release: Release, found: _ReadPage, other: ScannedPage) -> bool:
+def _is_same_sheet(release: Release, found: ReadPage, other: ScannedPage) -> bool:
     from .stack.pictures import decoded
     from .stack.repeats import is_same_sheet
 
@@ -213,92 +190,3 @@ def _is_same_sheet(release: Release, found: _ReadPage, other: ScannedPage) -> bo
         return False
     pictures = decoded(found.picture), decoded(picture_file(release, other).read_bytes())
     return is_same_sheet(*pictures, found.layout.boxes_on(found.code.page))
-
-
-def _cutout(cut: CutBox) -> Cutout:
-    return Cutout(cut.pixels, PIXELS_PER_MM, _CONTENTS.get(cut.box.kind, Content.OTHER))
-
-
-def _stored(cut: CutBox, reading: Reading) -> list[str | None]:
-    may_pass = reading.doubt in (None, Doubt.TENTATIVE)
-    return [reading.text, Doubt.UNSURE if may_pass and cut.has_ink_beside else reading.doubt]
-
-
-def _read_page(found: FoundPage) -> _ReadPage:
-    from .handwriting.reader import read_boxes
-    from .stack.pictures import encoded
-
-    readings = read_boxes(list(map(_cutout, found.boxes)))
-    stored = {printed_name(cut.box): _stored(cut, each) for cut, each in zip(found.boxes, readings)}
-    return _ReadPage(found.source, found.code, found.layout, encoded(found.picture), stored)
-
-
-def _judge_papers(record: Record, jobs: int | None, progress: Progress | None) -> list[str]:
-    judge, notes = Judge.of(record), []
-    tasks = [(each, pages_of(record, each.id)) for each in record.papers.read(is_settled=False)]
-    with closing(each_result(partial(_judged, judge), tasks, jobs, progress)) as results:
-        for (paper, pages), result in zip(tasks, results):
-            if isinstance(result, InputError):
-                notes.append(
-                    f"The paper of {paper.student_id or paper.variant} is kept, but not read: {result}"
-                )
-                continue
-            with changing_papers(record):
-                present = paper_named(record, paper.id)
-                if (present.confirmed, pages_of(record, paper.id)) == (paper.confirmed, pages):
-                    record.scanned_pages.save(result[0], update=["readings"])
-                    save_boxes(record, present, result[1])
-                else:  # someone has worked on it meanwhile
-                    settle(record, present, judge)
-    return notes
-
-
-def _judged(
-    judge: Judge, task: tuple[Paper, list[ScannedPage]]
-) -> tuple[list[ScannedPage], list[Box]] | InputError:
-    paper, pages = task
-    try:
-        trusted = list(map(_trusted, pages))
-        boxes = judge.boxes(paper, trusted)
-        again = _read_again(judge.release, pages, boxes)
-        return again, boxes if again == trusted else judge.boxes(paper, again)
-    except InputError as error:
-        return error
-
-
-def _trusted(page: ScannedPage) -> ScannedPage:
-    """As if no reading were tentative, to find the boxes that the writer's digits can be learnt from."""
-    readings = page.readings.items()
-    return replace(
-        page,
-        readings={
-            name: [text, None if doubt == Doubt.TENTATIVE else doubt] for name, (text, doubt) in readings
-        },
-    )
-
-
-def _read_again(release: Release, pages: list[ScannedPage], boxes: Sequence[Box]) -> list[ScannedPage]:
-    """The reader learns the writer's digits from the settled boxes. It is never told what the others need."""
-    from .handwriting.reader import reread_boxes
-    from .stack.boxes import cut_boxes
-    from .stack.pictures import decoded
-
-    by_place = {(each.scan, each.name): each for each in boxes}
-    waiting: dict[Cutout, tuple[ScannedPage, CutBox]] = {}
-    known: list[tuple[Cutout, str]] = []
-    for page in pages:
-        if not (layout := layout_of(release, [page])) or not picture_file(release, page).exists():
-            continue
-        printed = [each for each in layout.boxes_on(page.page) if (page.id, printed_name(each)) in by_place]
-        for cut in cut_boxes(decoded(picture_file(release, page).read_bytes()), printed) if printed else ():
-            box = by_place[page.id, printed_name(cut.box)]
-            cutout, is_tentative = _cutout(cut), page.readings[box.name][1] == Doubt.TENTATIVE
-            if (is_tentative or box.state is BoxState.REVIEW) and cut.box.kind in _CONTENTS:
-                waiting[cutout] = page, cut
-            if box.state in (BoxState.ACCEPTED, BoxState.CONFIRMED) and box.text:
-                known.append((cutout, box.text))
-    readings = {page.id: dict(page.readings) for page in pages}
-    for (page, cut), reading in zip(waiting.values(), reread_boxes(list(waiting), known)):
-        if not reading.is_blank:  # ink was seen there once
-            readings[page.id][printed_name(cut.box)] = _stored(cut, reading)
-    return [replace(each, readings=readings[each.id]) for each in pages]

@@ -20,7 +20,6 @@ CHARACTERS = "0123456789+"
 SPOILT, OTHER = len(CHARACTERS), len(CHARACTERS) + 1  # further columns: OTHER is letters, and touching digits
 SIDE = 32
 ZONES = 7  # along each side
-DIRECTIONS = 8
 
 Table = NDArray[np.floating]  # a row for each character
 
@@ -52,7 +51,7 @@ def classify(table: Table) -> Table:
 
 
 def _centred(mask: Mask) -> Table:
-    """On a square, partly stretched to fill it. Sized by where most ink is, so a long tail changes little."""
+    """Centres a character on a square. It is sized by most of its ink, so a long tail changes little."""
     # The border also keeps OpenCV from taking a picture of two columns for a list of points.
     picture = cv2.copyMakeBorder(mask.astype(np.float32), 4, 4, 4, 4, cv2.BORDER_CONSTANT)
     moments = cv2.moments(picture)

@@ -1,4 +1,4 @@
-"""Which readings need no look. A blind reading that earns its marks is seldom wrong."""
+"""Which readings need no review. The reader never sees the key, so one that earns marks is seldom wrong."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -111,9 +111,10 @@ def _as_read(box: Box, paper: Paper, pages: Iterable[ScannedPage], is_prose: boo
 
 
 def _accepted(boxes: list[Box], paid_cells: Callable[[Answers], Paid]) -> list[Box]:
-    """Of one item. A reading that loses marks is left out, and the later ones are marked again without it.
+    """Sends to review each reading of one item that loses marks.
 
-    So nothing is accepted for following from a reading that nobody has confirmed.
+    The later ones are marked again without it, so that none is accepted for following from a reading that
+    nobody has confirmed.
     """
     while unseen := [each for each in boxes if each.state is BoxState.ACCEPTED]:
         paid = paid_cells({step: step_text(some) for (_item, step), some in by_step(boxes).items()})

@@ -60,7 +60,7 @@ def printed_name(box: PrintedBox) -> str:
 
 
 def reviewed_name(box: PrintedBox) -> str:
-    """Of the box in which a person reviews a printed one."""
+    """The name under which a printed box is reviewed. All the ticks of a step are reviewed as one."""
     return box_name(box.item, box.step, TICKS if box.kind is BoxKind.TICK else box.cell)
 
 
@@ -78,7 +78,7 @@ def empty_boxes(item: SheetItem) -> list[Box]:
 
 
 def step_text(boxes: Sequence[Box]) -> str:
-    """As the browser's form writes the same cells, so that a paper is marked as if it were typed there."""
+    """Joins a step's cells as the browser's form does, so that a paper is marked like typed work."""
     cells, columns = ["" if each.waits else each.text for each in boxes], boxes[0].columns
     if len(cells) == 1 or not any(cells):
         return cells[0]

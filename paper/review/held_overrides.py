@@ -22,7 +22,7 @@ def hold_overrides(record: Record, paper: Paper) -> None:
 
 
 def return_overrides(record: Record, paper: Paper) -> None:
-    """Once the paper is theirs again. One that was given meanwhile stands."""
+    """Puts the overrides back once the paper is the student's again. Any newer override stands."""
     if not (stored := record.setting(_setting(paper))):
         return
     student, sheet = paper.student_id, paper.sheet

@@ -20,7 +20,7 @@ _BY_MACHINE = (Match.OPEN, Match.READ, Match.UNUSED)
 
 
 def read_number(record: Record, paper: Paper) -> Paper:
-    """After its pages have changed. A person's word on one sheet's number does not hold for another's."""
+    """Updates the student number from the paper's pages. A confirmed match is undone if it has changed."""
     boxes = [
         reading
         for page in record.scanned_pages.read(paper=paper.id, state=PageState.USED)
@@ -29,13 +29,13 @@ def read_number(record: Record, paper: Paper) -> Paper:
     ]
     number = "".join(text or ("?" if doubt else " ") for text, doubt in boxes).strip()
     if boxes and paper.match is Match.CONFIRMED and paper.number not in ("", number):
-        paper = _release(record, paper, Match.UNDONE)
+        paper = _unmatch(record, paper, Match.UNDONE)
     is_sure = number.isdigit() and all(len(text) < 2 and not doubt for text, doubt in boxes)
     return replace(paper, number=number if boxes else paper.number, is_number_sure=is_sure)
 
 
 def number_of(student: Student) -> str:
-    """What they can write in boxes for digits."""
+    """The digits of their student number, or of their id if they have no number."""
     return "".join(filter(str.isdigit, student.identifier("number") or student.id))
 
 
@@ -45,7 +45,7 @@ def _slips(number: str) -> set[str]:
 
 
 def near_students(number: str, students: Iterable[Student]) -> list[Student]:
-    """Those who may have written it, with any whose number it is first."""
+    """Returns the students who may have written this number. An exact match comes first."""
     slips, bare = _slips(number), number.lstrip("0")
     near = [
         each
@@ -62,7 +62,7 @@ def match_papers(record: Record, students: Sequence[Student]) -> None:
         heads = [each for each in record.paper_heads.read() if each.match is not Match.SET_ASIDE]
         numbers = Counter(each.number for each in heads if each.match in (*_BY_MACHINE, Match.UNDONE))
         taken = {each.student_id for each in heads if each.match not in _BY_MACHINE}
-        present = {"", *(each.id for each in students)}  # who has left keeps their paper
+        present = {"", *(each.id for each in students)}  # a student who has left keeps their paper
         for head in heads:
             if not (head.match in _BY_MACHINE and head.is_settled and head.student_id in present):
                 continue
@@ -70,11 +70,11 @@ def match_papers(record: Record, students: Sequence[Student]) -> None:
             owner = only(near) if numbers[head.number] == 1 else None
             if owner and number_of(owner) == head.number and owner.id not in taken:
                 if head.student_id != owner.id:
-                    _give(
-                        record, _release(record, paper_named(record, head.id), Match.OPEN), owner, Match.READ
+                    _match(
+                        record, _unmatch(record, paper_named(record, head.id), Match.OPEN), owner, Match.READ
                     )
             elif (match := Match.UNUSED if _is_unused(record, head) else Match.OPEN) is not head.match:
-                _release(record, paper_named(record, head.id), match)
+                _unmatch(record, paper_named(record, head.id), match)
         note_unclaimed(record)
 
 
@@ -85,7 +85,7 @@ def _is_unused(record: Record, head: PaperHead) -> bool:
     )
 
 
-def _give(record: Record, paper: Paper, student: Student, match: Match) -> Paper:
+def _match(record: Record, paper: Paper, student: Student, match: Match) -> Paper:
     sheet = record.release.sheet_number(student.id) if paper.copy else paper.sheet
     paper = replace(paper, student_id=student.id, sheet=sheet, match=match)
     record.papers.save([paper])
@@ -96,7 +96,7 @@ def _give(record: Record, paper: Paper, student: Student, match: Match) -> Paper
     return paper
 
 
-def _release(record: Record, paper: Paper, match: Match) -> Paper:
+def _unmatch(record: Record, paper: Paper, match: Match) -> Paper:
     if paper.student_id:
         take_back(record, paper)
         if paper.copy:
@@ -113,9 +113,9 @@ def _others(record: Record, paper: Paper, student_id: str, sheet: int) -> list[P
 
 
 def make_way(record: Record, named: Paper) -> None:
-    """For a student's named copy, whatever anonymous one has been taken for theirs."""
+    """A student's named copy has come, so any anonymous paper stops being theirs."""
     for other in _others(record, named, named.student_id, named.sheet):
-        _release(record, other, Match.UNDONE)
+        _unmatch(record, other, Match.UNDONE)
 
 
 def find_student(students: Sequence[Student], text: str) -> Student:
@@ -136,7 +136,7 @@ def find_student(students: Sequence[Student], text: str) -> Student:
 
 
 def match_paper(record: Record, id: str, student: Student) -> Paper:
-    """On a person's word. Another paper that only the machine took for theirs goes back to review."""
+    """Gives the paper to the student. One that only the machine matched to them goes back to review."""
     with changing_papers(record):
         paper = paper_named(record, id)
         if not paper.copy and student.id != paper.variant:
@@ -152,10 +152,10 @@ def match_paper(record: Record, id: str, student: Student) -> Paper:
                         paper=paper_label(other),
                     )
                 )
-            _release(record, other, Match.UNDONE)
+            _unmatch(record, other, Match.UNDONE)
         if paper.student_id != student.id:
-            paper = _release(record, paper, Match.UNDONE)
-        paper = _give(record, paper, student, Match.CONFIRMED if paper.copy else Match.PRINTED)
+            paper = _unmatch(record, paper, Match.UNDONE)
+        paper = _match(record, paper, student, Match.CONFIRMED if paper.copy else Match.PRINTED)
         note_unclaimed(record)
         return paper
 
@@ -165,7 +165,7 @@ def undo_match(record: Record, id: str) -> None:
     with changing_papers(record):
         if not (paper := paper_named(record, id)).copy:
             raise InputError(phrase("a named copy can only be its student's, or be set aside"))
-        _release(record, paper, Match.UNDONE)
+        _unmatch(record, paper, Match.UNDONE)
         note_unclaimed(record)
 
 
@@ -173,6 +173,6 @@ def set_paper_aside(record: Record, id: str) -> None:
     """It is kept, and counts for nobody until it is matched again."""
     with changing_papers(record):
         paper = paper_named(record, id)
-        _release(record, paper, Match.SET_ASIDE)
+        _unmatch(record, paper, Match.SET_ASIDE)
         record.log([record.event(Kind.PAPER_SET_ASIDE, paper.student_id, receipt=id)])
         note_unclaimed(record)

@@ -51,12 +51,12 @@ def cause_of(page: ScannedPage) -> Text:
 
 
 def layout_of(release: Release, pages: Sequence[ScannedPage]) -> Layout | None:
-    """Of a paper with these pages. None if no code of it was read."""
+    """Returns the layout of the paper that has these pages, or None if none of their codes was read."""
     return next((stored_layout(release.folder, each.layout) for each in pages if each.layout), None)
 
 
 def new_paper(record: Record, variant: str, sheet: int, copy: int) -> Paper:
-    """Or the one that there is already. Call it while changing papers."""
+    """Returns the paper with this code, and records it if it is new. Call it while changing papers."""
     id = paper_id(record.release, variant, sheet, copy)
     if known := record.papers.first(id=id):
         return known
@@ -87,7 +87,7 @@ def add_page(
 
 
 def _count_rivals(record: Record, id: str, number: int) -> None:
-    """After a page has come or gone. The paper then has to be settled."""
+    """Puts the scans of one page in dispute if there are several. The paper then has to be settled."""
     rivals = [each for each in pages_of(record, id) if each.page == number]
     state = PageState.USED if len(rivals) == 1 else PageState.DISPUTED
     record.scanned_pages.save(replace(each, state=state) for each in rivals if each.state is not state)
@@ -110,7 +110,7 @@ def _move(record: Record, students: Sequence[Student], old: ScannedPage, new: Sc
 
 
 def set_page_aside(record: Record, students: Sequence[Student], id: str) -> None:
-    """It is kept, and can still be placed."""
+    """The page is kept, and can still be placed."""
     with changing_papers(record):
         page = _page_named(record, id, needs_picture=False)
         owner = paper_named(record, page.paper).student_id if page.paper else ""
@@ -119,7 +119,7 @@ def set_page_aside(record: Record, students: Sequence[Student], id: str) -> None
 
 
 def choose_page(record: Record, students: Sequence[Student], id: str) -> None:
-    """Among different sheets with one code. The others are set aside."""
+    """Makes this page count among the different sheets with its code, and sets the others aside."""
     with changing_papers(record):
         page = _page_named(record, id)
         if not page.paper:
@@ -155,7 +155,7 @@ def place_page(record: Record, students: Sequence[Student], id: str, on: str, nu
 
 
 def start_paper(record: Record, students: Sequence[Student], variant: Student) -> Paper:
-    """One that no code has named: to be typed in, or to take pages that are placed by hand."""
+    """Starts a paper with no scanned code. It is typed in, or takes pages that are placed by hand."""
     check_takes_papers(record.release)
     is_anonymous = ANONYMOUS in variant.columns
     sheet = 1 if is_anonymous else record.release.sheet_number(variant.id)

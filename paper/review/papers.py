@@ -52,18 +52,18 @@ def paper_named(record: Record, id: str) -> Paper:
 
 
 def paper_label(paper: Paper | PaperHead) -> str:
-    """What can be seen on it."""
+    """The variant and the copy's number, as they are printed on the paper."""
     return f"{paper.variant} #{paper.copy}" if paper.copy > 0 else paper.variant
 
 
 def pages_of(record: Record, id: str) -> list[ScannedPage]:
-    """Those that count, or may do, in their order."""
+    """Returns the paper's pages that count or are in dispute, in order."""
     pages = (each for each in record.scanned_pages.read(paper=id) if each.state in COUNTING)
     return sorted(pages, key=lambda each: (each.page, each.time, each.id))
 
 
 def settle(record: Record, paper: Paper, judge: Judge, only: str | None = None) -> Paper:
-    """Call it while changing papers. With `only`, nothing has changed outside that item."""
+    """Judges the paper's boxes again, or `only` those of one item. Call it while changing papers."""
     boxes = judge.boxes(paper, pages_of(record, paper.id), only if paper.is_settled else None)
     return save_boxes(record, paper, boxes)
 
@@ -77,7 +77,7 @@ def save_boxes(record: Record, paper: Paper, boxes: Sequence[Box]) -> Paper:
 
 
 def hand_in(record: Record, paper: Paper) -> None:
-    """A paper has no time, so it is never late. It counts before any other work, until staff choose that."""
+    """A paper has no time, so it is never late. It counts before other work, unless staff accept that."""
     if not (paper.student_id and paper.boxes):
         return
     boxes = boxes_of(paper)
@@ -105,7 +105,7 @@ def hand_in(record: Record, paper: Paper) -> None:
 
 
 def take_back(record: Record, paper: Paper) -> None:
-    """Its submission, with the marks that were given for it."""
+    """Removes the paper's submission, and the step marks that were issued for it."""
     for each in record.submissions(paper.student_id):
         if each.receipt == paper.id:
             record.markings.remove(student_id=each.student_id, digest=each.digest)

@@ -59,7 +59,7 @@ def _around(boxes: Iterable[PrintedBox], per_mm: float, margin: float) -> Sides:
 
 
 def box_picture(release: Release, page: ScannedPage, name: str | None, whole: bool) -> bytes:
-    """With a frame round the box; with no `name`, round the student number, and the name beside that."""
+    """Returns a JPEG with a frame round the box, or round the student number if there is no `name`."""
     picture, layout = _opened(release, page), layout_of(release, [page])
     printed = layout.boxes_on(page.page) if layout else []
     boxes = [each for each in printed if (reviewed_name(each) == name if name else not each.item)]
@@ -84,7 +84,7 @@ def how_far_down(release: Release, pages: Sequence[ScannedPage], name: str) -> f
 
 
 def returned_pages(record: Record, assessment: Assessment) -> list[ScannedPage]:
-    """Of the paper that gave the student their mark. No picture that may show somebody else's work."""
+    """The pages of the paper that counts. A picture of several pages may show another student's work."""
     work = assessment.submission
     pages = pages_of(record, work.receipt) if work and work.source == "paper" else []
     return [each for each in pages if each.state is PageState.USED and each.cause != Cause.SEVERAL_PAGES]

@@ -15,7 +15,7 @@ from ..handwriting.readings import TICK
 from ..stack.pages import Picture
 from .devices import PAGE_DPI
 
-PIXELS_PER_MM = PAGE_DPI / 25.4
+PRINTED_PER_MM = PAGE_DPI / 25.4
 
 Answers = Mapping[str, Mapping[str, str]]  # typed, by item and step
 
@@ -53,7 +53,7 @@ def fill_in(
     x, y, width, height = (side * PAGE_DPI / 72 for side in box.rect)
     if crossed_out:
         height /= 2
-        first = write(page, (x, y, width, height), crossed_out, hand, rng, PIXELS_PER_MM, pen)
-        cross_out(page, first, rng, PIXELS_PER_MM, pen)
+        first = write(page, (x, y, width, height), crossed_out, hand, rng, PRINTED_PER_MM, pen)
+        cross_out(page, first, rng, PRINTED_PER_MM, pen)
         y += height
-    write(page, (x, y, width, height), text, hand, rng, PIXELS_PER_MM, pen)
+    write(page, (x, y, width, height), text, hand, rng, PRINTED_PER_MM, pen)

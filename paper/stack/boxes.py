@@ -79,7 +79,7 @@ def _printed_frame(box: PrintedBox) -> Frame:
 
 
 def _shift(picture: Picture, frame: Frame) -> tuple[int, int]:
-    """To where each of the four sides is darkest against the paper just outside it."""
+    """Finds the shift at which the four sides are darkest against the paper just outside them."""
     outside, span = 4, 2 * _REACH + 1
     dark = cv2.blur(255 - frame.grown(_REACH + outside + 1).of(picture), (2, 2)).astype(np.float32)
     width, height = frame.right - frame.left, frame.bottom - frame.top

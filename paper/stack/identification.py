@@ -69,7 +69,7 @@ def _reduced(picture: Picture, factor: int) -> Picture:
 
 
 def _is_blank(picture: Picture) -> bool:
-    """But for specks, and for holes, staples and shadows along its edges."""
+    """Specks do not count, and nor do holes, staples and shadows along the edges."""
     pixels_per_mm, edge = max(picture.shape) / 297, max(picture.shape) // 17
     ink = evenly_lit(picture, pixels_per_mm)[edge:-edge, edge:-edge] < INK
     is_lit = picture[::8, ::8].max() > 80

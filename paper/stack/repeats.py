@@ -15,7 +15,7 @@ _EDGE = 16 * PIXELS_PER_MM  # of the page, where staples and shadows differ
 
 
 def is_same_sheet(first: Picture, second: Picture, boxes: Sequence[PrintedBox]) -> bool:
-    """Stroke for stroke in the boxes, and roughly in the working around them. In doubt they differ."""
+    """The boxes must agree stroke for stroke, and the working roughly. In doubt, the sheets differ."""
     for one, other in zip(cut_boxes(first, boxes), cut_boxes(second, boxes)):
         if _differ(one.pixels, other.pixels, within_mm=0.45, smallest_mm2=0.15):
             return False

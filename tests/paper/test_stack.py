@@ -14,8 +14,7 @@ from stepmark.course.releases.release import Release, open_release
 from stepmark.generator.documents.layout import MM, Layout
 from stepmark.paper.print_runs import print_run
 from stepmark.paper.samples.devices import copied, photographed, save_pdf, with_show_through
-from stepmark.paper.samples.papers import PIXELS_PER_MM as PRINTED_PER_MM
-from stepmark.paper.samples.papers import printed_pages
+from stepmark.paper.samples.papers import PRINTED_PER_MM, printed_pages
 from stepmark.paper.stack import files
 from stepmark.paper.stack.boxes import cut_boxes
 from stepmark.paper.stack.finder import each_page
