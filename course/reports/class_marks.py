@@ -9,12 +9,13 @@ from ...support.errors import InputError
 from ..assignments.deadlines import QUIZ_GRACE
 from ..marks.assessment import Assessment, assess
 from ..marks.issue import marked_cases
+from ..marks.mark_changes import basis_of
 from ..marks.step_marks import digest_in
 from ..people.roster import Student
 from ..releases.allowances import Allowance, allowance
 from ..releases.publication import publication
 from ..releases.release import open_release
-from ..store.entries import Marking, now
+from ..store.entries import Mark, Marking, now
 from ..submissions.intake import NOBODY
 from .results import Results
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def current_results(release: Path | str, trial: bool | None = None, jobs: int | None = None) -> Results:
-    """No file is written, and no other command is waited for."""
+    """Returns the class's present marks. It writes no results folder, and waits for no other command."""
     from ..releases.record import open_record
 
     opened, students = open_release(Path(release))
@@ -32,7 +33,7 @@ def current_results(release: Path | str, trial: bool | None = None, jobs: int | 
 
 
 def record_to_read(real: "Record", students: Sequence[Student], trial: bool | None) -> "Record":
-    """By default the trial, until there is real work. It collects quizzes that no server has."""
+    """Returns the trial until there is real work, unless `trial` decides. First collects overdue quizzes."""
     from ..submissions.browser_work import collect_overdue
 
     collect_overdue(real, students, now())
@@ -93,6 +94,11 @@ def class_results(
         results.add(each.result, each.files, each.summary.keys if each.summary else {})
     results.close(record.submissions(NOBODY))
     return results, assessments
+
+
+def mark_of(assessed: Assessment, stamp: str = "") -> Mark:
+    result = assessed.result
+    return Mark(result.id, result.status, result.score, result.receipt, basis_of(assessed), stamp)
 
 
 def digests(markings: Iterable[Marking | None]) -> Iterator[tuple[str, str]]:

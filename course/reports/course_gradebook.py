@@ -73,7 +73,7 @@ def course_gradebook(
 
 
 def _titles(course: CourseFile, marks: CourseMarks) -> list[str]:
-    """Those that can be dropped must be told apart."""
+    """Adds the file's name to a repeated title, so that the column `dropped` can tell them apart."""
     uses = Counter(part.title for part in marks.parts)
     files = [each.path for each in course.release] + [each.table for each in course.outside]
     return [

@@ -18,7 +18,7 @@ DETAILS = "results.json"
 
 
 def details_text(results: Results, students: Iterable[str]) -> Iterator[str]:
-    """`students` are in JSON already. `results` need be whole only once they end."""
+    """`students` are in JSON already. `results` may still be filled in while they are read."""
     return streamed(
         "results.json.jinja",
         results.release.language,
@@ -32,7 +32,7 @@ def details_text(results: Results, students: Iterable[str]) -> Iterator[str]:
 
 
 def student_in(line: bytes) -> str:
-    """As `details_text` was given it."""
+    """Returns the student's JSON from their line of the file."""
     return line.rstrip(b",\r\n").decode()
 
 
@@ -42,7 +42,7 @@ def _head(lines: Iterator[bytes]) -> dict[str, Any]:
 
 
 def student_details(folder: Path | str) -> Iterator[dict[str, Any]]:
-    """One at a time."""
+    """Yields each student's part of results.json, one at a time."""
     path = Path(folder) / DETAILS
     if not path.is_file():
         raise missing(path, "file")
@@ -57,7 +57,7 @@ def student_details(folder: Path | str) -> Iterator[dict[str, Any]]:
 
 
 def holds_marks(folder: Path, release_id: str) -> bool:
-    """Of the class's own work on that release."""
+    """Whether the folder has marks for real work on that release."""
     with (
         suppress(OSError, ValueError, KeyError, TypeError, InputError),
         (folder / DETAILS).open("rb") as lines,

@@ -7,13 +7,13 @@ from ...engine.arithmetic import Fraction
 from ..marks import keys
 from ..marks.assessment import Assessment, assess
 from ..marks.issue import Marker, marked_cases
-from ..marks.mark_changes import basis_of, move_between
+from ..marks.mark_changes import move_between
 from ..marks.results import Change
 from ..marks.step_marks import code_version
 from ..people.roster import Student
 from ..releases.record import Record
 from ..releases.release import Release
-from ..store.entries import Mark
+from .class_marks import mark_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +41,8 @@ def effects_of_weights(record: Record, students: Sequence[Student], revised: Rel
     return _moving([_effect(assess(record.release, case), assess(revised, case)) for case in cases])
 
 
-def _as_mark(assessed: Assessment) -> Mark:
-    result = assessed.result
-    return Mark(result.id, result.status, result.score, result.receipt, basis_of(assessed), "")
-
-
 def effects_of_regrade(record: Record, students: Sequence[Student], key: str | None) -> list[Effect]:
-    """Against the marks as they stand, which may be newer than the last grading."""
+    """Compares with the marks as they stand, which may be newer than the last grading."""
     release = record.release.for_one_run()
     choices = keys.standing_choices(record.setting(keys.SETTING), release) | keys.read_choices(key, release)
     marker, effects = Marker(release, choices, code_version(release)), []
@@ -55,6 +50,6 @@ def effects_of_regrade(record: Record, students: Sequence[Student], key: str | N
         before, after = assess(release, case), assess(release, marker.issue(case, again=True).case)
         effects.append(_effect(before, after))
         if before.result.score != after.result.score:
-            move = move_between(_as_mark(before), _as_mark(after), after.result.cause)
+            move = move_between(mark_of(before), mark_of(after), after.result.cause)
             effects[-1].changes.extend(move.changes if move else ())
     return _moving(effects)

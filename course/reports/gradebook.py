@@ -92,13 +92,13 @@ def note_on(cause: str, names: list[str]) -> list[str]:
 
 
 def open_until(results: Results) -> str | None:
-    """For a message, while work is still taken."""
+    """Returns in words when the last student's time ends, or None if nobody has time left."""
     until = max(results.working.values(), default=None)
     return until and joined("", [time_wordings(until, results.release.assignment.zone)])
 
 
 def caveats(results: Results, *, named: bool = False) -> list[str]:
-    """Among those of several assignments, each is `named`."""
+    """What to know before using these marks. With `named`, each note says which assignment it is on."""
     title, until = results.release.assignment.title, open_until(results)
     notes = [phrase("The marks of @title come from synthetic answers.", title=title)] if results.trial else []
     notes += [f"{title}: " + each if named else each for each in results.warnings()]

@@ -11,18 +11,19 @@ from ..marks.assessment import Assessment, assess
 from ..marks.cases import Case, work_of
 from ..marks.feedback import Feedback
 from ..marks.issue import Marker, unmarked
-from ..marks.mark_changes import basis_of, move_between
+from ..marks.mark_changes import move_between
 from ..marks.results import Move, SubmittedFile
 from ..store.entries import HeldMark, Mark, Marking
-from .results_folder import Entry
+from .class_marks import mark_of
+from .results_folder import StudentOutput
 
 
 @dataclass(frozen=True)
 class Graded:
-    entry: Entry
+    output: StudentOutput
     files: list[SubmittedFile]
     keys: Mapping[str, str]
-    marking: Marking | None  # that counts
+    marking: Marking | None  # of the work that counts
     mark: Mark | None = None  # if it differs from the one last reported
     move: Move | None = None
     issued: Sequence[Marking] = ()
@@ -30,7 +31,7 @@ class Graded:
 
 
 def stamp_of(settings: str, assessed: Assessment) -> str:
-    """Of all that a student's page and their line of results.json are made from."""
+    """A digest of all that a student's page and their line of results.json are made from."""
     result = assessed.result
     facts = [
         result.as_json(assessed.release.max_score, []),
@@ -41,13 +42,8 @@ def stamp_of(settings: str, assessed: Assessment) -> str:
     return hashlib.sha256((settings + json.dumps(facts)).encode()).hexdigest()[:16]
 
 
-def as_it_stands(assessed: Assessment, entry: Entry) -> Graded:
-    return Graded(entry, assessed.files, assessed.summary.keys if assessed.summary else {}, assessed.marking)
-
-
-def _mark_of(assessed: Assessment, stamp: str) -> Mark:
-    result = assessed.result
-    return Mark(result.id, result.status, result.score, result.receipt, basis_of(assessed), stamp)
+def as_it_stands(assessed: Assessment, output: StudentOutput) -> Graded:
+    return Graded(output, assessed.files, assessed.summary.keys if assessed.summary else {}, assessed.marking)
 
 
 def grade_student(
@@ -67,12 +63,12 @@ def grade_student(
                 f"the feedback gives the mark alone, as its working cannot be shown: {feedback.fault}"
             )
         detail = json.dumps(assessed.as_json())
-    mark, move = _mark_of(assessed, stamp), None
+    mark, move = mark_of(assessed, stamp), None
     # The server issues marks that no grading has reported, and none of those may move unannounced.
     if again and issued.markings and not unmarked(marker.release, case):
-        move = move_between(_mark_of(assess(marker.release, case), stamp), mark, result.cause)
+        move = move_between(mark_of(assess(marker.release, case), stamp), mark, result.cause)
     return replace(
-        as_it_stands(assessed, Entry(result, stamp, detail)),
+        as_it_stands(assessed, StudentOutput(result, stamp, detail)),
         mark=None if mark == before else mark,
         move=move or move_between(before, mark, result.cause),
         issued=issued.markings,

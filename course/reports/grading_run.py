@@ -41,7 +41,7 @@ from .class_report.page import class_analysis
 from .details_file import holds_marks
 from .graded_student import Graded, as_it_stands, grade_student, stamp_of
 from .results import Results
-from .results_folder import EarlierResults, Entry, start_folder, write_details, write_summaries
+from .results_folder import EarlierResults, StudentOutput, start_folder, write_details, write_summaries
 
 if TYPE_CHECKING:
     from ..releases.record import Record
@@ -152,14 +152,14 @@ class _Run:
             settled = [
                 None if self.again or unmarked(release, each) else assess(release, each) for each in cases
             ]
-            entries = self._grade_class(record, marker, cases, settled, staging, earlier, results, merged)
+            outputs = self._grade_class(record, marker, cases, settled, staging, earlier, results, merged)
             if staging and earlier:
                 with self._analysis(marker, cases, settled) as analysis:
-                    write_details(staging, results, entries, earlier)
+                    write_details(staging, results, outputs, earlier)
                     write_summaries(staging, results, analysis)
                 require_publishable(staging, earlier.folder)
             else:
-                for _entry in entries:
+                for _output in outputs:
                     pass
             if not self.dry_run:
                 self._find_witnesses(release, given)
@@ -201,7 +201,7 @@ class _Run:
         return cases, merged
 
     def _prepare_programs(self, cases: list[Case]) -> None:
-        """Those that have waited for a sandbox count as new work, once there is one."""
+        """Programs that have waited for a sandbox count as new work, once there is one."""
         from ...support.sandbox.calls import why_no_sandbox
 
         if cause := why_no_sandbox():
@@ -225,7 +225,7 @@ class _Run:
         earlier: EarlierResults | None,
         results: Results,
         merged: Merged,
-    ) -> Iterator[Entry]:
+    ) -> Iterator[StudentOutput]:
         """Fills in the results as it goes. `settled` has those students whose work needs no marking."""
         release, reported = marker.release, {each.student_id: each for each in record.marks.read()}
         settings = json.dumps([release.id, release.assignment.model_dump(), release.points, release.credit])
@@ -237,7 +237,7 @@ class _Run:
             is_known = stamp == reported[assessed.result.id].stamp and (
                 not earlier or earlier.has(assessed.result, stamp)
             )
-            return as_it_stands(assessed, Entry(assessed.result, stamp)) if is_known else None
+            return as_it_stands(assessed, StudentOutput(assessed.result, stamp)) if is_known else None
 
         stood = list(map(standing, settled))
         tasks = [(case, reported.get(case.student.id)) for case, known in zip(cases, stood) if not known]
@@ -246,7 +246,7 @@ class _Run:
             for student, known in zip(self.students, stood):
                 graded = known or next(fresh)
                 self._take(student, graded, results)
-                yield graded.entry
+                yield graded.output
         results.notes.extend(self.batch.notes)
         self._account_for_synthetic(results)
         results.close(merged.by_student[NOBODY])
@@ -257,7 +257,7 @@ class _Run:
             )
 
     def _take(self, student: Student, graded: Graded, results: Results) -> None:
-        results.add(graded.entry.result, graded.files, graded.keys)
+        results.add(graded.output.result, graded.files, graded.keys)
         results.moves.extend(filter(None, [graded.move]))
         self.marks.extend(filter(None, [graded.mark]))
         self.issued.extend(graded.issued)
@@ -267,7 +267,7 @@ class _Run:
             self.witnesses.setdefault(name, student)
 
     def _find_witnesses(self, release: Release, items: Iterable[str]) -> None:
-        """Among the sheets that have no work yet, so that a choice of key holds for that work too."""
+        """Looks for a changed key among the sheets with no work yet, so that the choice holds for them."""
         waiting = [
             student
             for student, marking in zip(self.students, self.counting)

@@ -41,7 +41,7 @@ class CourseHistory:
 
 
 def _abridged(events: list[Event]) -> list[Event]:
-    """The events, with each routine kind that befell several students as one, at its latest time."""
+    """Replaces each routine kind of event that several students had with one line, at its latest time."""
     kinds = [each.kind if each.kind in ROUTINE and each.student_id else None for each in events]
     students, latest = defaultdict(set), {kind: at for at, kind in enumerate(kinds)}
     for kind, event in zip(kinds, events):
@@ -78,7 +78,7 @@ def course_history(folders: list[Path], student: str | None = None) -> CourseHis
 
 
 def _id_among(records: list[Record], student: str | None) -> str | None:
-    """Those who have left are found too."""
+    """Finds the student's id, even if they have left the course."""
     if student is None:
         return None
     everyone = {each.id: as_student(each) for record in records for each in record.course.students()}

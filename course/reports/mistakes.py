@@ -54,7 +54,7 @@ def describe_mistake(
 
 
 def occurrences_in(assessment: Assessment) -> Iterator[Occurrence]:
-    """In the work that counts. One is left out where an override has given its full marks back."""
+    """Yields the mistakes in the work that counts, except where an override has given full marks."""
     summary = assessment.summary
     if not (assessment.marking and summary) or all(each == 1 for each in summary.shares.values()):
         return

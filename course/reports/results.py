@@ -24,14 +24,12 @@ class Results:
     release: Release
     roster: list[Student]
     trial: bool = False  # the marks are of synthetic answers, and no part of the class's record
-    working: dict[str, datetime] = field(
-        default_factory=dict
-    )  # when their time ends, for those who have some
+    working: dict[str, datetime] = field(default_factory=dict)  # by student who still has time, when it ends
     students: list[StudentResult] = field(default_factory=list)
     files: list[SubmittedFile] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)  # since the last grading
     notes: list[str] = field(default_factory=list)
-    keys: dict[str, set[str]] = field(default_factory=dict)  # that marked an item, where its key has changed
+    keys: dict[str, set[str]] = field(default_factory=dict)  # for a changed item, which keys marked it
 
     @property
     def items(self) -> list[str]:
@@ -50,7 +48,7 @@ class Results:
         return sum_of(scores) / len(scores) if scores else None
 
     def warnings(self, brief: bool = False) -> list[str]:
-        """Of marks that may not reflect the work that was done."""
+        """Names the students whose marks may not reflect the work that they did."""
         unsent = (student.saved for student in self.students if student.saved)
         saved = [
             each.student_id if brief or at >= MOST_NAMED else f"{each.student_id} (" + each.extent() + ")"

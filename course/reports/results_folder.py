@@ -23,7 +23,7 @@ BLOCK = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StudentOutput:
     """One student's part of the folder."""
 
     result: StudentResult
@@ -59,7 +59,7 @@ class EarlierResults:
 
     @contextmanager
     def details(self) -> Iterator[Callable[[str], str]]:
-        """Yields what gives a student's part of results.json, by a page that the folder `has`."""
+        """Yields a function from a page that the folder `has` to its student's part of results.json."""
         with (self.folder / DETAILS).open("rb", buffering=BLOCK) if self._starts else BytesIO() as file:
 
             def detail(page: str) -> str:
@@ -69,7 +69,7 @@ class EarlierResults:
             yield detail
 
     def remove_pages_but(self, students: Iterable[StudentResult]) -> None:
-        """Those of students who have left."""
+        """Removes the pages of students who have left."""
         for page in self.pages.keys() - {each.feedback for each in students}:
             (self.folder / "feedback" / Path(page).name).unlink(missing_ok=True)
 
@@ -89,13 +89,15 @@ def start_folder(staging: Path) -> None:
     write_text(staging / "feedback/.gitignore", "*\n")  # the pages hold worked solutions
 
 
-def write_details(staging: Path, results: Results, entries: Iterable[Entry], earlier: EarlierResults) -> None:
-    """Student by student, to keep memory small. `results` is whole once `entries` ends."""
+def write_details(
+    staging: Path, results: Results, outputs: Iterable[StudentOutput], earlier: EarlierResults
+) -> None:
+    """Writes one student at a time, to save memory. `results` is complete once `outputs` ends."""
     pages: dict[str, Page] = {}
 
     def students() -> Iterator[str]:
         with earlier.details() as earlier_detail:
-            for each in entries:
+            for each in outputs:
                 name = each.result.feedback
                 if each.detail is None:
                     pages[name] = earlier.pages[name]

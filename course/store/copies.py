@@ -35,7 +35,7 @@ def with_trials(release_ids: Collection[str]) -> list[str]:
 
 
 def copy_course(source: "CourseRecord", target: "CourseRecord") -> None:
-    """All of it as of one moment, in place of whatever the target holds of that course."""
+    """Copies the whole course, in place of whatever the target holds of it."""
     with source.database.transaction(write=False) as old, target.database.transaction() as new:
         releases = {each.release for record in (source, target) for each in record.releases.read()}
         copy_owners(old, new, "course", [source.id])
@@ -43,7 +43,7 @@ def copy_course(source: "CourseRecord", target: "CourseRecord") -> None:
 
 
 def copy_database(source: Connection, tables: Collection[str], file: Path) -> None:
-    """Whatever version its schema has, as a SQLite file that appears whole or not at all."""
+    """Copies a database of any version into a SQLite file, which appears whole or not at all."""
     with replacement_file(file, private=True) as new:
         if source.dialect.name == "sqlite":
             # By a second connection, since one that is about to write cannot be backed up.

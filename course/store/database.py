@@ -49,7 +49,7 @@ def postgres_url(given: str) -> URL:
 
 
 def revisions() -> list[str]:
-    """From the files' names, so that a current database is recognised without loading Alembic."""
+    """Lists the migrations by file name, so that a current database opens without loading Alembic."""
     return sorted(path.stem for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
@@ -197,9 +197,9 @@ def is_whole_record(file: Path) -> bool:
     try:
         with closing(sqlite3.connect(file, timeout=LONGEST_WAIT)) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-            return VERSION_TABLE in tables and connection.execute("PRAGMA integrity_check").fetchone() == (
-                "ok",
-            )
+            if VERSION_TABLE not in tables:
+                return False
+            return connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
     except sqlite3.Error as error:
         if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             return False

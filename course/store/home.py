@@ -77,7 +77,7 @@ class Home:
         )
 
     def write(self, private: Path) -> None:
-        """From then on, that folder's release or course never starts a new record."""
+        """Notes in `private` where the record is, so that its release or course never starts a new one."""
         stored = {
             "folder": path_from(private, self.folder),
             "course": self.course_id,
@@ -87,7 +87,7 @@ class Home:
 
 
 def start_private_folder(folder: Path) -> None:
-    """A course's, which is closed to others and ignored by git."""
+    """Makes a course's private folder, which is closed to others and ignored by git."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     save(folder / ".gitignore", [b"*\n"])
 

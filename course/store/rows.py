@@ -58,6 +58,7 @@ class Rows(Generic[Entry]):
         self.save(entries, update=())
 
     def remove(self, **equal: Any) -> int:
+        """Returns how many rows were removed. As in `read`, a value of None matches every row."""
         matching = (self.table.c[name] == value for name, value in self._wanted(equal).items())
         with self.database.transaction() as connection:
             return connection.execute(delete(self.table).where(*matching)).rowcount

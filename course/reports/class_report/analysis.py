@@ -12,7 +12,7 @@ from ....templates.environment import finished
 from ....templates.language import Language, language_for
 from ....templates.notations.plain import plain_text
 from ....templates.text import _
-from .copies import Evidence, find_copying
+from .copying import Evidence, find_copying
 from .statistics import correlation, cronbach_alpha, rank_sum_chance
 from .tally import ItemTally, StepTally, tally
 

@@ -13,7 +13,7 @@ def correlation(one: np.ndarray, other: np.ndarray) -> float | None:
     one, other = one[both], other[both]
     if len(one) < FEWEST or min(one.std(), other.std()) < _NO_SPREAD:
         return None
-    return float(((one - one.mean()) * (other - other.mean())).mean() / (one.std() * other.std()))
+    return float(np.corrcoef(one, other)[0, 1])
 
 
 def cronbach_alpha(parts: np.ndarray) -> float | None:

@@ -12,7 +12,7 @@ from ...marks.digest import ItemDigest, Miss, read_digest
 
 
 @dataclass
-class Layout:
+class StepGroup:
     """The students whose variants have the same steps, with a row of key fingerprints for each."""
 
     students: array = field(default_factory=lambda: array("I"))
@@ -35,7 +35,7 @@ class ItemTally:
     scores: list[float] = field(default_factory=list)
     max_score: float = 0
     givens: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # beside `students`
-    layouts: dict[tuple[str, ...], Layout] = field(default_factory=lambda: defaultdict(Layout))
+    groups: dict[tuple[str, ...], StepGroup] = field(default_factory=lambda: defaultdict(StepGroup))
     misses: dict[str, list[tuple[int, Miss]]] = field(default_factory=lambda: defaultdict(list))
     mistakes: Counter[str] = field(default_factory=Counter)  # students, not steps
     descriptions: dict[str, str] = field(default_factory=dict)
@@ -47,9 +47,9 @@ class ItemTally:
         self.max_score = worth
         for name, value in item.givens.items():
             self.givens[name].append(value)
-        layout = self.layouts[tuple(item.steps)]
-        layout.students.append(student)
-        layout.prints.extend(item.prints)
+        group = self.groups[tuple(item.steps)]
+        group.students.append(student)
+        group.prints.extend(item.prints)
         for miss in item.misses:
             self.misses[item.steps[miss.at]].append((student, miss))
         for mistake, description in item.mistakes.items():
@@ -68,9 +68,9 @@ class ItemTally:
     def steps(self) -> dict[str, StepTally]:
         """In the order of the longest variant."""
         steps: dict[str, StepTally] = {}
-        for names in sorted(self.layouts, key=len, reverse=True):
-            students = np.array(self.layouts[names].students)
-            for name, prints in zip(names, np.reshape(self.layouts[names].prints, (-1, len(names))).T):
+        for names in sorted(self.groups, key=len, reverse=True):
+            students = np.array(self.groups[names].students)
+            for name, prints in zip(names, np.reshape(self.groups[names].prints, (-1, len(names))).T):
                 if name not in steps:
                     empty = np.full(self.size, np.nan), np.zeros(self.size, np.uint32)
                     steps[name] = StepTally(*empty, self.misses[name])
