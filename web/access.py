@@ -1,11 +1,15 @@
 """Who is asking. Every view states its audience, and one that does not is never served.
 
-Under a `<release>` part of the path, `g.served` is the release and `g.holder` whose cookie came with the
-request, if anyone's. `g.record` acts in that person's name, and `g.student` is set for a student alone.
-A view `of_course` also takes a course's id there. If that has no release yet, `g.served` is a `ServedCourse`.
+If the path has a `<release>` part, a view finds these:
 
-Tabs share cookies, so a page may outlast its login. `url_for` therefore writes into the address of every view
-that changes something whom the page is made for, and the request is refused if someone else is now signed in.
+- `g.served` is the release. A view with `of_course` also takes a course's id in that part of the path.
+  If that course has no release yet, `g.served` is a `ServedCourse`.
+- `g.holder` is the person who is signed in, or None.
+- `g.record` is the release's record, which acts in that person's name.
+- `g.student` is set only for a student.
+
+Tabs share cookies, so a page may stay open after someone else has signed in. `url_for` therefore adds a tag
+of the person to every address that changes something. A request with another person's tag is refused.
 """
 
 from collections.abc import Callable
@@ -18,11 +22,11 @@ from ..course.store.events import Actor, Role
 from ..templates.text import Text, _
 from .guards import View, throttle
 from .home import home_page
-from .logins import Login, course_link, holder_of, sign_in, sign_out, signed_in, tag_of
+from .logins import Login, cookie_holder, course_link, sign_in, sign_out, signed_in, tag_of
 from .pages import page
 from .refusals import Refused
-from .served_course import ServedCourse
-from .site import Served, site
+from .served import ServedCourse, ServedRelease
+from .site import site
 
 Audience = Literal["anyone", "student", "staff", "instructor"]
 
@@ -58,7 +62,7 @@ def _audience_of(endpoint: str) -> Audience:
 
 
 def _take_release(endpoint: str | None, values: dict[str, Any] | None) -> None:
-    """A link to a whole course has the course's id in that place."""
+    """Finds the release that the address names. A link to a whole course has the course's id there."""
     if values and "release" in values:
         g.wanted = values.pop("release")
         of_course = vars(current_app.view_functions[str(endpoint)]).get("of_course")
@@ -108,8 +112,8 @@ def _wrong_role(role: Role, wanted: Audience) -> Text:
 def _admit() -> None:
     if request.endpoint in (None, "static"):
         return
-    holder = g.holder = holder_of(g.served) if g.get("served") else None
-    if holder and isinstance(g.served, Served):
+    holder = g.holder = cookie_holder(g.served) if g.get("served") else None
+    if holder and isinstance(g.served, ServedRelease):
         g.record = g.served.record.acting_as(holder)
     if holder and holder.role is Role.STUDENT:
         g.student = g.served.students[holder.id]
@@ -168,7 +172,7 @@ def log_in() -> Response:
 
 
 def _turn_away() -> Response:
-    """Whoever was signed in here is someone else, whose work must not be one click away."""
+    """Refuses a link, and signs the browser out. It may be shared, and still hold someone else's login."""
     response = Response(status=403, mimetype="text/html")
     sign_out(response)
     g.holder = g.student = None
@@ -180,7 +184,7 @@ def _turn_away() -> Response:
 @blueprint.post("/r/<release>/leave")
 @audience("anyone", of_course=True)
 def log_out() -> Response:
-    """Of every course, since the next person at this computer would find the others on the home page."""
+    """Signs out of every course, or the next person at this computer could open the others."""
     response = redirect(url_for("access.home"), 303)
     sign_out(response)
     return response

@@ -20,7 +20,7 @@ blueprint = Blueprint("appeals", __name__, url_prefix="/r/<release>/appeals")
 
 
 def _feedback() -> Feedback:
-    """Replies may tell the key, so they too are kept back whenever feedback is."""
+    """Refuses while feedback is kept back, since a reply to an appeal may give away the key."""
     if not open_results(g.record, g.student, site().now()).shows_feedback:
         raise Refused(403, _("Results are not out yet."))
     return Feedback(assess_student(g.record, g.student))

@@ -1,6 +1,6 @@
 """A page that reads a large class is made in the marking process.
 
-Among the server's threads it would hold the interpreter, for which a hand-in waits again at every query.
+In one of the server's threads it would hold the GIL, and a hand-in would wait for it after every query.
 """
 
 import gc
@@ -16,16 +16,17 @@ from flask import Flask, current_app, request
 from werkzeug.wrappers import Response
 
 from ..support.errors import StepmarkError
-from .site import Site, log
+from .log import log
+from .site import Site
 
 MANY_SHEETS = 500  # on the whole server. With fewer, these pages are too quick to hold anyone up
 
-Options = tuple[tuple[Path, ...], str | None]  # that the server was started with
+Options = tuple[tuple[Path, ...], str | None]  # the sources and the URL that the server was started with
 Answer = tuple[bytes, int, list[tuple[str, str]]]
 
 
 def reads_class(view: Callable[..., Any]) -> Callable[..., Any]:
-    """It must need nothing of the server's memory, such as a task, and do no harm if it runs twice."""
+    """Lets a view run in the marking process. It must not use tasks, and must be safe to run twice."""
 
     @wraps(view)
     def without_collecting(*arguments: Any) -> Any:
@@ -61,7 +62,7 @@ class ClassPages:
             self._opening.release()
 
     def answer(self) -> Response | None:
-        """To the present request, which has been admitted. None leaves it to its view."""
+        """Answers an admitted request from the other process. Returns None to leave it to its view."""
         if not getattr(current_app.view_functions.get(request.endpoint or ""), "reads_class", False):
             return None
         if not self.is_open:

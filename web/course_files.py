@@ -7,6 +7,7 @@ from flask import g
 
 from ..course.course_file import read_course_file
 from ..course.courses import Course, generated_folders
+from ..course.setup.changes import file_of
 from ..course.store.course_record import CourseRecord
 from ..templates.text import _
 from .logins import opens_whole_course
@@ -22,13 +23,13 @@ def course_file_of(served_by: Site, record: CourseRecord) -> Path | None:
 
 
 def course_of(path: Path, record: CourseRecord) -> Course:
-    """As its file stands now."""
+    """Returns the course as its file now stands."""
     file = read_course_file(path)
     return Course(record, generated_folders(file), file)
 
 
 def whole_course() -> Course:
-    """Of this request, acting in the name of whoever is signed in. A release on its own has no file."""
+    """Returns this request's course, acting for whoever is signed in. A release on its own has no file."""
     record = replace(g.served.course, actor=g.holder)
     if record.home.course_id and not opens_whole_course(g.served):
         message = _(
@@ -42,4 +43,10 @@ def whole_course() -> Course:
     course = course_of(path, record)
     if course.file and course.file.language:
         g.course_language = course.language
+    return course
+
+
+def course_with_file() -> Course:
+    """Returns the whole course, and refuses if the server was not started with its file."""
+    file_of(course := whole_course())
     return course

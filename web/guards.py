@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Flask, Response, current_app, g, request
+from flask import Flask, Response, abort, current_app, g, request
+from pydantic import BaseModel, ValidationError
 
 from ..templates.text import _
 from .refusals import Refused
@@ -45,10 +46,11 @@ HEADERS = {
 
 
 View = TypeVar("View", bound=Callable[..., Any])
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class _Tally:
-    """Requests in the present minute. The `limits` package would start a thread for nearly every one."""
+    """Counts this minute's requests. The `limits` package would start a thread for nearly every one."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -72,8 +74,16 @@ def throttle(rate: str) -> None:
         raise Refused(429, _("That is too many requests. Wait a minute, then try again."))
 
 
+def json_body(model: type[Model]) -> Model:
+    """Returns what a page's script sent. Anything that does not fit the model is a bad request."""
+    try:
+        return model.model_validate_json(request.get_data())
+    except ValidationError:
+        abort(400)
+
+
 def for_lms(view: View) -> View:
-    """It takes requests from other sites, and may be framed. So it must never act on the browser's login."""
+    """Lets other sites call and frame the view. Such a view must never act on the browser's login."""
     vars(view)["for_lms"] = True
     return view
 
@@ -83,7 +93,7 @@ def _is_for_lms() -> bool:
 
 
 def is_from_our_pages() -> bool:
-    """By the headers that a page cannot forge, so a form needs no token."""
+    """Goes by headers that a page cannot forge, so a form needs no CSRF token."""
     if fetched_from := request.headers.get("Sec-Fetch-Site"):
         return fetched_from == "same-origin"
     return request.origin == (site().origin or f"{request.scheme}://{request.host}")

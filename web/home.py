@@ -2,36 +2,33 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 from flask import g
 
-from ..course.assignments.assignment import Assignment
 from ..course.course_file import CourseFile, read_course_file
 from ..course.reports.mistakes import Occurrence, repeated_mistakes
 from ..course.reports.own_results import OwnResult, excused_from, own_result, standing
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError
-from ..support.times import written_time
 from ..templates.language import Language, language_for
 from .course_files import course_file_of
 from .logins import Login, logins
-from .pages import language, page
-from .served_course import ServedCourse
-from .site import Served, site
+from .pages import page
+from .served import ServedCourse, ServedRelease
+from .site import site
 from .variants import offered
 
 MISTAKES_SHOWN = 5
 
 
 @dataclass
-class _Course:
+class _CourseSection:
     title: str | None
     logins: list[Login]
-    releases: list[Served]
+    releases: list[ServedRelease]
     language: Language | None
     has_file: bool
     results: list[OwnResult] = field(default_factory=list)  # of a student
@@ -47,12 +44,12 @@ def _file_of(served: ServedCourse) -> CourseFile | None:
         return path and read_course_file(path)
 
 
-def _course(logins: list[Login]) -> _Course:
+def _course(logins: list[Login]) -> _CourseSection:
     file, student = _file_of(logins[0].served), logins[0].student
-    releases = [each.served for each in logins if isinstance(each.served, Served)]
+    releases = [each.served for each in logins if isinstance(each.served, ServedRelease)]
     title = file.title if file and "title" in file.model_fields_set else None
     spoken = language_for(file.language) if file and file.language else logins[0].served.language
-    course = _Course(title, logins, releases, spoken, bool(file))
+    course = _CourseSection(title, logins, releases, spoken, bool(file))
     if student:
         course.results = [own_result(each.record, student, site().now()) for each in releases]
         explained = (each.explained for each in course.results if each.explained)
@@ -68,15 +65,9 @@ def home_page() -> str:
     courses = [_course(list(theirs)) for _course_id, theirs in by_course]
     if courses:
         g.language = courses[0].language
-    code = language().code
-
-    def when(time: datetime, assignment: Assignment) -> str:
-        return written_time(time, assignment.zone, code)
-
     return page(
         "home.html.jinja",
         courses=courses,
         has_releases=bool(site().known_ids),
-        when=when,
         offered=cache(offered),
     )

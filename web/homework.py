@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any
 
-from flask import Blueprint, abort, g, redirect, request, url_for
+from flask import Blueprint, abort, g, redirect, url_for
 from markupsafe import Markup
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.wrappers import Response
 
 from ..course.marks.appeals import appeals_in
@@ -29,7 +29,7 @@ from ..practice.attempts import LONGEST_ANSWER
 from ..support.phrases import one_line
 from ..templates.text import Text, _
 from .access import audience
-from .guards import throttle
+from .guards import json_body, throttle
 from .pages import page
 from .program_syntax import syntax_warning
 from .queues import arrival
@@ -58,14 +58,14 @@ class _Typed(BaseModel):
     at: Annotated[int, Field(ge=0, lt=2**52)] = 0
 
 
-class _Work(BaseModel):
+class _SentAnswers(BaseModel):
     model_config = ConfigDict(strict=True)
 
     sheet: int
     answers: dict[str, _Typed]
     known: dict[str, list[int]] = {}
     warned: dict[str, str] | None = None
-    catch_up: bool = False  # on what was typed in another tab or on another device
+    catch_up: bool = False  # asks for what was typed in another tab or on another device
 
     @property
     def draft(self) -> Draft:
@@ -89,11 +89,8 @@ def _texts(draft: Draft) -> dict[str, str]:
     return {name: typed["text"] for name, typed in draft.items()}
 
 
-def _posted() -> _Work:
-    try:
-        work = _Work.model_validate_json(request.get_data())
-    except ValidationError:
-        abort(400)
+def _posted() -> _SentAnswers:
+    work = json_body(_SentAnswers)
     if work.sheet != g.served.release.sheet_number(g.student.id):
         raise Refused(409, _("You have been given a new sheet. Reload this page."))
     return work
@@ -123,7 +120,7 @@ def _warnings(access: Access) -> dict[str, Any]:
 
 
 def _require_own_steps(answers: Draft) -> None:
-    """A hidden sheet answers every guess at its steps alike."""
+    """Refuses steps that are not on the sheet. While the sheet is hidden, the reply does not show which."""
     if not answers.keys() <= _steps().keys():
         if barrier := _access().barrier:
             raise online.Barred(barrier)
@@ -191,7 +188,7 @@ def start() -> Response:
 @blueprint.post("/draft")
 @audience("student")
 def save() -> dict[str, Any]:
-    """Answers with each step sent as it now stands, which differs where another tab has edited it."""
+    """Replies with the saved text of each step that was sent. Another tab may have changed it."""
     time, work = arrival(), _posted()
     _require_own_steps(changes := work.draft)
     try:
@@ -211,7 +208,7 @@ def save() -> dict[str, Any]:
 
 
 def _is_whole_by_form(texts: Mapping[str, str]) -> bool:
-    """As most work is. The sheet's own form can tell that, so a rush runs no exercise among the requests."""
+    """Whether the sheet's stored form can read every answer. This spares running the exercises in a rush."""
     form, conventions = issued_form(g.served.release, g.student), _conventions()
     items = form.items.items() if form else ()
     steps = {field_name(item, step.name): step for item, asked in items for step in asked}
@@ -220,8 +217,8 @@ def _is_whole_by_form(texts: Mapping[str, str]) -> bool:
     )
 
 
-def _require_readable(work: _Work, time: datetime) -> None:
-    """Work that is refused is saved."""
+def _require_readable(work: _SentAnswers, time: datetime) -> None:
+    """Refuses work that is blank or has an unreadable answer, but saves it first."""
     _require_own_steps(answers := work.draft)
     readings = _previews(_texts(answers))
     states = {each["state"] for each in readings.values()}
@@ -303,7 +300,7 @@ def results() -> str:
 @blueprint.get("/results/page/<int:number>")
 @audience("student")
 def marked_page(number: int) -> Response:
-    """Of the student's own paper. It shows verdicts, so it comes out with the feedback."""
+    """Gives a page of the student's own paper. It shows verdicts, so it comes out with the feedback."""
     access = open_results(g.record, g.student, _access().time)
     if not access.shows_feedback:
         raise Refused(403, _("Results are not out yet."))

@@ -16,18 +16,16 @@ from . import tasks
 from .access import audience
 from .course_files import whole_course
 from .instructor.listing import listing
-from .pages import page
+from .pages import Reply, page
 from .refusals import explain
 from .site import site
 
 blueprint = Blueprint("links", __name__, url_prefix="/r/<release>/instructor/links")
 blueprint.register_error_handler(InputError, explain)
 
-Reply = Response | tuple[str, int]
-
 
 def _origin(course: Course) -> str:
-    """Never from the Host header, which whoever sends the request chooses."""
+    """Returns where links lead. The Host header is not used, since the sender of a request chooses it."""
     if course.file and course.file.mail:
         return course.file.mail.url
     return site().origin or f"http://127.0.0.1:{request.environ['SERVER_PORT']}"
@@ -78,7 +76,7 @@ def index() -> str:
 
 
 def _named(course: Course) -> list[str]:
-    """A page never gives out the link of an instructor."""
+    """Returns the student or assistant whom the form names. No page gives out an instructor's link."""
     if "assistant" in request.form:
         assistants = [each.id for each in _assistants(course) if each.id == request.form["assistant"]]
         return assistants or abort(404)

@@ -13,7 +13,7 @@ from ..course.people.links import LOGIN_LIFETIME, Link
 from ..course.people.roster import Student
 from ..course.store.events import Actor, Role
 from ..support.errors import StepmarkError
-from .served_course import ServedCourse
+from .served import ServedCourse
 from .site import site
 
 
@@ -28,13 +28,13 @@ class Login:
 
     @property
     def name(self) -> str:
-        """Empty for the instructor of a course that lists no staff."""
+        """It is empty for the instructor of a course that lists no staff."""
         person = self.student or self.served.staff.get(self.holder)
         return (person.name or person.id) if person else ""
 
     @property
     def person(self) -> tuple[object, ...]:
-        """Two rosters may give one id to two people."""
+        """Identifies the person across courses. The id is not enough, since two rosters may share one."""
         return (self.holder, self.student.name, self.student.email) if self.student else (self.holder,)
 
 
@@ -52,44 +52,44 @@ def cookie_options() -> dict[str, Any]:
 
 
 def _cookies_for(served: ServedCourse) -> list[str]:
-    """Their names. One from before the release joined its course goes on opening that release."""
+    """Returns the cookies' names. A cookie from before the release joined its course still opens it."""
     names = map(cookie_name, dict.fromkeys([served.course.id, served.id]))
     return [name for name in names if name in request.cookies]
 
 
-def holder_of(served: ServedCourse) -> Actor | None:
+def cookie_holder(served: ServedCourse) -> Actor | None:
     links = (served.links.of_login(request.cookies[name], site().now()) for name in _cookies_for(served))
     return next((link.holder for link in links if link and served.admits(link)), None)
 
 
 def course_link(served: ServedCourse) -> Link | None:
-    """Of the course's own cookie, whether or not the release admits it."""
+    """Returns the link behind the course's cookie, whether or not the release admits it."""
     return served.links.of_login(request.cookies.get(cookie_name(served.course.id), ""), site().now())
 
 
 def opens_whole_course(served: ServedCourse) -> bool:
-    """Unlike a link that was made for one release, before that joined the course."""
+    """False for a link that was made for one release, before that release joined the course."""
     link = course_link(served)
     return bool(link and link.holder == g.holder and not link.only_release)
 
 
 def _with_cookies() -> Iterator[Sequence[ServedCourse]]:
-    """The ways into each course."""
+    """Yields the releases of each course for which this browser has a cookie."""
     named = (ids[0] for ids in site().known_ids if any(cookie_name(id) in request.cookies for id in ids))
     return filter(None, map(site().ways_into, dict.fromkeys(named)))
 
 
 def _logins_to(releases: Sequence[ServedCourse]) -> list[Login]:
-    return [Login(served, holder) for served in releases if (holder := holder_of(served))]
+    return [Login(served, holder) for served in releases if (holder := cookie_holder(served))]
 
 
 def logins() -> Iterator[Login]:
-    """One for each release that this browser may open."""
+    """Yields a login for each release that this browser may open."""
     return (login for releases in _with_cookies() for login in _logins_to(releases))
 
 
 def signed_in() -> Login | None:
-    """For any page, so a record that cannot be read must not stop practice, or the page that says so."""
+    """Every page calls this, even an error page. So a record that cannot be read gives None."""
     if holder := g.get("holder"):
         return Login(g.served, holder)
     with suppress(StepmarkError):
@@ -97,7 +97,7 @@ def signed_in() -> Login | None:
 
 
 def sign_out(response: Response, but: Login | None = None) -> None:
-    """Of every course, except where the same person as `but` is signed in."""
+    """Signs out of every course, except those where the person of `but` is signed in."""
     for releases in _with_cookies():
         if not (but and any(each.person == but.person for each in _logins_to(releases))):
             for name in {name for served in releases for name in _cookies_for(served)}:
@@ -113,7 +113,7 @@ def sign_in(response: Response, login: Login, link_token: str) -> None:
 
 
 def sign_in_from_lms(response: Response, served: ServedCourse, holder: Actor) -> None:
-    """Until the browser closes, since nobody who leaves the LMS thinks of signing out here too."""
+    """The cookie ends when the browser closes, since people who leave the LMS forget to sign out here."""
     has_sheet = holder.role is not Role.STUDENT or holder.id in served.students
     sign_out(response, but=Login(served, holder) if has_sheet else None)
     cookie = served.links.log_in_from_lms(holder, site().now())

@@ -14,9 +14,10 @@ from ..templates.text import _
 from .access import audience
 from .course_files import course_file_of, course_of
 from .guards import throttle
+from .log import log
 from .pages import page
 from .refusals import Refused
-from .site import Site, log, site
+from .site import Site, site
 
 MOST_WAITING_REQUESTS = 1000
 
@@ -24,7 +25,7 @@ blueprint = Blueprint("lost_links", __name__, url_prefix="/lost-link")
 
 
 class Requests:
-    """They are carried out one at a time, by a thread of their own."""
+    """The requests for lost links. A thread of their own carries them out one at a time."""
 
     def __init__(self) -> None:
         self.waiting: queue.Queue[tuple[Site, str]] = queue.Queue(MOST_WAITING_REQUESTS)

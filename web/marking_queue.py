@@ -4,31 +4,26 @@ The queue is not stored: work that a killed server leaves unmarked is marked whe
 is first read.
 """
 
-import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from ..course.marks.issue import issue_marks, marked_cases
 from ..course.people.roster import Student
 from ..course.releases.record import Record
 from ..support.errors import StepmarkError
 from ..support.new_process import NewProcess, Result
-
-if TYPE_CHECKING:
-    from .site import Served
+from .log import log, log_failure
+from .served import ServedRelease
 
 GATHERING_SECONDS = 0.2  # so that a rush is read and stored in batches
 LARGEST_BATCH = 100
-
-log = logging.getLogger("stepmark.web")
 
 
 class MarkingQueue:
     """Until it is started, and once it is closed, work is marked as it is added."""
 
-    def __init__(self, find: Callable[[str], "Served | None"]) -> None:
+    def __init__(self, find: Callable[[str], ServedRelease | None]) -> None:
         self._find = find
         self._waiting: dict[str, set[str]] = defaultdict(set)  # students' ids, by release
         self._adding, self._turn, self._closed = threading.Lock(), threading.Lock(), threading.Event()
@@ -51,7 +46,7 @@ class MarkingQueue:
         with self._turn:
             self._process.close()
 
-    def add(self, served: "Served", students: Iterable[Student]) -> None:
+    def add(self, served: ServedRelease, students: Iterable[Student]) -> None:
         with self._adding:
             for each in students:
                 self._waiting[served.release.id].add(each.id)
@@ -59,7 +54,7 @@ class MarkingQueue:
             self._mark_waiting()
 
     def mark_elsewhere(self, record: Record, students: Sequence[Student]) -> None:
-        """In a process of low priority. Callers take turns, so that no two of them mark the same work."""
+        """Marks in a process of low priority. Callers take turns, so that no work is marked twice."""
         if not self.is_started:
             return
         try:
@@ -70,7 +65,7 @@ class MarkingQueue:
             log.error("marking in another process: %s", error)
 
     def run(self, job: Callable[[], Result]) -> Result:
-        """In the same process and in turn, so that the job too marks no work a second time."""
+        """Runs a job in the marking process. It waits its turn, since it may mark work too."""
         with self._turn:
             return self._process.run(job)
 
@@ -86,4 +81,4 @@ class MarkingQueue:
                 if served := self._find(release_id):
                     marked_cases(served.record, [served.students[id] for id in ids if id in served.students])
             except Exception as error:  # the receipts stand, and the work is marked when it is next read
-                log.error("marking new work: %s", error, exc_info=not isinstance(error, StepmarkError))
+                log_failure("marking new work", error)

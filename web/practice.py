@@ -4,7 +4,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Annotated, Any, Literal, get_args
 
 from flask import Blueprint, abort, g, jsonify, redirect, request, url_for
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.wrappers import Response
 
 from ..course.submissions.previews import preview
@@ -20,6 +20,7 @@ from ..templates.language import LANGUAGES, language_for
 from ..templates.notations.html import html_text
 from ..templates.text import _
 from .access import audience
+from .guards import json_body
 from .pages import language, page
 from .refusals import Refused
 from .site import site
@@ -142,10 +143,7 @@ def move(exercise: str) -> Response:
     """Answers with the new trail, and with what is now to be shown under each step."""
     exercises = offered()
     key, difficulty = _ticketed(exercises.get(exercise) or abort(404))
-    try:
-        asked = _Move.model_validate_json(request.get_data())
-    except ValidationError:
-        abort(400)
+    asked = json_body(_Move)
     attempt, progress = Attempt(key, html_text(language()), asked.trail), _progress()
     if asked.action in ("check", "hint", "show") and asked.step not in attempt.names:
         abort(400)

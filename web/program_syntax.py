@@ -5,7 +5,7 @@ import sys
 from functools import lru_cache
 
 from ..templates.text import Text, _
-from .site import log
+from .log import log
 
 MOST_PARSING_SECONDS = 2
 PROGRAMS_KEPT = 200

@@ -9,8 +9,8 @@ from ..course.store.database import RecordUnavailable
 from ..course.store.events import Role
 from ..support.errors import StepmarkError
 from ..templates.text import Text, _
+from .log import log
 from .pages import page, say
-from .site import log
 
 Refusal = tuple[Response | str, int]
 

@@ -24,7 +24,7 @@ from .quiz_clock import keep_collecting
 MOST_CONNECTIONS = 4000
 SPARE_FILES = 100  # for the database, keys and templates
 IDLE_SECONDS = 30
-TURN_SECONDS = 0.0005  # a hand-in gives way at every query, and must soon get its turn back from a long page
+TURN_SECONDS = 0.0005  # a hand-in gives up the GIL at every query, and must soon get it back
 
 
 def _connection_limit() -> int:
@@ -64,7 +64,7 @@ def serve(
     proxy: str = "127.0.0.1",
     on_ready: Callable[[str], object] = lambda address: None,
 ) -> None:
-    """Serves until interrupted. With `url`, the proxy at the address `proxy` is believed on who is asking."""
+    """Serves until interrupted. With `url`, the X-Forwarded-For header from `proxy` is trusted."""
     app = create_app(releases, url=url)
     site = app.extensions["stepmark"]
     for served in site.releases():  # now and on every core, so that no page has to
@@ -87,7 +87,7 @@ def serve(
                 asyncore_use_poll=True,
                 channel_timeout=IDLE_SECONDS,
                 cleanup_interval=IDLE_SECONDS // 3,
-                max_request_body_size=2 * MOST_REQUEST_BYTES,  # below it, the application explains
+                max_request_body_size=2 * MOST_REQUEST_BYTES,  # so that our own 413 page comes first
                 max_request_header_size=32_000,
                 ident="Stepmark",
                 url_scheme="https" if site.is_https else "http",

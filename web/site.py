@@ -1,65 +1,29 @@
 """What one server process serves: its releases, each with its people and record."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 
 from flask import current_app
 
 from ..course.course_file import CourseFile, read_course_file
 from ..course.courses import Course, course_record, generated_folders, is_course_file, open_course
-from ..course.people.roster import Student
-from ..course.people.staff import may_see
 from ..course.releases.record import Record, open_record
 from ..course.releases.release import MANIFEST, PRIVATE, read_manifest
 from ..course.store.course_record import CourseRecord
 from ..course.store.database import RecordUnavailable
 from ..course.store.entries import now
-from ..course.store.events import Actor
 from ..course.store.home import HOME_FILE, URL_FILE
-from ..course.submissions.saved_work import field_name
-from ..exercises.authoring.steps import Step
 from ..support.addresses import public_origin
 from ..support.errors import InputError, StepmarkError
 from ..templates.language import language_for
+from .log import log
 from .marking_queue import MarkingQueue
-from .served_course import ServedCourse
-
-SHEETS_KEPT, FORMS_KEPT = 300, 4000  # per release: sheets that are solved, and their steps alone
-
-log = logging.getLogger("stepmark.web")
+from .served import ServedCourse, ServedRelease
 
 Stamp = tuple[int, int] | None
-
-
-class Served(ServedCourse):
-    """A release as it stands now. Take it from the site for each request."""
-
-    def __init__(self, record: Record, students: list[Student]) -> None:
-        super().__init__(record.release.id, record.course, students, record.release.language)
-        self.record = record
-        self.release = record.release
-        self.items = lru_cache(SHEETS_KEPT)(lambda student_id: self.release.items(self.students[student_id]))
-        self.steps = lru_cache(FORMS_KEPT)(self._steps)
-
-    def _steps(self, student_id: str) -> dict[str, Step]:
-        """By field. Reading an answer needs none of their values or working, which take most of the room."""
-        return {
-            field_name(item.name, question.step.name): replace(question.step, cells=[], old=None, preamble=[])
-            for item in self.items(student_id)
-            for question in item.entries
-        }
-
-    def students_of(self, holder: Actor) -> dict[str, Student]:
-        """Those whom one of the staff may see."""
-        member = self.staff.get(holder)
-        if not (member and member.groups):
-            return self.students
-        return {each.id: each for each in self.students.values() if may_see(member, each)}
 
 
 def _stamp(path: Path) -> Stamp:
@@ -89,9 +53,9 @@ class _Watched:
     def _read(self, record: Record) -> None:
         with record.database.transaction(write=False):
             revision, (release, students) = record.course.revision(), record.read_release()
-            self.served, self._revision = Served(replace(record, release=release), students), revision
+            self.served, self._revision = ServedRelease(replace(record, release=release), students), revision
 
-    def current(self) -> Served:
+    def current(self) -> ServedRelease:
         seen = self.served, self._revision
         if list(map(_stamp, self._files)) == self._stamps and seen[0].record.course.revision() == seen[1]:
             return self.served
@@ -168,7 +132,7 @@ class Site:
                 raise InputError(f"is the same release as {first[release_id]}", folder)
 
     def _share(self, record: Record) -> Record:
-        """One pool of connections for all the releases of a course."""
+        """Makes all the releases of a course use one pool of connections."""
         opened = record.course
         shared = self._records.setdefault((opened.id, opened.database.engine.url), opened)
         if shared is not opened:
@@ -197,33 +161,33 @@ class Site:
     def release_ids(self) -> list[str]:
         return [each.served.release.id for each in self._follow()]
 
-    def find(self, release_id: str) -> Served | None:
+    def find(self, release_id: str) -> ServedRelease | None:
         found = (each.current() for each in self._follow() if each.served.release.id == release_id)
         served = next(found, None)
         if served and served.release.id == release_id:
             return served
         return next((each for each in self.releases() if each.release.id == release_id), None)  # replaced
 
-    def releases(self) -> list[Served]:
+    def releases(self) -> list[ServedRelease]:
         return [each.current() for each in self._follow()]
 
-    def of_course(self, course_id: str) -> list[Served]:
+    def of_course(self, course_id: str) -> list[ServedRelease]:
         return [each.current() for each in self._follow() if each.served.record.course.id == course_id]
 
     def courses(self) -> list[tuple[CourseFile, CourseRecord]]:
-        """Those that are served by their files, and have a release."""
+        """Returns the courses that are served from their files and have a release."""
         watched = {each.folder: each for each in self._follow()}
         files = (each for each in self._files if each.folders)
         return [(each.file, watched[each.folders[0].absolute()].current().course) for each in files]
 
     def ways_into(self, course_id: str) -> Sequence[ServedCourse]:
-        """Its releases or, while it has none, the course itself."""
+        """Returns the course's releases or, while it has none, the course itself."""
         empty = (each.empty_course() for each in self._files if each.course_id == course_id)
         return self.of_course(course_id) or list(filter(None, empty))
 
     @property
     def known_ids(self) -> list[tuple[str, str]]:
-        """Of a course and of a way into it. As last read, so that no record is needed."""
+        """Pairs each course's id with each id that leads into it. This reads no record, so it cannot fail."""
         releases = [(each.served.course.id, each.served.id) for each in self._watched.values()]
         return releases + [(each.course_id, each.course_id) for each in self._files]
 

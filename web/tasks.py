@@ -1,6 +1,5 @@
 """Work that a form starts and that may outlast its request. The same form sent twice starts it once."""
 
-import hashlib
 import secrets
 import threading
 import time
@@ -11,11 +10,12 @@ from typing import Any
 
 from flask import current_app, g, request
 
+from ..course.setup.changes import stamp_of
 from ..support.errors import StepmarkError
-from .site import log
+from .log import log
 
 KEPT_SECONDS = 600  # after its end
-PATIENCE_SECONDS = 2  # for which a page waits, before it says that the work goes on
+PATIENCE_SECONDS = 2  # how long a page waits before it says that the work goes on
 
 
 @dataclass
@@ -60,17 +60,16 @@ def _tasks() -> dict[str, Task]:
 
 
 def form_token() -> str:
-    """For a hidden field, so that a form on a new page is a new form, whatever it says."""
+    """Returns a value for a hidden field. With it, the same form on a new page starts a new task."""
     return secrets.token_hex(8)
 
 
 def _name_of_form() -> str:
-    sent = (g.served.course.id, g.holder, request.endpoint, sorted(request.form.items(multi=True)))
-    return hashlib.sha256(repr(sent).encode()).hexdigest()[:32]
+    return stamp_of(g.served.course.id, g.holder, request.endpoint, sorted(request.form.items(multi=True)))
 
 
 def started_by_form() -> Task | None:
-    """One that failed may be tried again."""
+    """Returns the task that this form has started, unless it failed and may be tried again."""
     task = task_named(_name_of_form())
     return None if task and task.has_failed else task
 

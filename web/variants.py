@@ -14,11 +14,11 @@ from ..exercises.concepts.concept_quiz import draw_questions
 from ..exercises.library import QUIZ, Library
 from ..generator.variants import draw_variant, personal_seed
 from ..grader.key import Key
-from ..practice.open_questions import OpenQuestions
 from ..support.errors import InputError, StepmarkError
 from ..support.text_files import read_text
-from .derived import derived
-from .site import Served, log, site
+from .log import log
+from .served import ServedRelease
+from .site import site
 
 MOST_DRAWS = 30
 VARIANTS_KEPT = 1000
@@ -26,13 +26,13 @@ VARIANTS_KEPT = 1000
 _PROCESS_SECRET = secrets.token_hex(32)
 
 
-def _served() -> list[Served]:
-    """In an order that the command line does not change."""
+def _served() -> list[ServedRelease]:
+    """Returns the releases in an order that does not depend on the command line."""
     return sorted(site().releases(), key=lambda served: served.release.id)
 
 
 def _secret() -> str:
-    """From a release's, if there is one, so that tickets outlast a restart and suit every process."""
+    """Derives from a release's secret if there is one, so that tickets work in any process of the server."""
     files = (served.release.folder / SECRET for served in _served())
     found = next((read_text(file).strip() for file in files if file.is_file()), "")
     return f"{personal_seed(found, 'practice'):x}" if found else _PROCESS_SECRET
@@ -42,7 +42,7 @@ def offered() -> dict[str, Exercise]:
     exercises = Library().everything()
     for served in _served():
         try:
-            own = derived(served, OpenQuestions).own_exercises(site().now())
+            own = served.open_questions.own_exercises(site().now())
         except StepmarkError as error:  # one course's faulty file leaves the rest to be practised
             log.error("practice: %s", error)
             continue
@@ -58,19 +58,19 @@ def _drawn(exercise: Exercise, secret: str, difficulty: Difficulty, nonce: str, 
 
 
 def is_kept_back(key: Key) -> bool:
-    return any(derived(served, OpenQuestions).keeps_back(key, site().now()) for served in _served())
+    return any(served.open_questions.keeps_back(key, site().now()) for served in _served())
 
 
 def _free_questions(difficulty: Difficulty) -> list[str]:
     bank = {question.id: question for question in builtin_questions() if not question.beyond_lectures}
     for served in _served():
-        for id in derived(served, OpenQuestions).open_questions(bank, site().now()):
+        for id in served.open_questions.open_questions(bank, site().now()):
             del bank[id]
     return draw_questions(Draw(secrets.randbits(128), difficulty), bank.values()) if bank else []
 
 
 def new_ticket(exercise: Exercise, difficulty: Difficulty) -> str | None:
-    """None if every variant that came up is being marked."""
+    """Returns None if every variant that was drawn is on a student's open sheet."""
     secret, questions = _secret(), _free_questions(difficulty) if exercise.id == QUIZ else []
     if exercise.id == QUIZ and not questions:
         return None
@@ -82,7 +82,7 @@ def new_ticket(exercise: Exercise, difficulty: Difficulty) -> str | None:
 
 
 def variant_of(exercise: Exercise, ticket: str) -> tuple[Key, Difficulty] | None:
-    """None unless this server issued the ticket for this exercise."""
+    """Returns None unless this server issued the ticket for this exercise."""
     secret = _secret()
     try:
         difficulty, *drawing = URLSafeSerializer(secret, exercise.id).loads(ticket)

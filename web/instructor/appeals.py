@@ -15,9 +15,10 @@ from ...grader.key import Key
 from ...grader.marking import StepMark
 from ...support.errors import InputError
 from ..access import audience
+from ..pages import Reply
 from ..site import site
 from .listing import listing
-from .view import Reply, blueprint, named_student, staff_page, visible_students
+from .view import blueprint, named_student, staff_page, visible_students
 
 APPEALS_ON_A_PAGE = 15  # each is marked again for its working
 

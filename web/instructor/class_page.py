@@ -16,7 +16,7 @@ from ..access import audience
 from ..class_pages import reads_class
 from ..site import site
 from .appeals import visible_appeals
-from .listing import found, listing
+from .listing import listing, matching_ids
 from .view import blueprint, staff_page, visible_students
 
 
@@ -42,7 +42,7 @@ def overview() -> str:
         "error": lambda row: row.result.status == "error",
     }
     groups = {name: list(filter(test, rows)) for name, test in tests.items()}
-    wanted = found(students)
+    wanted = matching_ids(students)
     return staff_page(
         "instructor",
         listing=listing(

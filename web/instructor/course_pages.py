@@ -5,7 +5,7 @@ from collections import Counter
 from flask import g, request
 
 from ...course.marks.appeals import appeals_in
-from ...course.marks.assessment import assess
+from ...course.marks.assessment import Assessment, assess
 from ...course.marks.issue import marked_cases
 from ...course.reports.course_gradebook import course_gradebook
 from ...course.reports.gradebook import Gradebook
@@ -19,8 +19,9 @@ from ...templates.text import _
 from ..access import audience
 from ..class_pages import reads_class
 from ..refusals import Refused
+from ..served import ServedRelease
 from .exports import COLUMNS, export
-from .listing import found, listing
+from .listing import listing, matching_ids
 from .view import blueprint, staff_page
 from .whole_term import open_term
 
@@ -42,7 +43,7 @@ def course() -> str:
     students = term.visible_students()
     rows = standings(term.file, marks, list(students.values()))
     behind = sorted((each for each in rows if each.concerns), key=lambda each: float(each.share or 0))
-    wanted = found(students.values())
+    wanted = matching_ids(students.values())
     shown = listing(
         [
             each
@@ -75,19 +76,18 @@ def course() -> str:
     )
 
 
+def _marked_work(served: ServedRelease) -> list[Assessment]:
+    cases = marked_cases(served.record, list(served.students_of(g.holder).values()))
+    assessments = (assess(served.release, case) for case in cases)
+    return [each for each in assessments if each.marking]
+
+
 @blueprint.get("/course/mistakes")
 @audience("staff")
 @reads_class
 def mistakes() -> str:
     term = open_term()
-    assessed = {
-        served: [assess(served.release, case) for case in cases]
-        for served in term.releases
-        for cases in [marked_cases(served.record, list(served.students_of(g.holder).values()))]
-    }
-    marked = {
-        served: some for served, all in assessed.items() if (some := [each for each in all if each.marking])
-    }
+    marked = {served: some for served in term.releases if (some := _marked_work(served))}
     return staff_page(
         "instructor-mistakes",
         term=term,

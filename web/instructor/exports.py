@@ -47,7 +47,7 @@ def report() -> str:
 @blueprint.get("/feedback/<path:student_id>.html")
 @audience("instructor")
 def feedback(student_id: str) -> Response:
-    """Where the report's links lead, as they do in a folder of results."""
+    """The report links to each student's feedback file. On the server, that is the student's page."""
     found = next((id for id in g.served.students if safe_name(id) == student_id), None) or abort(404)
     return redirect(url_for("instructor.student", student=found))
 

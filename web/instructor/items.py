@@ -1,6 +1,5 @@
 """Reweighting, dropping and regrading. Each first shows who would move."""
 
-import hashlib
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,13 +11,15 @@ from ...course.releases import weights
 from ...course.releases.release import Release, held
 from ...course.reports.effects import effects_of_regrade, effects_of_weights
 from ...course.reports.grading_run import regrade
+from ...course.setup.changes import stamp_of
 from ...course.store.events import Actor
 from ...support.errors import InputError, StepmarkError
 from ...support.phrases import phrase
 from .. import tasks
 from ..access import audience
+from ..pages import Reply
 from .listing import listing
-from .view import Reply, blueprint, staff_page
+from .view import blueprint, staff_page
 
 
 @blueprint.get("/items")
@@ -32,7 +33,7 @@ def items(error: InputError | None = None) -> str:
     return staff_page("instructor-items", error, titles=titles, events=events, token=tasks.form_token())
 
 
-def _revision(release: Release) -> weights.Reweighting:
+def _reweighting(release: Release) -> weights.Reweighting:
     item, change = request.form["item"], request.form["change"]
     if change in ("full", "average"):
         return weights.with_credit(release, item, change)
@@ -49,15 +50,17 @@ def reweight() -> Reply:
     try:
         with held(g.record.release.folder):
             release, students = g.record.read_release()
-            revision = _revision(release)
-            if (revision.release.points, revision.release.credit) != (release.points, release.credit):
-                effects = effects_of_weights(replace(g.record, release=release), students, revision.release)
+            reweighting = _reweighting(release)
+            if (reweighting.release.points, reweighting.release.credit) != (release.points, release.credit):
+                effects = effects_of_weights(
+                    replace(g.record, release=release), students, reweighting.release
+                )
                 moves = [(each.student.id, each.before, each.after) for each in effects]
-                effect = hashlib.sha256(repr(moves).encode()).hexdigest()[:16]
+                effect = stamp_of(moves)
                 if request.form.get("effect") != effect:
                     shown = {"effects": effects, "listing": listing(effects), "effect": effect}
-                    return staff_page("instructor-reweight", revised=revision.release, **shown), 200
-                revision.save(g.record.course)
+                    return staff_page("instructor-reweight", revised=reweighting.release, **shown), 200
+                reweighting.save(g.record.course)
     except InputError as error:
         return items(error), 422
     return redirect(url_for("instructor.items"), 303)

@@ -35,8 +35,8 @@ def listing(rows: Sequence[Row], size: int = ROWS) -> Listing[Row]:
     return Listing(rows[(number - 1) * size : number * size], len(rows), number, pages)
 
 
-def found(students: Iterable[Student]) -> set[str]:
-    """The ids of those whose id or name holds every word that was searched for, whatever the accents."""
+def matching_ids(students: Iterable[Student]) -> set[str]:
+    """Returns the students whose id or name holds every word of the search. Accents are ignored."""
     words = name_parts(request.args.get("find", "")[:200])
 
     def fits(student: Student) -> bool:

@@ -25,9 +25,10 @@ from ...support.errors import InputError
 from ...support.phrases import phrase
 from .. import tasks
 from ..access import audience
+from ..pages import Reply
 from .listing import listing
 from .review import named_paper, reviewer
-from .view import Reply, blueprint, staff_page, whole_number
+from .view import blueprint, staff_page, whole_number
 
 _WORDS = {"paper_label": paper_label, "scan_name": scan_name, "cause_of": cause_of}
 
@@ -64,7 +65,7 @@ def _told(error: BaseException | None) -> str:
 
 
 def _started(person: Reviewer) -> Paper:
-    """The paper of the student, or a new one of the variant, that the form names."""
+    """Returns the paper of the student whom the form names, or a new paper of the variant that it names."""
     variants = anonymous_variants(g.served.release, person.students) if person.some is None else []
     students = [each for each in person.students if person.some is None or each.id in person.some]
     text = request.form.get("whose", "").strip()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from flask import abort, g, request, url_for
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 from werkzeug.wrappers import Response
 
 from ...course.people.lookup import id_and_name
@@ -17,11 +17,12 @@ from ...support.errors import InputError
 from ...support.phrases import on_page
 from ...templates.text import _
 from ..access import audience
+from ..guards import json_body
 from ..pages import language, page, say
 from .view import blueprint, staff_page, visible_students
 
 NEAR_SHOWN = 8
-TYPED_AHEAD = 20  # cards; who types in a paper looks at it, not at the screen, and must never outrun them
+TYPED_AHEAD = 20  # cards; a typist looks at the paper and not the screen, so must never run out of them
 
 
 class _Answer(BaseModel):
@@ -52,7 +53,7 @@ def named_paper(person: Reviewer, id: str | None = None) -> Paper:
 
 
 def _scan_for(paper: Paper, card: Card) -> str | None:
-    """Where no code says which page holds it, the first that could."""
+    """Returns the scanned page with the card's box. If that is not known, the first that could hold it."""
     if card.box and card.box.scan:
         return card.box.scan
     pages = pages_of(g.record, paper.id)
@@ -91,7 +92,7 @@ def _shown(person: Reviewer, card: Card) -> dict[str, Any]:
 @blueprint.get("/review")
 @audience("staff")
 def review() -> str:
-    """Of whatever waits; or of one paper, from one of its boxes."""
+    """Shows whatever waits for review. The query may name one paper, and a box of it to start at."""
     person = reviewer()
     paper = named_paper(person) if "paper" in request.args else None
     first = person.card(paper, request.args["box"]) if paper and "box" in request.args else None
@@ -113,10 +114,7 @@ def review() -> str:
 @audience("staff")
 def take_turn() -> dict[str, Any]:
     """Records an answer, if there is one, and gives the cards that come next."""
-    try:
-        turn = _Turn.model_validate_json(request.get_data())
-    except ValidationError:
-        abort(400)
+    turn = json_body(_Turn)
     person = reviewer()
     outcome = _answered(person, turn.answer) if turn.answer else {}
     if "paper" in request.args:
@@ -150,7 +148,7 @@ def _answered(person: Reviewer, answer: _Answer) -> dict[str, Any]:
 @blueprint.get("/papers/picture")
 @audience("staff")
 def picture() -> Response:
-    """Of a scanned page, or of one box on it."""
+    """Gives the picture of a scanned page, or of one box on it."""
     person, name = reviewer(), request.args.get("box", "")
     scan = g.record.scanned_pages.first(id=request.args.get("scan", "")) or abort(404)
     if person.some is not None:

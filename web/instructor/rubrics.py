@@ -1,6 +1,5 @@
 """A written question's rubric and comments. A change that moves a mark first shows who would move."""
 
-import hashlib
 from collections import Counter
 
 from flask import g, redirect, request
@@ -9,9 +8,11 @@ from ...course.marks.written.answers import Question
 from ...course.marks.written.comments import change_comment, may_change
 from ...course.marks.written.rubric_edits import with_line, without_line
 from ...course.releases.rubrics import changing, read_rubrics, save_lines
+from ...course.setup.changes import stamp_of
 from ...support.errors import InputError
 from ..access import audience
-from .view import Reply, blueprint
+from ..pages import Reply
+from .view import blueprint
 from .written import address, named_question, question_page
 
 
@@ -44,10 +45,10 @@ def change_line() -> Reply:
             else:
                 after = with_line(before, question.points, form.get("line"), form["text"], form["points"])
             marks = g.record.written_marks.read(item=question.item, step=question.step)
-            # Not how many move, or the effect would change with each answer that a colleague marks.
+            # The stamp leaves out how many marks move, since that changes while colleagues mark.
             shares = {(before.earned(each.lines), after.earned(each.lines)) for each in marks}
             moving = sorted((old, new) for old, new in shares if old != new)
-            effect = hashlib.sha256(repr((before.lines, moving)).encode()).hexdigest()[:16]
+            effect = stamp_of(before.lines, moving)
             if not moving or form.get("effect") == effect:
                 save_lines(g.record, question.part, before.lines, after.lines)
                 return redirect(address("rubric", question), 303)

@@ -19,10 +19,11 @@ from ...support.errors import InputError
 from ...support.phrases import phrase
 from ...templates.text import _
 from ..access import audience
+from ..pages import Reply
 from ..site import site
 from .confirmation import confirmed, require_confirmed
 from .student_page import overrides_stamp, student
-from .view import Reply, blueprint, local_time, named_student, whole_number
+from .view import blueprint, local_time, named_student, whole_number
 
 
 def _on_student(change: Callable[[Student], None]) -> Callable[[], Reply]:

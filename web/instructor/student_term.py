@@ -16,12 +16,13 @@ from ...support.phrases import phrase
 from ...templates.text import _
 from ..access import audience
 from ..class_pages import reads_class
+from ..pages import Reply
 from .confirmation import require_confirmed
-from .view import Reply, blueprint, staff_page, whole_number
-from .whole_term import Term, open_term
+from .view import blueprint, staff_page, whole_number
+from .whole_term import WholeTerm, open_term
 
 
-def _named(term: Term) -> Student:
+def _named(term: WholeTerm) -> Student:
     return term.visible_students().get(request.args.get("student", "")) or abort(404)
 
 
@@ -34,7 +35,7 @@ def student_term(error: InputError | None = None) -> str:
     with suppress(InputError):  # the course's page says what is wrong
         [standing] = standings(term.file, term.marks(who), [who])
     theirs = {each: assess_student(each.record, who) for each in term.releases if who.id in each.students}
-    whole = term.course.record.events.read(student_id=who.id)
+    whole = term.course.record.events_of(who.id)
     events = [(each, None) for each in whole] + [
         (each, served.release)
         for served in theirs
@@ -55,7 +56,7 @@ def student_term(error: InputError | None = None) -> str:
     )
 
 
-def _change(term: Term, who: Student) -> None:
+def _change(term: WholeTerm, who: Student) -> None:
     form, record = request.form, term.course.record
     is_removal = "remove" in form
     watch = MarkWatch(who, lambda: [each.record for each in term.releases if who.id in each.students])

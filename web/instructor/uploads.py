@@ -36,7 +36,7 @@ def _batch_folder(batch: str) -> Path:
 @blueprint.post("/papers/piece")
 @audience("staff")
 def upload_piece() -> dict[str, bool]:
-    """A piece that is sent twice is written to the same place. A file that is too large ends at its first."""
+    """A piece may be sent twice. A file that is too large is refused at its first piece."""
     folder, data = _batch_folder(request.args.get("batch", "")), request.get_data()
     number, start, size = (request.args.get(name, -1, type=int) for name in ("file", "start", "size"))
     name = safe_name(request.args.get("name", "")[-100:].replace(" ", "_").lstrip(".") or "scan")

@@ -3,7 +3,6 @@
 from typing import Any
 
 from flask import Blueprint, abort, g, request
-from werkzeug.wrappers import Response
 
 from ...course.people.roster import Student
 from ...support.errors import InputError
@@ -14,8 +13,6 @@ from .history import what_happened, who_did
 
 blueprint = Blueprint("instructor", __name__, url_prefix="/r/<release>/instructor")
 blueprint.register_error_handler(InputError, explain)
-
-Reply = Response | tuple[str, int]
 
 
 def staff_page(name: str, error: InputError | None = None, /, **context: Any) -> str:
@@ -30,7 +27,7 @@ def visible_students() -> dict[str, Student]:
 
 
 def named_student() -> Student:
-    """From the query, since a browser would rewrite an id such as `..` in a path."""
+    """Takes the id from the query, since a browser would rewrite an id such as `..` in a path."""
     return visible_students().get(request.args.get("student", "")) or abort(404)
 
 

@@ -26,9 +26,10 @@ from ...templates.notations.notation import Scope
 from ...templates.text import Text, _
 from ..access import audience
 from ..class_pages import reads_class
+from ..pages import Reply
 from ..site import site
 from .listing import listing
-from .view import Reply, blueprint, staff_page, visible_students
+from .view import blueprint, staff_page, visible_students
 
 
 def _questions() -> list[Question]:
@@ -54,7 +55,7 @@ def question_page(name: str, question: Question, error: InputError | None = None
 
 
 def _named_only(prompt: str) -> Scope:
-    """For a prompt that is nobody's, so that its placeholders stand as they were typed."""
+    """Leaves a prompt's placeholders as they were typed, for a page that shows no student's numbers."""
     return Scope({name: f"@{name}" for name in re.findall(r"@(\w+)", prompt)})
 
 
@@ -69,7 +70,7 @@ def written() -> str:
 @audience("staff")
 @reads_class
 def written_answers() -> str:
-    """All of one question, or those that were given a line or a comment."""
+    """Lists the answers to one question, or only those that were given a certain line or comment."""
     question, line, comment = named_question(), request.args.get("line"), request.args.get("comment")
     answers = [
         each
@@ -103,7 +104,7 @@ def next_answer() -> Response:
 
 
 def _earlier(question: Question, answer: WrittenAnswer) -> str | None:
-    """The answer that this marker did before this one."""
+    """Returns the id of the answer that the present marker marked before this one."""
     me = marker_of(g.record)
     mine = {each.id: each.mark.time for each in question.answers if each.mark and each.mark.marker == me}
     before = [id for id in mine if answer.id not in mine or mine[id] < mine[answer.id]]

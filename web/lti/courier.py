@@ -19,7 +19,8 @@ from ...integrations.lti.record import Column, LmsRecord, Platform
 from ...integrations.lti.sync import draw_sheets, lacking_sheets, lock_file, sync
 from ...support.errors import StepmarkError
 from ...support.new_process import in_new_process
-from ..site import Site, log
+from ..log import RepeatedFailures
+from ..site import Site
 from .view import served_assignments
 
 ROUND_SECONDS = 2
@@ -29,8 +30,8 @@ SHARE_OF_TIME = 0.1  # the rest of the processor's time is for students' request
 
 
 @dataclass
-class _Course:
-    """All of it only saves work, so a restart loses nothing."""
+class _CourseState:
+    """What the courier remembers of a course. It only saves work, so a restart loses nothing."""
 
     connection: Connection
     settings: object  # that the connection was made with
@@ -43,10 +44,10 @@ class _Course:
 class Courier:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._courses: dict[str, _Course] = {}
+        self._courses: dict[str, _CourseState] = {}
         self._asked: set[str] = set()
         self._woken, self._stopped = threading.Event(), threading.Event()
-        self._reported: dict[str, str] = {}
+        self._failures = RepeatedFailures("working with the LMS")
 
     def wake(self) -> None:
         self._woken.set()
@@ -77,13 +78,11 @@ class Courier:
             if (platform := record.platform()) and platform.context_id:
                 with suppress(Timeout), FileLock(lock_file(record), timeout=0):  # else a command is at it
                     self._serve(record, platform)
-            self._reported.pop(record.course.id, None)
+            self._failures.clear(record.course.id)
         except Exception as error:  # the next round tries again
-            if self._reported.get(record.course.id) != str(error):
-                self._reported[record.course.id] = str(error)
-                log.error("working with the LMS: %s", error, exc_info=not isinstance(error, StepmarkError))
+            self._failures.report(record.course.id, error)
 
-    def _state(self, record: LmsRecord, platform: Platform) -> _Course:
+    def _state(self, record: LmsRecord, platform: Platform) -> _CourseState:
         id, settings = (
             record.course.id,
             (record.course, platform.client_id, platform.token_url, platform.origins),
@@ -91,11 +90,11 @@ class Courier:
         if id in self._courses and self._courses[id].settings != settings:
             self._courses.pop(id).connection.close()
         if id not in self._courses:
-            self._courses[id] = _Course(Connection(record.course, platform), settings)
+            self._courses[id] = _CourseState(Connection(record.course, platform), settings)
         state = self._courses[id]
         if id in self._asked:
             self._asked.discard(id)
-            state = self._courses[id] = _Course(state.connection, settings)
+            state = self._courses[id] = _CourseState(state.connection, settings)
         return state
 
     def _serve(self, record: LmsRecord, platform: Platform) -> None:
@@ -115,7 +114,7 @@ class Courier:
             state.next_send = time.monotonic() + min(asked, LONGEST_RETRY)
 
     def _due(
-        self, record: LmsRecord, platform: Platform, assignments: Assignments, state: _Course
+        self, record: LmsRecord, platform: Platform, assignments: Assignments, state: _CourseState
     ) -> list[Due]:
         """A column is compared again when its stamp changes, when a retry falls due, and now and then."""
         accounts, clock, ready = record.accounts.read(issuer=platform.issuer), self._site.now(), []

@@ -28,7 +28,8 @@ from ..access import audience, home_of
 from ..guards import for_lms, is_from_our_pages, throttle
 from ..logins import cookie_name, cookie_options, course_link, sign_in_from_lms, sign_out
 from ..refusals import Refused
-from ..site import Served, site
+from ..served import ServedRelease
+from ..site import site
 from .courier import courier
 from .objections import OBJECTIONS
 from .view import blueprint, lms_page, notice, registered, served_assignments, server_origin
@@ -46,7 +47,7 @@ def _object(refused: LaunchRefused) -> tuple[str, int]:
 
 
 def _cookie_for(state: str) -> str:
-    """One for each launch, since several tabs may open together."""
+    """Names a cookie for each launch, since several tabs may open together."""
     return cookie_name(f"launch-{digest(state)[:12]}")
 
 
@@ -137,7 +138,7 @@ def _admit(launch: Launch, course: Registered) -> ResponseReturnValue:
     return _sign_in(holder, served, is_named=bool(wanted))
 
 
-def _is_enrolled(record: LmsRecord, holder: Actor, served: Served) -> bool:
+def _is_enrolled(record: LmsRecord, holder: Actor, served: ServedRelease) -> bool:
     if holder.role is not Role.STUDENT or holder.id in served.students:
         return True
     return any(not each.left for each in record.course.people.read(id=holder.id))
@@ -167,13 +168,13 @@ def _turn_away(account: Account | None) -> Response:
 
 
 def _signed_out(reply: ResponseReturnValue) -> Response:
-    """Whoever used this browser before must not be found signed in by the person who is now at it."""
+    """Adds a sign-out to the reply, since the browser may still hold its previous user's login."""
     response = make_response(reply)
     sign_out(response)
     return response
 
 
-def _sign_in(holder: Actor, served: Served, *, is_named: bool) -> Response:
+def _sign_in(holder: Actor, served: ServedRelease, *, is_named: bool) -> Response:
     g.served, g.holder = served, holder
     throttle("login")
     address = home_of(served, holder) if is_named else url_for("access.home")

@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ...course.leavers import set_enrolment
-from ...course.setup.changes import changing, file_of
+from ...course.setup.changes import changing
 from ...integrations.lti import accounts, registration
 from ...integrations.lti.deliveries import stop_waiting
 from ...integrations.lti.record import LmsRecord
@@ -15,7 +15,7 @@ from ...integrations.lti.status import status_of
 from ...support.errors import InputError
 from ...support.phrases import phrase
 from ..access import audience
-from ..course_files import whole_course
+from ..course_files import course_with_file
 from ..pages import page
 from ..refusals import explain
 from ..site import site
@@ -27,8 +27,7 @@ blueprint.register_error_handler(InputError, explain)
 
 
 def _record() -> LmsRecord:
-    file_of(course := whole_course())
-    return LmsRecord(course.record)
+    return LmsRecord(course_with_file().record)
 
 
 @blueprint.get("")

@@ -4,7 +4,6 @@ from typing import Any
 
 from flask import Blueprint, current_app, request
 
-from ...course.course_file import CourseFile
 from ...integrations.lti.addresses import origin_of
 from ...integrations.lti.assignments import Assignments, by_name
 from ...integrations.lti.launches import Registered
@@ -39,7 +38,7 @@ def server_origin() -> str:
 
 
 def registered() -> list[Registered]:
-    """The served courses that have an LMS."""
+    """Returns the served courses that have an LMS."""
     keys: dict[str, PlatformKeys] = current_app.extensions.setdefault("stepmark.platform_keys", {})
     records = (LmsRecord(record) for _file, record in site().courses())
     return [
@@ -49,10 +48,7 @@ def registered() -> list[Registered]:
     ]
 
 
-def file_of(served_by: Site, record: LmsRecord) -> CourseFile:
-    return next(file for file, course in served_by.courses() if course.id == record.course.id)
-
-
 def served_assignments(served_by: Site, record: LmsRecord) -> Assignments:
     releases = ((each.record, each.students) for each in served_by.of_course(record.course.id))
-    return by_name(file_of(served_by, record), releases)
+    file = next(file for file, course in served_by.courses() if course.id == record.course.id)
+    return by_name(file, releases)

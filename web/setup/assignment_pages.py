@@ -19,10 +19,11 @@ from ...support.errors import InputError, StepmarkError
 from ...support.phrases import one_line, phrase
 from ...templates.text import Text
 from ..access import audience
-from ..pages import language, say
+from ..course_files import course_with_file
+from ..pages import Reply, language, say
 from ..site import site
 from .times_form import DEFAULTS, Number, edits_from, field_values, refuse_ending, template_values
-from .view import Reply, blueprint, carry_out, course_with_file, setup_page, usual_language
+from .view import blueprint, carry_out, setup_page, usual_language
 
 POINTS = Number(phrase("Points"), 0.01, MOST_POINTS)
 WEIGHT = Number(phrase("Weight in the final grade"), 0.01, 1_000_000)
@@ -33,7 +34,7 @@ def _catalogue(course: Course) -> dict[str, Exercise]:
 
 
 def _latest(course: Course) -> Assignment:
-    """Whose time zone and conventions a new one takes over."""
+    """Returns the course's last assignment. A new one takes over its time zone and conventions."""
     releases = site().of_course(course.record.id)
     return releases[-1].release.assignment if releases else DEFAULTS
 

@@ -13,7 +13,9 @@ from ...support.phrases import one_line, phrase
 from ...templates.language import LANGUAGES
 from ...templates.text import Text
 from ..access import audience
-from .view import Reply, blueprint, carry_out, course_with_file, index, setup_page, usual_language
+from ..course_files import course_with_file
+from ..pages import Reply
+from .view import blueprint, carry_out, index, setup_page, usual_language
 
 Change = Callable[[], list[Text]]
 

@@ -12,7 +12,9 @@ from ...support.errors import InputError
 from ...support.phrases import phrase
 from ...templates.text import Text
 from ..access import audience
-from .view import Reply, blueprint, carry_out, course_with_file, setup_page
+from ..course_files import course_with_file
+from ..pages import Reply
+from .view import blueprint, carry_out, setup_page
 
 MOST_ROSTER_BYTES = 350_000  # in base64 it must fit in one request
 

@@ -82,7 +82,7 @@ def field_values(assignment: Assignment = DEFAULTS) -> dict[str, str]:
 
 
 def edits_from(form: Mapping[str, str], before: Mapping[str, str]) -> Edits:
-    """Of the fields that were changed, so that the rest of the file stays as its author wrote it."""
+    """Returns edits only for changed fields, so that the rest of the file stays as its author wrote it."""
     typed, defaults = {name: form.get(name, old).strip() for name, old in before.items()}, field_values()
     changed = {name for name in typed if typed[name] != before[name]}
     if "timezone" in changed:  # a time with an offset of its own would not follow
@@ -116,7 +116,7 @@ def _value(name: str, typed: str) -> Any:
 
 
 def refuse_ending(assignment: Assignment, before: Assignment | None, time: datetime) -> None:
-    """A mistyped date would show the class its solutions, which cannot be taken back."""
+    """Refuses times that end the work at once. A mistyped date would show the class its solutions."""
 
     def is_past(each: Assignment | None) -> tuple[bool, bool]:
         if not (each and each.deadline):

@@ -11,9 +11,11 @@ from ...support.errors import InputError
 from ...support.phrases import phrase
 from ...templates.text import Text
 from ..access import audience
+from ..course_files import course_with_file
+from ..pages import Reply
 from ..site import site
 from .times_form import edits_from, field_values, refuse_ending, template_values
-from .view import Reply, blueprint, carry_out, course_with_file, setup_page
+from .view import blueprint, carry_out, setup_page
 
 
 @blueprint.get("/times")

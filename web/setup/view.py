@@ -1,26 +1,22 @@
 """The list of a course's assignments, and how a change is started and reported."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ...course.assignments.assignment import Assignment
 from ...course.courses import Course
-from ...course.setup.changes import file_of
 from ...course.setup.course_edits import drafts
 from ...course.store.database import RecordUnavailable
 from ...support.errors import StepmarkError
 from ...support.new_process import in_new_process
-from ...support.times import written_time
 from ...templates.text import Text
 from .. import tasks
 from ..access import audience
-from ..course_files import whole_course
-from ..pages import language, page
+from ..course_files import course_with_file
+from ..pages import Reply, language, page
 from ..refusals import explain
 from ..site import site
 
@@ -29,13 +25,6 @@ REFRESH_SECONDS = 2
 blueprint = Blueprint("setup", __name__, url_prefix="/r/<release>/instructor/setup")
 blueprint.register_error_handler(StepmarkError, explain)
 
-Reply = Response | tuple[str, int]
-
-
-def course_with_file() -> Course:
-    file_of(course := whole_course())
-    return course
-
 
 def usual_language(course: Course) -> str:
     """A course that has neither a release nor a stated language starts in the browser's."""
@@ -43,10 +32,7 @@ def usual_language(course: Course) -> str:
 
 
 def setup_page(template: str, /, **context: Any) -> str:
-    def when_in(assignment: Assignment, time: datetime) -> str:
-        return written_time(time, assignment.zone, language().code)
-
-    shared = {"problem": None, "token": tasks.form_token(), "when_in": when_in}
+    shared = {"problem": None, "token": tasks.form_token()}
     return page(f"setup/{template}.html.jinja", **shared | context)
 
 
