@@ -10,7 +10,7 @@ from .shared import say
 def say_done(release: Path, *lines: str, counts: bool = True) -> None:
     for line in lines:
         say(line)
-    renewal = f"To renew a folder of results: stepmark regrade {release} --out RESULTS"
+    renewal = f"To update your results folder, run: stepmark regrade {release} --out FOLDER"
     click.echo(f"It counts now. {renewal}" if counts else renewal)
 
 

@@ -64,7 +64,7 @@ def _print_history(past: "History") -> None:
     from ..support.times import written_time
 
     zone = past.release.assignment.zone
-    click.echo(f"{counted(len(past.submissions), 'submission')}; * counted at the last grading")
+    click.echo(f"{counted(len(past.submissions), 'submission')}; * = counted at the last grading")
     for each in past.submissions:
         when, star = written_time(each.time, zone) if each.time else "no time", each.receipt in past.counting
         what = " ".join(filter(None, [each.name or each.source, each.problem]))

@@ -125,7 +125,7 @@ def _feedback_parcels(results: Results, folder: Path, early: bool) -> list[Parce
             result.receipt,
             None if result.score is None else float(result.score),
         ]:
-            raise InputError("does not hold this release's marks as they stand; run stepmark regrade", folder)
+            raise InputError("does not have the present marks of this release; run stepmark regrade", folder)
         if not (folder / result.feedback).is_file():
             raise InputError("is missing; run stepmark regrade", folder / result.feedback)
         if result.status != "pending" and (early or result.id not in results.working):

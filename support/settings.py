@@ -42,6 +42,8 @@ def cause_of(problem: Any, file: type[SettingsTable]) -> str:
     message, given = problem["msg"].removeprefix("Value error, "), problem["input"]
     if problem["type"] in ("dict_type", "model_type"):  # pydantic would name a Python class
         message = f"write it as {key} = {{ key = value }}"
+    if problem["type"] == "string_type" and isinstance(given, (int, float)):
+        message = "put it in quotes"
     shown = str(given) if isinstance(given, (date, time)) else repr(given)
     return f"{key} = {shown:.60}: {message[0].lower()}{message[1:]}"
 

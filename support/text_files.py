@@ -92,8 +92,8 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         told = phrase(
-            "not valid TOML: @cause. Decimals need a point, and text straight quotes ('single' ones around a"
-            " backslash).",
+            "not valid TOML: @cause. Write 6.5, not 6,5. Put text in straight quotes, and use 'single' quotes"
+            " if it has a backslash.",
             cause=cause,
         )
         raise InputError(told, path, place.rstrip(")")) from None

@@ -17,6 +17,7 @@ class Work:
     factor: int | None  # that the student used in `more`
     time: int = 0
     counts: bool = True
+    was_late: bool = False
     shares: tuple[Fraction, Fraction] | None = None  # as issued
 
 
@@ -87,14 +88,21 @@ class Assignment:
 
     @property
     def is_out(self):
-        return self.results in ("published", "seen") or (self.results == "waiting" and self.has_finished)
+        is_due = self.results == "waiting" and self.has_finished and self.is_worked
+        return self.results in ("published", "seen") or is_due
+
+    @property
+    def is_worked(self):
+        return bool(self.totals) or any(
+            sheet.works or sheet.overrides for sheets in self.sheets.values() for sheet in sheets
+        )
 
     def take_back(self):
         self.results = "back" if self.has_finished else "waiting"
 
     def _is_barred(self, student):
         has_own_time = self.term.time <= self.time_despite_results(student) + self.late_days * DAY
-        has_ended = self.is_out or (self.results == "back" and self.has_finished)
+        has_ended = self.is_out or self.has_finished
         return self.sheets[student][-1].is_seen or (has_ended and not has_own_time)
 
     def quiz_end(self, student):
@@ -138,10 +146,12 @@ class Assignment:
             sheet.collected = self.quiz_end(student)
             sheet.draft = sheet.draft or Work(0, None)
             if not sheet.has_handed_in and sheet.draft.shares is None:
-                self.receive(sheet, sheet.draft, sheet.collected)
+                self.receive(student, sheet.draft, sheet.collected)
 
-    def receive(self, sheet, work, time):
+    def receive(self, student, work, time):
+        sheet = self.sheets[student][-1]
         work.time = max([time, *(each.time for each in sheet.works)])
+        work.was_late = work.time > self.deadline(student)
         sheet.works.append(work)
         self.issue(sheet, work)
 
@@ -168,8 +178,8 @@ class Assignment:
         works = [each for each in sheet.works if each.counts]
         if not works:
             return self._total(student, sheet, None) if sheet.overrides and not sheet.works else None
-        on_time = [each for each in works if each.time <= self.deadline(student)]
-        return max(self._total(student, sheet, each) for each in on_time[-1:] + works[len(on_time) :])
+        last_on_time = max((at for at, each in enumerate(works) if not each.was_late), default=0)
+        return max(self._total(student, sheet, each) for each in works[last_on_time:])
 
     def counting_sheet(self, student):
         def merit(sheet):

@@ -153,6 +153,12 @@ def _merit(assessment: Assessment) -> tuple[bool, bool, Fraction, bool]:
     return bool(assessment.unfinished), score is not None, score or NOTHING, bool(assessment.files)
 
 
+def _passed_over(unused: Submission, counting: Submission) -> str:
+    if unused.label == counting.label:
+        return phrase("the new @work could not be used, so the earlier one counts", work=unused.label)
+    return phrase("@work could not be used, so @other counts", work=unused.label, other=counting.label)
+
+
 def _waiting_steps(count: int) -> str:
     return (
         phrase("1 step waits for a person") if count == 1 else phrase("@n steps wait for a person", n=count)
@@ -184,7 +190,11 @@ class _Sheet:
         choice = self._latest(self.submissions)
         if self.held and choice.submission and choice.submission.receipt == self.held.receipt:
             return [choice]
-        late = [each for each in self.submissions if self.late.lateness(each.time, self.case.deadline)]
+        late = [
+            each
+            for each in self.submissions
+            if each.was_late or self.late.lateness(each.time, self.case.deadline)
+        ]
         return [*earlier_choices(choice, self.submissions, late, self._latest), choice]
 
     def assess(self) -> Assessment:
@@ -290,10 +300,7 @@ class _Sheet:
 
         is_blank = summary.content is Content.BLANK
         problems: Problems = [(line, message) for line, message in summary.problems]
-        problems += [
-            (None, phrase("@work could not be used, so @other counts", work=each.label, other=counting.label))
-            for each in choice.passed_over
-        ]
+        problems += [(None, _passed_over(each, counting)) for each in choice.passed_over]
         if is_blank:
             problems.append((None, phrase("@work has no step filled in", work=counting.label)))
         problems += [(None, each) for item, each in summary.caveats.items() if self.release.is_marked(item)]

@@ -72,10 +72,9 @@ def choose(
             key=lambda each: (not each.is_accepted, not each.time, _seconds(each), -each.batch, each.name),
         )
         tiers[_rank(first, same, is_closed)].append(first)
-        kept = phrase("is the same as @work", work=first.label) + (
-            phrase(", and keeps its time") if first.time else ""
-        )
-        outcomes |= {each.receipt: ("superseded", kept) for each in same if each is not first}
+        outcomes |= {
+            each.receipt: ("superseded", _copy_of(first, each)) for each in same if each is not first
+        }
 
     choice = _first_readable([tiers[rank] for rank in sorted(tiers, reverse=True)], content, outcomes)
     winner = choice.submission
@@ -88,6 +87,12 @@ def choose(
         if winner and not winner.is_accepted and status == "error" and not _is_older(each, winner):
             choice.passed_over.append(each)
     return choice
+
+
+def _copy_of(first: Submission, copy: Submission) -> str:
+    is_renamed = copy.label != first.label
+    same = phrase("is the same as @work", work=first.label) if is_renamed else phrase("was sent twice")
+    return same + (phrase(", and the first time counts") if first.time else "")
 
 
 def _came_after(submission: Submission, seen: datetime | None) -> bool:
@@ -170,4 +175,8 @@ def _outranked(each: Submission, standing: int, winner: Submission | None) -> tu
             phrase("has no time, so @work counts", work=winner.label)
             + command_advice("; give it one with --times, or use stepmark accept"),
         )
+    if winner.holds_program and winner.source != "server" and winner.label != each.label:
+        return "superseded", phrase("counts only for the parts that the later @work lacks", work=winner.label)
+    if winner.label == each.label:
+        return "superseded", phrase("is replaced by a later file of the same name")
     return "superseded", phrase("is replaced by the later @work", work=winner.label)

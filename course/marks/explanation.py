@@ -31,7 +31,11 @@ def outcome(
         )
     for each in passed_over:
         unused, used = Code(each.name or each.receipt), Code(result.file or result.receipt or "")
-        notes.append(_("@unused could not be used, so @used was marked.", unused=unused, used=used))
+        notes.append(
+            _("Your newer @unused could not be used, so the earlier one was marked.", unused=unused)
+            if each.name == result.file
+            else _("@unused could not be used, so @used was marked.", unused=unused, used=used)
+        )
     for name in (name for name in names if not release.is_marked(name)):
         if name in release.credit:
             points = number(result.item_scores[name])

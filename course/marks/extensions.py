@@ -61,7 +61,7 @@ def with_fresh_sheet(record: Record, student: Student, granted: Granted) -> Gran
 def _obstacles(record: Record, student: Student, time: datetime) -> list[str]:
     access = access_of(record, student.id, time)
     if access.deadline and access.deadline < time:
-        return [f"The deadline of {id_and_name(student)} has passed even so."]
+        return [f"The new deadline of {id_and_name(student)} is also in the past."]
     if access.attempts_left:
         return []
     more = access.allowance.extra_attempts + 1

@@ -48,7 +48,7 @@ def never_lower(
         return replace(
             file,
             status="superseded",
-            cause=phrase("is late and earns no more, so @work counts", work=counting.label),
+            cause=phrase("came late and earns no more, so @work counts", work=counting.label),
         )
 
     return Choice(counting, list(map(outcome, latest.files)), best.passed_over)

@@ -90,6 +90,8 @@ def move_between(before: Mark | None, after: Mark, cause: str | None) -> Move | 
                 else phrase("marked by overrides"),
             )
         ]
+    elif after.status == "missing" and before.status == "pending" and not before.receipt:
+        changes = [Change(TOTAL, None, None, phrase("none of the papers is theirs"))]
     else:
         changes = [Change(TOTAL, None, None, cause or phrase("no submission or override counts any more"))]
     return Move(after.student_id, before.status, before.score, after.status, after.score, changes)

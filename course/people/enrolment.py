@@ -10,7 +10,7 @@ from ...support.phrases import listed, phrase
 from ..store.entries import Person
 from ..store.events import Kind, Role
 from .lookup import People
-from .roster import Student, folded, unpadded
+from .roster import Student, column_meaning, folded, unpadded
 
 if TYPE_CHECKING:
     from ..store.course_record import CourseRecord
@@ -96,7 +96,12 @@ def refuse_shared_emails(students: Iterable[Student], file: Path) -> None:
 
 
 def _updated(student: Student, row: Student) -> Student:
-    return replace(student, name=row.name or student.name, columns=student.columns | row.columns)
+    """A new cell replaces the old one that means the same, whatever their headers."""
+    given = set(map(column_meaning, row.columns))
+    kept = {title: cell for title, cell in student.columns.items() if column_meaning(title) not in given}
+    columns = kept | row.columns
+    is_same = {title: cell for title, cell in columns.items() if cell} == student.columns
+    return replace(student, name=row.name or student.name, columns=student.columns if is_same else columns)
 
 
 def _likenesses(student: Student) -> list[tuple[str, str]]:

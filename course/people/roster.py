@@ -8,7 +8,7 @@ from typing import Literal
 
 from ...support.errors import InputError
 from ...support.phrases import large, phrase
-from ...support.tables import Row, Table, header_key, read_table, tidy
+from ...support.tables import SEPARATORS, Row, Table, header_key, read_table, tidy
 
 MOST_STUDENTS = 50_000
 LONGEST_ID = 200
@@ -57,6 +57,9 @@ PEOPLE_COLUMNS = {"id": ID_TITLES, **IDENTIFIERS, **NAMES}
 _GROUPS = {
     header_key(title) for title in _titles("Group, Groups, Section, Ομάδα, Ομάδες, Τμήμα, Grupa, Grupy")
 }
+_MEANINGS = dict.fromkeys(_GROUPS, "group") | {
+    header_key(title): f"the {kind}" for kind, titles in IDENTIFIERS.items() for title in titles
+}
 _CANVAS_ROWS = {header_key(title) for title in ("Points Possible", "Muted", "Manual Posting")}
 _CANVAS_TEST_STUDENT = {header_key(name) for name in ("Student, Test", "Test Student")}
 _TOTALS = {header_key(word) for word in _titles("Total, Sum, Count, Average, Σύνολο, Razem, Suma")}
@@ -78,7 +81,8 @@ class Student:
     @property
     def groups(self) -> list[str]:
         """Moodle lists several in one cell."""
-        cell = next((cell for title, cell in self.columns.items() if header_key(title) in _GROUPS), "")
+        cells = (cell for title, cell in self.columns.items() if header_key(title) in _GROUPS)
+        cell = next(filter(None, cells), "")
         return [*filter(None, map(str.strip, [cell, *re.split("[,;]", cell)]))]
 
     @property
@@ -91,6 +95,11 @@ class Student:
 class Roster:
     students: list[Student]
     notes: list[str]
+
+
+def column_meaning(title: str) -> str:
+    """The same for all the headers that a column may have."""
+    return _MEANINGS.get(header_key(title), header_key(title))
 
 
 def participant_number(identifier: str) -> str | None:
@@ -161,17 +170,30 @@ def students_in(table: Table) -> list[Student]:
                 phrase("the student's @column @problem", column=table.title(kind), problem=problem),
                 place=row.place,
             )
+        if _is_unsplit(row, student_id):
+            raise InputError(
+                phrase("the whole row is in one cell; separate its cells as in the header"), place=row.place
+            )
         first = first_rows.setdefault(folded(student_id), row.number)
         if first != row.number:
             raise InputError(
                 phrase("both have the id '@student_id' (letter case aside)", student_id=student_id),
                 place=phrase("rows @first and @number", first=first, number=row.number),
             )
+        # An empty cell changes nothing that is known of the student, except that it ends their groups.
         cells = {
-            title: text for title, cell in zip(table.header, row.cells) if title and (text := tidy(cell))
+            title: text
+            for title, cell in zip(table.header, row.cells)
+            if title and ((text := tidy(cell)) or header_key(title) in _GROUPS)
         }
         students.append(Student(student_id, row_name(row), cells))
     return students
+
+
+def _is_unsplit(row: Row, student_id: str) -> bool:
+    """Whether the row was typed with another separator than the rest of the file."""
+    is_alone = len(row.cells) > 1 and sum(bool(tidy(cell)) for cell in row.cells) == 1
+    return is_alone and any(separator in student_id for separator in SEPARATORS)
 
 
 def _id_problem(student_id: str) -> str | None:

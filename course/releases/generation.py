@@ -14,9 +14,11 @@ from ...exercises.library import OWN_FOLDERS, Library
 from ...generator.variants import personal_seed
 from ...support.errors import InputError
 from ...support.files import move_missing, write_text
+from ...support.times import written_time
 from ...support.workers import Progress, each_result
 from ..assignments.assignment import Assignment
 from ..people.roster import Student
+from ..store.entries import now
 from ..store.events import Kind
 from .edits import change_notes, marking_changes, with_new_rubrics
 from .kept_code import COURSE_COPY
@@ -70,6 +72,11 @@ def plan_new(
     plan = Plan(
         Release(out, _release_id(wanted, source_folder, secret), wanted, source_folder), secret, existing
     )
+    if wanted.deadline and wanted.deadline < now():
+        plan.notes.append(
+            f"The deadline of {wanted.title} is in the past: {written_time(wanted.deadline, wanted.zone)}."
+            " If that is a mistake, correct `due` and generate with --replace."
+        )
     if existing:
         from .replacement import check_replaceable
 

@@ -1,6 +1,6 @@
 """Whether a release's results are out. It is the same for the whole class, whatever anyone's extension."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
@@ -32,6 +32,8 @@ class Publication:
     time: datetime
     state: ResultsState
     since: datetime | None = None  # of OUT, so that work which arrived before then is still taken
+    # The class's time has ended with no work on record. A mistyped deadline must not show the solutions.
+    awaits_work: bool = False
 
     @property
     def is_past_deadline(self) -> bool:
@@ -44,7 +46,7 @@ class Publication:
         return bool(deadline) and not self.assignment.expected_until(self.time, deadline)
 
     def is_out(self, when: When) -> bool:
-        if when == "never" or self.state is ResultsState.TAKEN_BACK:
+        if when == "never" or self.state is ResultsState.TAKEN_BACK or self.awaits_work:
             return False
         if self.state is ResultsState.PUBLISHED:
             return True
@@ -56,12 +58,14 @@ class Publication:
     def ends_work(self) -> bool:
         """Whether the results end the work of everyone who has no extra time.
 
-        Results that were taken back still do, since students may have passed them on.
+        Results that were taken back still do, since students may have passed them on. So do those that
+        await work, or the first hand-in would bring them out.
         """
         show = self.assignment.show
         held_back: list[When] = [each for each in (show.marks, show.feedback) if each != "submission"]
         is_taken_back = self.state is ResultsState.TAKEN_BACK and self.has_class_finished
-        return is_taken_back or any(map(self.is_out, [show.solutions, *held_back]))
+        is_due = replace(self, awaits_work=False).is_out
+        return is_taken_back or any(map(is_due, [show.solutions, *held_back]))
 
     def own_deadline(self, allowance: Allowance) -> datetime | None:
         """Standing extra time makes a quiz longer. It does not reopen one that publishing has ended."""
@@ -72,14 +76,17 @@ class Publication:
 def publication(record: "Record", time: datetime) -> Publication:
     stored = record.setting(SETTING) or {"state": ResultsState.WAITING}
     since = datetime.fromisoformat(stored["since"]) if "since" in stored else None
-    return Publication(record.release.assignment, time, ResultsState(stored["state"]), since)
+    present = Publication(record.release.assignment, time, ResultsState(stored["state"]), since)
+    if present.state is ResultsState.WAITING and present.has_class_finished:
+        return replace(present, awaits_work=record.is_unworked())
+    return present
 
 
 def keep_results_out(record: "Record", time: datetime) -> None:
     """Call it when students see or are sent results after the deadline. A new deadline won't hide them."""
     with record.transaction(SETTING):
         present = publication(record, time)
-        if present.state is ResultsState.WAITING and present.is_past_deadline:
+        if present.state is ResultsState.WAITING and present.is_past_deadline and not present.awaits_work:
             record.save_setting(SETTING, {"state": ResultsState.OUT, "since": time.isoformat()})
 
 
@@ -108,7 +115,11 @@ def closing_note(record: "Record", joiners: list[str]) -> list[str]:
         return []
     if present.assignment.deadline and not present.is_past_deadline:
         return [
-            f"The results of {title} are out, so the server takes no work. To take them back: publish --undo."
+            f"The results of {title} are out, so the server takes no work. To hide them again:"
+            f" stepmark publish {record.release.folder} --undo"
         ]
-    told = f"The results of {title} are out. Extend or excuse those who joined: {listed(joiners)}."
+    told = (
+        f"The results of {title} are out, so these new students cannot hand in: {listed(joiners)}."
+        " Give them more time with stepmark extend, or excuse them in the course file."
+    )
     return [told] if joiners else []

@@ -238,9 +238,18 @@ class Record:
     def add_submissions(self, submissions: Iterable[Submission]) -> None:
         """Adds or updates submissions. One that is on record already keeps its text and source."""
         time = now()
-        changing = ["batch", "origin", "time", "problem", "state", "fault", "named", "dated"]
-        received = (each if each.received else replace(each, received=time) for each in submissions)
+        changing = ["batch", "origin", "time", "problem", "state", "fault", "named", "dated", "was_late"]
+        received = [
+            replace(each, received=each.received or time, was_late=each.was_late or self._is_late(each))
+            for each in submissions
+        ]
         self.rows(schema.submissions, Submission).save(received, update=changing)
+
+    def _is_late(self, submission: Submission) -> bool:
+        assignment = self.release.assignment
+        if not assignment.late.lateness(submission.time, assignment.deadline):
+            return False  # nobody's own deadline is earlier than the class's
+        return bool(assignment.late.lateness(submission.time, self.allowance(submission.student_id).deadline))
 
     def rewrite_submission(self, submission: Submission) -> None:
         """For a paper, whose answers change as people read it."""
@@ -271,6 +280,10 @@ class Record:
         matched = select(table.receipt).where(table.release == owner, table.student_id != "")
         with self.database.transaction(write=False) as connection:
             return connection.scalar(matched.limit(1)) is not None
+
+    def is_unworked(self) -> bool:
+        """Nobody has work or a mark on record, as when files or papers have yet to be graded."""
+        return not (self.has_submissions() or self.overrides())
 
     def extensions(self, student_id: Whom = None) -> dict[str, Extension]:
         found = self.rows(schema.extensions, Extension).read(student_id=student_id)
@@ -335,6 +348,7 @@ class Record:
 
     def events(self, student_id: str | None = None) -> list[Event]:
         """The release's events and those of the whole course, oldest first."""
-        parts = {self.course.events, self.rows(schema.events, Event)}
-        found = [event for rows in parts for event in rows.read(student_id=student_id)]
+        found, own = self.course.events_of(student_id), self.rows(schema.events, Event)
+        if own != self.course.events:
+            found += own.read(student_id=student_id)
         return sorted(found, key=lambda each: (each.time, each.student_id))

@@ -69,7 +69,7 @@ def course_history(folders: list[Path], student: str | None = None) -> CourseHis
         courses = {
             record.course.id: record.course for record, _people in opened if record.course.home.course_id
         }
-        shared = {each.id: each for course in courses.values() for each in course.events.read(student_id=who)}
+        shared = {each.id: each for course in courses.values() for each in course.events_of(who)}
         releases = [_history(record, people, who) for record, people in opened]
     return CourseHistory(
         [replace(past, events=[each for each in past.events if each.id not in shared]) for past in releases],

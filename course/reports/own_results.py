@@ -42,8 +42,7 @@ class OwnResult:
 
     @property
     def is_class_ungraded(self) -> bool:
-        """Nobody's work is on record, as when files or papers have yet to be graded."""
-        return not (self.access.record.has_submissions() or self.access.record.overrides())
+        return self.access.record.is_unworked()
 
 
 def own_result(record: Record, student: Student, time: datetime) -> OwnResult:

@@ -82,6 +82,11 @@ class CourseRecord:
         found = [each for role in (Role.INSTRUCTOR, Role.ASSISTANT) for each in self.people.read(role=role)]
         return sorted(found, key=lambda each: each.position)
 
+    def events_of(self, student_id: str | None) -> list[Event]:
+        """A student's events include each restore, which may have undone some of the others."""
+        restores = self.events.read(student_id="", kind=Kind.RESTORED) if student_id else []
+        return self.events.read(student_id=student_id) + restores
+
     def event(
         self, kind: Kind, student_id: str = "", time: datetime | None = None, /, **details: Any
     ) -> Event:

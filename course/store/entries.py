@@ -86,6 +86,8 @@ class Submission:
     dated: datetime | None = None  # the file's date in an LMS's download: it orders work, but never times it
     packed_answers: bytes | None = field(default=None, repr=False)
     received: datetime | None = field(default=None, compare=False)  # when it first came onto the record
+    # By the deadline that held when it came. It then never lowers a mark, even if more time is given later.
+    was_late: bool = field(default=False, compare=False)
 
     @property
     def answers(self) -> dict[str, dict[str, Answer]] | None:
@@ -111,6 +113,10 @@ class Submission:
     @property
     def can_count(self) -> bool:
         return self.is_accepted or self.is_sound
+
+    @property
+    def holds_program(self) -> bool:
+        return bool(_PROGRAM.search(self.text))
 
     @property
     def label(self) -> str:

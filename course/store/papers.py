@@ -78,3 +78,16 @@ class ScannedPage:
     page: int = 0  # of the paper
     layout: str = ""  # empty unless it was straightened, so that its boxes can be cut out
     readings: dict[str, list[Any]] = field(default_factory=dict)  # by printed box: the text, and any doubt
+
+
+UNMATCHED = (Match.OPEN, Match.UNDONE)
+ANYBODYS = (PageState.UNPLACED, PageState.REFUSED)
+
+
+def paper_label(paper: Paper | PaperHead) -> str:
+    """The variant and the copy's number, as they are printed on the paper."""
+    return f"{paper.variant} #{paper.copy}" if paper.copy > 0 else paper.variant
+
+
+def scan_name(page: ScannedPage) -> str:
+    return f"{page.file} ({page.place})" if page.place else page.file

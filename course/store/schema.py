@@ -218,6 +218,7 @@ submissions = release_table(
     Column("dated", Instant),
     Column("packed_answers", LargeBinary),
     Column("received", Instant),
+    Column("was_late", Boolean, nullable=False),
 )
 marks = release_table(
     "marks",

@@ -19,6 +19,9 @@ class Merged:
     removed: list[Submission] = field(default_factory=list)
     refilings: list[dict[str, str]] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # the students whose files gave way to work on record
+    # A table of times may have been left as it was for a new file, or corrected without --retime.
+    at_old_time: list[str] = field(default_factory=list)
+    at_new_time: list[str] = field(default_factory=list)
 
     @property
     def notes(self) -> list[str]:
@@ -31,6 +34,17 @@ class Merged:
                     names=listed(self.outdated),
                 )
                 + command_advice(" If that is wrong, use --times or stepmark accept.")
+            )
+        if self.at_old_time:
+            notes.append(
+                "The files of these students have changed, but their times have not:"
+                f" {listed(self.at_old_time)}. If a new file came later, correct its time in the table, and"
+                " grade again with --retime."
+            )
+        if self.at_new_time:
+            notes.append(
+                f"The same work of these students is on record with another time, and the earlier one counts:"
+                f" {listed(self.at_new_time)}. To use the times in the table, grade again with --retime."
             )
         return notes
 
@@ -46,6 +60,7 @@ def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, reti
         before = {each.receipt: each for each in merged.by_student[student_id]}
         present = _placed(list(before.values()), arrived[student_id], origin, retime)
         merged.outdated += [student_id] if _gave_way(list(before.values()), list(present.values())) else []
+        _note_times(merged, student_id, list(before.values()), list(present.values()), retime)
         gone = [
             each for each in before.values() if each.receipt not in present and _was_cleared(each, origin)
         ]
@@ -60,6 +75,24 @@ def merge(recorded: list[Submission], arrivals: list[Arrival], origin: str, reti
         is_settled = each.digest in placed and _upload(each) not in here
         (merged.removed if is_settled else merged.by_student[NOBODY]).append(each)
     return merged
+
+
+def _note_times(
+    merged: Merged, student_id: str, before: list[Submission], present: list[Submission], retime: bool
+) -> None:
+    """An LMS dates its own files, so only a table that the instructor keeps can be out of date."""
+    receipts = {each.receipt for each in before}
+    pairs = [
+        (old, new)
+        for new in present
+        if new.source == "folder" and new.receipt not in receipts and new.is_sound
+        for old in before
+        if old.source == "folder" and old.name == new.name and old.time and new.time
+    ]
+    if any(old.time == new.time and old.digest != new.digest for old, new in pairs):
+        merged.at_old_time.append(student_id)
+    elif not retime and any(old.digest == new.digest and old.time != new.time for old, new in pairs):
+        merged.at_new_time.append(student_id)
 
 
 def _without_refiled(arrivals: list[Arrival], recorded: list[Submission]) -> list[Arrival]:

@@ -42,12 +42,12 @@ class Access:
 
     @property
     def deadline(self) -> datetime | None:
-        return self.allowance.deadline
+        return None if self.record.release.is_exam else self.allowance.deadline
 
     @property
     def minutes(self) -> int | None:
         """A timed quiz's length for this student."""
-        return self.allowance.minutes
+        return None if self.record.release.is_exam else self.allowance.minutes
 
     @cached_property
     def ends(self) -> datetime | None:
@@ -83,6 +83,8 @@ class Access:
     @cached_property
     def barrier(self) -> Barrier | None:
         """Why the student cannot work now."""
+        if self.record.release.is_exam:
+            return "results-out" if self.publication.state is ResultsState.PUBLISHED else "on-paper"
         opening = self._assignment.opening
         if opening and self.time < opening:
             return "not-open"
@@ -91,7 +93,7 @@ class Access:
         barrier = self._quiz_barrier() if self.minutes else self._homework_barrier()
         if barrier not in (None, "not-started"):
             return barrier
-        return "seen" if self.has_seen else "on-paper" if self.record.release.is_exam else barrier
+        return "seen" if self.has_seen else barrier
 
     def _quiz_barrier(self) -> Barrier | None:
         """A clock that is running runs on, even once results are out."""
@@ -142,10 +144,17 @@ class Access:
     @property
     def shows_sheet(self) -> bool:
         """A quiz is on show only while its clock runs."""
-        return self.barrier is None if self.minutes else self.barrier not in ("not-open", "on-paper")
+        if self.minutes:
+            return self.barrier is None
+        return self.barrier not in ("not-open", "on-paper") and not self._lacks_paper
+
+    @property
+    def _lacks_paper(self) -> bool:
+        """In an exam with variants, the numbers that were drawn for the student were on no paper."""
+        return self.record.release.has_variants and not self.submissions
 
     def _shows(self, when: When) -> bool:
-        if when == "submission" and self.submissions and self.barrier != "not-open":
+        if when == "submission" and self.submissions and self.barrier not in ("not-open", "on-paper"):
             return self.publication.state is not ResultsState.TAKEN_BACK
         return self.is_over and self.publication.is_out(when)
 
@@ -155,12 +164,13 @@ class Access:
 
     @property
     def shows_feedback(self) -> bool:
-        return self._shows(self._assignment.show.feedback)
+        return self._shows(self._assignment.show.feedback) and not self._lacks_paper
 
     @property
     def shows_solutions(self) -> bool:
         """False while the student can still hand in, or may yet get an extension."""
-        return self.is_over and not self.awaits_extension and self._shows(self._assignment.show.solutions)
+        is_done = self.is_over and not (self.awaits_extension or self._lacks_paper)
+        return is_done and self._shows(self._assignment.show.solutions)
 
     @property
     def shows_results(self) -> bool:

@@ -107,4 +107,4 @@ def _take(
         is_file_alone = row["file"] and not identifiers_in(row) and not row_name(row)
         key = ("" if is_file_alone else people.require_row(row).id, folded(row["file"].replace("\\", "/")))
     if time and timetable.times.setdefault(key, in_zone(time, zone)) != in_zone(time, zone):
-        raise InputError(f"gives '{_subject(key)}' a second time; tell uploads apart in a column headed file")
+        raise InputError(f"has two rows for '{_subject(key)}'; keep one, or add a column named file")

@@ -123,7 +123,8 @@ def test_in_place_decisions_go_back_and_what_students_did_stays(database, run, s
     assert [Browser(app, each).is_in for each in (made[ANN], made[CAT], renewed[CAT])] == [False, False, True]
     assert bob.hands_in("one", answers("one", BOB, 2)) and exported("one")[BOB] == 5
     assert app.extensions["stepmark"].releases()[0].release.max_score == 10
-    assert "was restored from b.zip" in run("history", "course.toml")
+    for asked in (["course.toml"], ["course.toml", ANN], ["one", ANN]):
+        assert run("history", *asked).count("was restored from b.zip") == 1
 
     [kept] = Path("course.private/backups").glob("before-restore-*.sqlite")
     run("restore", kept, "course.toml")

@@ -127,7 +127,7 @@ class Play:
         if is_taken:
             sheet.has_handed_in = True
             it.receive(
-                sheet, work, min(self.term.time, it.quiz_end(student)) if it.minutes else self.term.time
+                student, work, min(self.term.time, it.quiz_end(student)) if it.minutes else self.term.time
             )
         return is_taken
 
@@ -141,7 +141,7 @@ class Play:
             self.regrade(it, student)
         work.counts = named == student and not sheet.is_seen
         grade_file(it.name, student, texts, self.clock.present, heading=named)
-        it.receive(sheet, work, self.term.time)
+        it.receive(student, work, self.term.time)
         shutil.rmtree("afresh", ignore_errors=True)
         api.grade(it.name, f"in/{len(list(Path('in').iterdir())) - 1}", "afresh", jobs=1)
         assert contents(f"{it.name}-results") == contents("afresh")

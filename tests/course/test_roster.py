@@ -2,6 +2,7 @@ import pytest
 
 from spreadsheets import ods, xlsx
 from stepmark.api import InputError
+from stepmark.course.people.enrolment import enrol
 from stepmark.course.people.roster import read_roster
 
 CLEAN = 'student_id,name\n00417,"Café, group ""B"""\n00418,Synthetic Two\n'
@@ -62,6 +63,8 @@ def test_short_utf8_is_not_taken_for_a_code_page(tmp_path):
         ("ID number,email\n1,a@example.org\n,b@example.org\n", "row 3: the student's ID number is empty"),
         ("student_id,name\n1,a\nTotal,1\n", "row 3: the student's student_id is 'Total'; delete the row"),
         ("id,name\n1,a\n,b\n", "row 3: the student's id is empty"),
+        ("student_id;name\n1;a\n2,b\n", "row 3: the whole row is in one cell"),
+        ('student_id,name\n1,a\n"2;b",\n', "row 3: the whole row is in one cell"),
         ("student_id,name\n", "lists 0 students"),
     ],
 )
@@ -104,3 +107,22 @@ def test_a_canvas_export(tmp_path, points):
     [student] = read(tmp_path, text).students
     assert (student.id, student.name) == ("00417", "One, Synthetic")
     assert (student.identifier("canvas_id"), student.email) == ("9001", "one@example.org")
+
+
+@pytest.mark.parametrize(
+    ("text", "groups", "email"),
+    [
+        ("ID number,Groups,Email address\n1,B,new@example.org\n", {"B"}, "new@example.org"),
+        ("student_id,Section,EMAIL\n1,B,\n", {"B"}, "old@example.org"),
+        ("student_id,group\n1,\n", set(), "old@example.org"),
+        ("student_id,name\n1,a\n", {"A"}, "old@example.org"),
+    ],
+)
+def test_a_later_roster_corrects_a_student_whatever_its_headers(tmp_path, text, groups, email):
+    def students(text):
+        (tmp_path / "roster.csv").write_text(text)
+        return read_roster(tmp_path / "roster.csv", "cp1252").students
+
+    enrolled = students("student_id,group,email\n1,A,old@example.org\n")
+    [student] = enrol(enrolled, students(text), tmp_path).students
+    assert (set(student.groups), student.email) == (groups, email)

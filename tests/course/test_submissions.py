@@ -256,8 +256,16 @@ def test_wrong_times_can_be_corrected(release):
         timezone="UTC",
     )
     later = table("student_id,time", "00417,2027-03-02 22:00")
-    assert scores(grade(times=later))[0] == 6
+    kept = grade(times=later)
+    assert scores(kept)[0] == 6 and "00417. To use the times in the table" in kept.notes[0]
     assert scores(grade(times=later, retime=True))[0] == 4.5
+
+
+def test_a_new_file_at_the_old_files_time_is_pointed_out(release):
+    times = table("student_id,time", "00417,2027-03-01 22:00")
+    assert not grade(put("in", {"a.txt": partial("00417")}), times=times, timezone="UTC").notes
+    [note] = grade(put("in", {"a.txt": full("00417")}), times=times, timezone="UTC").notes
+    assert "their times have not: 00417" in note
 
 
 @pytest.mark.parametrize(
@@ -269,7 +277,7 @@ def test_wrong_times_can_be_corrected(release):
         ("00417,27-03-01 12:00", "two readings"),
         ("00417,01/03/2027 12:00\n00418,13/03/2027 1:00\n00419,03/13/2027 1:00", "row 2: .*two readings"),
         ("00417,1 March 2027 12:00 CST", "cannot be read"),
-        ("00417,2027-03-01 12:00\n00417,2027-03-02 12:00", "row 3: gives '00417' a second time"),
+        ("00417,2027-03-01 12:00\n00417,2027-03-02 12:00", "row 3: has two rows for '00417'"),
     ],
 )
 def test_a_doubtful_table_of_times_is_refused(release, row, message):

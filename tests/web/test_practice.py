@@ -184,6 +184,8 @@ def test_no_variant_is_drawn_that_is_being_marked(own):
     set_published(room.record, True)
     assert client.get("/practice/one").status_code == 409
     room = own('due = "2020-03-01 12:00+00:00"\nlate = { closes_after_hours = 0 }')
+    assert room.client().get("/practice/one").status_code == 409  # with no work, the date may be a slip
+    api.override(room.folder, "00417", 0, "Handed in on paper")
     assert room.client().get("/practice/one").status_code == 303
 
 

@@ -92,3 +92,13 @@ def test_a_group_with_no_student_is_pointed_out(make):
     write_assignment("two")
     write_course("two", more='[[staff]]\nemail = "help@example.org"\nrole = "assistant"\ngroups = ["Z"]\n')
     assert [note for note in api.generate("course.toml", jobs=1).notes if "group 'Z'" in note]
+
+
+def test_one_releases_results_never_replace_anothers(make, run):
+    make()
+    write_assignment("two")
+    api.generate("two.toml", "roster.csv", "two", jobs=1)
+    grade_file("one", ANN, key(ANN))
+    before = snapshot(Path("one-results"))
+    assert "results of another release" in run("regrade", "two", "--out", "one-results", status=2)
+    assert snapshot(Path("one-results")) == before

@@ -148,6 +148,7 @@ def test_only_more_time_gives_a_fresh_sheet(make, clock):
 def test_a_fresh_sheet_that_could_not_be_drawn_comes_when_the_command_is_repeated(make, clock):
     ann, *_others = make()
     old = key(ANN)
+    assert ann.hands_in("one", old)
     clock.present = DUE + HOUR
     ann.get("one", "/solutions")
     Path("one/private/secret").rename("secret")
@@ -169,5 +170,23 @@ def test_a_student_who_has_not_looked_keeps_their_sheet(make, clock):
 def test_an_extension_that_is_already_over_says_so(make, run, clock):
     make()
     clock.present = DUE + 3 * DAY
-    assert "has passed" in run("extend", "one", ANN, "--days", 2)
+    assert "is also in the past" in run("extend", "one", ANN, "--days", 2)
     assert "has passed" not in run("extend", "one", ANN, "--days", 4)
+
+
+@pytest.mark.parametrize("by_file", [True, False])
+@pytest.mark.parametrize("for_class", [True, False])
+def test_more_time_given_afterwards_does_not_let_late_work_lower_a_mark(make, clock, for_class, by_file):
+    ann, *_others = make(PENALTY)
+    assert ann.hands_in("one", key(ANN))
+    clock.present = DUE + HOUR
+    if by_file:
+        grade_file("one", ANN, key(ANN, 2), clock.present)
+    else:
+        assert ann.hands_in("one", key(ANN, 2))
+    if for_class:
+        generate(PENALTY, due=DUE + 2 * DAY)
+    else:
+        api.extend("one", ANN, days=2)
+    assert exported("one")[ANN] == 10
+    assert ann.hands_in("one", key(ANN, 3)) and exported("one")[ANN] == 7.5  # in time, the last counts

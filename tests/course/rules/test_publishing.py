@@ -10,8 +10,10 @@ from term import (
     FIXED,
     HOUR,
     MINUTE,
+    edit,
     grade_file,
     write,
+    write_assignment,
 )
 
 from stepmark import api
@@ -105,3 +107,16 @@ def test_feedback_that_could_not_be_addressed_does_not_count_as_seen(make, clock
     for student in old:
         api.extend("one", student, days=5)
     assert key(ANN) != old[ANN] and key(BOB) == old[BOB]
+
+
+@pytest.mark.parametrize("rules", ["", PENALTY])
+def test_a_deadline_in_the_wrong_year_shows_nobody_the_solutions(make, clock, rules):
+    clock.present = DUE + 365 * DAY
+    write_assignment("one", rules)
+    assert "is in the past" in " ".join(api.generate("one.toml", "roster.csv", "one", jobs=1).notes)
+    ann, _bob, instructor = make(rules)
+    assert not ann.hands_in("one", key(ANN)) and not sees_anything(ann)
+    assert "nobody has handed in work" in instructor.get("one", "/instructor/").text
+    edit("one.toml", str(DUE.year), str(DUE.year + 2))
+    api.generate("one.toml", "roster.csv", "one")
+    assert ann.hands_in("one", key(ANN))
