@@ -60,8 +60,9 @@ def read_digest(text: str) -> list[ItemDigest]:
 def _item(name: str, marked: Marked) -> ItemDigest:
     key, steps = marked.key, marked.steps
     misses = [_miss(at, key, step) for at, step in enumerate(steps) if step.verdict != "correct"]
-    # A quiz has another question at each place for each student.
-    names = key.params["questions"] if key.exercise.id == QUIZ else [step.name for step in key.steps]
+    names = [step.name for step in key.steps]
+    if key.exercise.id == QUIZ:  # each student has other questions; any written steps come after them
+        names[: len(key.params["questions"])] = key.params["questions"]
     write = html_text(language_for("en"))
     if marked.program:  # everyone has the same example, and a program's values are for other numbers
         misses = [each._replace(is_explained=True, print=NO_PRINT, patterns=[]) for each in misses]

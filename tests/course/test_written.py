@@ -143,6 +143,15 @@ def test_weights_and_overrides_apply(graded):
     ]
 
 
+def test_a_concept_quiz_may_have_a_written_question(course):
+    put(".", {"roster.csv": "student_id\n00417\n"})
+    generate(ITEMS.replace('id = "vectors"', 'id = "concept-quiz"'))
+    put("in", {"00417.txt": answer_file("00417", "Shapes.")})
+    assert scores(grade(jobs=1)) == ["pending"]
+    give("Shapes.", 1)
+    assert scores(grade(jobs=1)) == [5.5]
+
+
 def test_late_work_does_not_count_while_earlier_work_may_earn_more(course):
     generate(rules=DEADLINE)
     for folder, essay, time in (
