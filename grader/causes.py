@@ -303,6 +303,27 @@ class Causes:
                 found.append(explanation)
         return found
 
+    def twins(self, base: Replay, position: int, typed: TypedStep, cause: Explanation) -> list[Miscopy]:
+        """The miscopies of other givens that give every step that this miscopy gives.
+
+        A width b − a is the same whether a was copied too large or b too small. One of the two may
+        have most of the weight, but nothing in the student's work tells them apart.
+        """
+        assert cause.miscopy and cause.habits
+        own = self.replays.under(cause.habits)
+        shown = [at for at in self.replays.typed if own.explains(at) and self._is_error(base, at)]
+        closeness, found = typed.closeness(own.work.steps[position].cells), []
+        for miscopy in self.search.off_by_as_much(base, position, typed, cause.miscopy):
+            habits = replace(base.habits, miscopies=(*base.habits.miscopies, miscopy))
+            replay = self.replays.explaining(habits, position)
+            if (
+                replay
+                and all(map(replay.explains, shown))
+                and typed.closeness(replay.work.steps[position].cells) >= closeness
+            ):
+                found.append(miscopy)
+        return found
+
     def with_hindsight(self, base: Replay, position: int, found: list[Explanation]) -> list[Suspect]:
         """The miscopies that this step bears out, and that give an earlier wrong step as well.
 

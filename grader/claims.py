@@ -6,8 +6,9 @@ from functools import cached_property
 
 from .diagnosis import Diagnosis
 from .error_kinds import Error
-from .explanations import Explanation
+from .explanations import MISCOPIED, MOST_LISTED, Explanation
 from .follow_through import FollowThrough
+from .given_names import Wording, miscopy_note
 from .givens import Given, Miscopy
 
 
@@ -17,15 +18,33 @@ class Claims:
         self.diagnoses = follow_through.diagnoses.values()
 
     def told(self, diagnosis: Diagnosis) -> Diagnosis:
-        """Without its causes, if the rest of the work speaks against one of them."""
+        """The diagnosis as the student is told it. It loses its causes if other steps speak against one."""
         position = diagnosis.position
         # A picked option, and the shape of a matrix, are seen and not inferred.
         is_seen = position in self.key.menus or self.key.steps[position].kind.options
         if is_seen or (diagnosis.compared and not diagnosis.compared.wrong and diagnosis.is_error):
             return diagnosis
         if all(map(self._stands, _said(diagnosis))):
-            return diagnosis
+            return self._with_twins(diagnosis)
         return replace(diagnosis, causes=[], suggested=[])
+
+    def _with_twins(self, diagnosis: Diagnosis) -> Diagnosis:
+        """Where other givens explain the work as well, the student is asked to check each of them."""
+        said = _said(diagnosis)
+        causes = [each for each in said if each.miscopy]
+        listed = {miscopy.given for miscopy in diagnosis.miscopies}
+        twins = {twin.given: twin for each in causes for twin in each.twins if twin.given not in listed}
+        checks = [
+            Explanation(MISCOPIED, 0, note, miscopy=miscopy)
+            for miscopy in (*diagnosis.miscopies, *twins.values())
+            if (note := miscopy_note(self.key, miscopy, Wording.CHECK))
+        ]
+        if len(checks) == len(causes):
+            return diagnosis
+        if diagnosis.causes and causes[0].is_borne_out and len(checks) <= MOST_LISTED:
+            return replace(diagnosis, causes=checks)
+        others = [each for each in said if not each.miscopy]
+        return replace(diagnosis, causes=[], suggested=[*checks[:MOST_LISTED], *others])
 
     def _stands(self, cause: Explanation) -> bool:
         if self.follow_through.is_foreign:  # among so many wrong numbers, some fit a change by chance

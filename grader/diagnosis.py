@@ -232,6 +232,9 @@ class _Examination:
         wording = Wording.SURE if knows_value and not is_extreme else Wording.VALUE_UNKNOWN
         diagnosis.causes = self._worded(named, Wording.CHECK if len(named) > 1 else wording)
         diagnosis.suggested = self._worded(list(suggested), Wording.CHECK)
+        for each in (*diagnosis.causes, *diagnosis.suggested):
+            if each.miscopy:
+                each.twins = self.causes.twins(base, position, typed, each)
         slips = sum(each.weight for each in found if each.is_slip and not each.miscopy)
         miscopies = sum(each.weight for each in found if each.is_slip and each.miscopy)
         no_pattern = self.causes.no_pattern(typed)

@@ -82,6 +82,7 @@ class Explanation:
     habits: Habits | None = None  # where the change may show in later steps too
     is_borne_out: bool = False  # by another step
     miscopy: Miscopy | None = None
+    twins: Sequence[Miscopy] = ()  # miscopies of other givens that explain the work as well as this one
     effect: Effect | None = None
     is_slip: bool = True  # False for a change that spares work, or could be a classmate's number
 

@@ -26,6 +26,7 @@ ANY_DIGIT = 0.1  # the zeros that lead a number included
 NEAR_VALUE = 0.02
 ANY_OTHER = 2e-4  # the chance of each value that does not look like the given
 OTHERS_EACH_WAY = 150
+NEAR_UNITS = 3  # of a given's last digit
 LONGEST_GIVEN = 8  # in digits; a longer one is a fraction such as 1/3
 
 
@@ -125,6 +126,13 @@ def lookalikes(key: Key, given: Given) -> dict[Any, float]:
         if param.is_traced
         else {value: share for value, share in found.items() if _allows(param, value)}
     )
+
+
+def is_believable(key: Key, miscopy: Miscopy) -> bool:
+    """Whether a miscopied number looks like its given, or is near it, as 11 is near 9."""
+    value, used = float(miscopy.given.value), float(miscopy.used)
+    units = round(abs(used - value) / 10.0 ** last_place(value), 6)
+    return units <= NEAR_UNITS or used in lookalikes(key, miscopy.given)
 
 
 def _lookalikes_in_formula(given: Given, formula: str) -> dict[Any, float]:

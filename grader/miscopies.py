@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..engine.arithmetic import Term
+from ..engine.arithmetic.exact import TYPED_DIGITS
 from ..engine.arithmetic.formulas import OPERATIONS
 from ..engine.arithmetic.terms import constant
 from ..exercises.authoring.steps import Step
@@ -23,6 +24,7 @@ from .givens import (
     Given,
     Miscopy,
     givens_of,
+    is_believable,
     lookalikes,
     miscopied_arguments,
     other_values,
@@ -117,6 +119,21 @@ class MiscopySearch:
             shares = lookalikes(self.key, given) if values else {}
             found += [(Miscopy(given, value), shares[value]) for value in values]
         return sorted(found, key=lambda each: -each[1])[:FEW]
+
+    def off_by_as_much(
+        self, replay: Replay, position: int, typed: TypedStep, miscopy: Miscopy
+    ) -> list[Miscopy]:
+        """Believable miscopies of other givens that are off by the same amount, and may give the step."""
+        given, used = miscopy
+        if isinstance(used, str) or isinstance(given.value, str):
+            return []
+        working, gap, found = _Working(replay, position, typed), used - given.value, []
+        for other in self.givens:
+            leaf = term_of(replay.arguments, other)
+            if other != given and not other.is_sign and leaf is not None and working.holds(leaf):
+                values = np.round(float(other.value) + np.array([gap, -gap]), TYPED_DIGITS) + 0.0
+                found += [Miscopy(other, value) for value in working.solutions(leaf, values)[0]]
+        return [each for each in found if is_believable(self.key, each)]
 
     def _is_worth_runs(self, given: Given, leaf: Term | None, working: "_Working", is_thorough: bool) -> bool:
         """Whether the given may reach the step by a way that its working does not show."""

@@ -347,8 +347,24 @@ def test_a_parameter_that_the_sheet_does_not_show_is_not_named():
 
 
 def test_two_givens_that_fit_equally_are_both_pointed_to_and_neither_is_blamed():
-    feedback = first_charged(mark(solve(gap, {"low": 1.35, "high": 8.75}), {"width": "1.486"}))["feedback"]
-    assert "You used" not in feedback
+    feedback = first_charged(mark(solve(gap, {"low": 1.35, "high": 8.75}), {"width": "0.9143"}))["feedback"]
+    assert "You used" not in feedback and "Check a:" in feedback and "Check b:" in feedback
+
+
+@pytest.mark.parametrize(
+    ("answers", "said"),
+    [
+        # The width is 14, as with a = −10 or b = 7. Only 7 looks like its given.
+        ({"resolution": "0.4516"}, ["Check the 4 ", "Check the −7 "]),
+        ({"resolution": "0.4516", "values": "1.129"}, ["Check the 4 ", "Check the −7 "]),
+        ({"resolution": "0.4516", "values": "-1.871"}, ["You used −10 "]),
+    ],
+)
+def test_one_end_of_a_range_is_blamed_only_if_the_other_does_not_give_the_same_work(answers, said):
+    params = {"chromosome": "10010", "ranges": [[-7, 4]], "bits": [5]}
+    marked = api.check("ga-decode", {"integers": "18"} | answers, params=params)
+    assert charged(marked) == ["resolution"]
+    assert re.findall(r"(?:Check the|You used) \S+ ", first_charged(marked)["feedback"]) == said
 
 
 def test_a_later_step_shows_the_miscopy_behind_a_decision():
