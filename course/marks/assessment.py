@@ -148,9 +148,11 @@ def _home_of(submission: Submission, earlier: list[int], present: int) -> int:
     return submission.sheet if submission.sheet in earlier else present
 
 
-def _merit(assessment: Assessment) -> tuple[bool, bool, Fraction, bool]:
+def _merit(assessment: Assessment) -> tuple[bool, bool, bool, Fraction, bool]:
+    """A sheet whose marking failed or is unfinished comes first, because it may yet be the better one."""
     score = assessment.result.score
-    return bool(assessment.unfinished), score is not None, score or NOTHING, bool(assessment.files)
+    is_unknown = assessment.is_our_fault, bool(assessment.unfinished)
+    return *is_unknown, score is not None, score or NOTHING, bool(assessment.files)
 
 
 def _passed_over(unused: Submission, counting: Submission) -> str:
@@ -200,9 +202,11 @@ class _Sheet:
     def assess(self) -> Assessment:
         *earlier, latest = self.choices()
         choice = never_lower(latest, earlier, self._total)
-        for rival in (each.submission for each in earlier):
-            if rival and work_of(rival) in self.summaries and (waiting := self._waiting(rival)):
-                return self._pending(latest, _waiting_steps(waiting), rival)  # it may yet earn more
+        for rival in (each.submission for each in earlier):  # one with no mark may yet earn more
+            if rival and (failed := self._failed(latest, rival)):
+                return failed
+            if rival and (waiting := self._waiting(rival)):
+                return self._pending(latest, _waiting_steps(waiting), rival)
         if choice.submission:
             return self._of_submission(choice, choice.submission)
         errors = [file for file in choice.files if file.status == "error"]
@@ -284,20 +288,13 @@ class _Sheet:
         return {each.step.name: (NOTHING, each.points / worth) for each in issued.questions}
 
     def _of_submission(self, choice: Choice, counting: Submission) -> Assessment:
-        summary = self.summaries.get(work_of(counting))
-        if summary is None:
-            key = self.release.key_file(self.student)
-            return self._after_fault(
-                choice,
-                phrase("@key cannot be read", key=key) + command_advice("; run stepmark generate again"),
-                [],
-            )
-        if faulty := self._faulty(counting):
-            return self._after_fault(choice, summary.faults[faulty[0]], faulty)
+        if failed := self._failed(choice, counting):
+            return failed
         if waiting := self._waiting(counting):
             cause = not_run(self.markings[work_of(counting)]) or _waiting_steps(waiting)
             return self._pending(choice, cause, counting)
 
+        summary = self.summaries[work_of(counting)]
         is_blank = summary.content is Content.BLANK
         problems: Problems = [(line, message) for line, message in summary.problems]
         problems += [(None, _passed_over(each, counting)) for each in choice.passed_over]
@@ -347,10 +344,19 @@ class _Sheet:
         is_overtaken = self.saved and time and time >= self.saved.time
         return None if is_overtaken and not self.late.is_closed(time, self.case.deadline) else self.saved
 
-    def _after_fault(self, choice: Choice, fault: str, unmarked: list[str]) -> Assessment:
+    def _failed(self, choice: Choice, submission: Submission) -> Assessment | None:
+        """An assessment with no mark, if a lost key or a fault in an exercise kept this work unmarked."""
+        summary, unmarked = self.summaries.get(work_of(submission)), []
+        if summary is None:
+            key = self.release.key_file(self.student)
+            fault = phrase("@key cannot be read", key=key) + command_advice("; run stepmark generate again")
+        elif unmarked := self._faulty(submission):
+            fault = summary.faults[unmarked[0]]
+        else:
+            return None
         cause = phrase("met a fault that is not the student's: @fault", fault=fault)
         choice.files = [
-            replace(file, status="error", cause=cause) if file.status == "graded" else file
+            replace(file, status="error", cause=cause) if file.receipt == submission.receipt else file
             for file in choice.files
         ]
         return replace(

@@ -15,6 +15,7 @@ from term import (
     HOUR,
     ITEM,
     MINUTE,
+    SUMS,
     exported,
     grade_file,
     write,
@@ -190,3 +191,34 @@ def test_more_time_given_afterwards_does_not_let_late_work_lower_a_mark(make, cl
         api.extend("one", ANN, days=2)
     assert exported("one")[ANN] == 10
     assert ann.hands_in("one", key(ANN, 3)) and exported("one")[ANN] == 7.5  # in time, the last counts
+
+
+FAULTY_SUMS = SUMS.replace("9 * c)", "9 * c if c != 7 else undefined)")
+
+
+def meeting_the_fault(student):
+    return key(student) | {"sums/c": "7"}
+
+
+def test_late_work_does_not_count_while_earlier_work_has_met_a_fault(make, clock):
+    write("exercises/sums.py", FAULTY_SUMS)
+    generate(PENALTY)
+    grade_file("one", ANN, meeting_the_fault(ANN), DUE - HOUR)
+    ann = grade_file("one", ANN, key(ANN, 1), DUE + HOUR).students[0]
+    assert (ann.status, ann.score) == ("error", None) and "not the student's" in ann.cause
+    api.override("one", ANN, 7.5, "Marked by hand", item="sums")
+    assert exported("one")[ANN] == 7.5
+
+
+@pytest.mark.parametrize("faulty_sheet", [1, 2])
+def test_one_sheet_does_not_count_while_the_other_has_met_a_fault(make, clock, faulty_sheet):
+    write("exercises/sums.py", FAULTY_SUMS)
+    ann, *_others = make(HARD)
+    grade_file("one", ANN, meeting_the_fault(ANN) if faulty_sheet == 1 else key(ANN, 1), clock.present)
+    clock.present = DUE + HOUR
+    assert ann.get("one", "/solutions").status_code == 200
+    api.extend("one", ANN, days=5)
+    assert ann.hands_in("one", meeting_the_fault(ANN) if faulty_sheet == 2 else key(ANN, 1), sheet=2)
+    assert api.current_results("one", jobs=1).students[0].status == "error"
+    api.override("one", ANN, 7.5, "Marked by hand", item="sums")
+    assert exported("one")[ANN] == 7.5
