@@ -82,6 +82,7 @@ def notes(
     is_reduced: bool,
 ) -> list[Text | str]:
     step = key.steps[diagnosis.position]
+    reasons = REDUCED if is_reduced else WITHHELD
     said: list[Text | str] = []
     if diagnosis.objection:
         return [diagnosis.objection]
@@ -103,20 +104,20 @@ def notes(
                 else _("This is not right.")
             )
     elif withheld and not is_partial:
-        return [_("This follows from your earlier values."), (REDUCED if is_reduced else WITHHELD)[withheld]]
+        return [_("This follows from your earlier values."), reasons[withheld]]
     elif not (diagnosis.is_repeat or withheld):
         said.append(_("This is right, given your earlier values."))
     if not diagnosis.is_repeat:
         said += _about_causes(key, diagnosis)
     elif not withheld:
         said += _about_repeat(key, diagnosis)
-    if withheld and is_partial and not diagnosis.is_error:
+    if withheld and is_partial and not (diagnosis.is_error or is_reduced):
         said += [
             _("Some values are right. The rest only follows from your earlier values."),
             WITHHELD[withheld],
         ]
     elif withheld:
-        said += [_("Some of it follows from your earlier values."), WITHHELD[withheld]]
+        said += [_("Some of it follows from your earlier values."), reasons[withheld]]
     return said + _about_options(step, diagnosis)
 
 

@@ -176,6 +176,13 @@ def test_a_large_step_that_a_miscopy_made_easy_earns_a_quarter_of_the_exercise()
     assert "only part of its marks" in by_name(marked)["values"]["feedback"]
 
 
+def test_a_step_with_an_empty_cell_is_not_said_to_earn_nothing_where_a_part_is_paid():
+    params = {"chromosome": "1001101101", "ranges": [[-9, -3], [1, 10]], "bits": [5, 5]}
+    step = by_name(api.check("ga-decode", {"resolution": "0 ?", "values": "-9 ?"}, params=params))["values"]
+    assert step["score"] and "only part of its marks" in step["feedback"]
+    assert "earns nothing" not in step["feedback"]
+
+
 def test_a_threshold_that_empties_every_set_does_not_cost_everything():
     key = api.solve("ga-mutation", seed=7003, difficulty="easy")
     theirs = api.solve("ga-mutation", params=key.params | {"pm": 0}).answers(ENGLISH)
