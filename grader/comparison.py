@@ -2,8 +2,6 @@
 
 import math
 
-from ..exercises.authoring.kinds.symbolic import samples_agree as samples_agree
-
 
 def is_within(typed: float, value: float, decimals: int, units: float) -> bool:
     """Whether `typed` is at most so many units of the last decimal from `value`.
