@@ -82,6 +82,11 @@ def _shared_out(
     return [points * weight / sum(weights) for weight in weights]
 
 
+def verdict_by_score(score: Fraction, max_score: Fraction = EVERYTHING) -> Verdict:
+    """The verdict of a step that a person has marked."""
+    return "correct" if score == max_score else "partial" if score else "wrong"
+
+
 @dataclass(slots=True)
 class StepMark:
     position: int
@@ -111,7 +116,7 @@ class StepMark:
     @property
     def earned_verdict(self) -> Verdict:
         """By the score alone, for a step whose mark the instructor has set."""
-        return "correct" if self.score == self.max_score else "partial" if self.score else "wrong"
+        return verdict_by_score(self.score, self.max_score)
 
     @property
     def verdict_name(self) -> Text:

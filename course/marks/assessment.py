@@ -258,9 +258,8 @@ class _Sheet:
     def _waiting(self, submission: Submission) -> int:
         """How many steps that count are pending. An override settles one."""
         pending = self.summaries[work_of(submission)].pending
-        given = {(each.item, each.step) for each in self.overrides} if pending else set()
         return sum(
-            given.isdisjoint([("", ""), (item, ""), (item, step)])
+            not scores.is_overridden(self.overrides, item, step)
             for item in filter(self.release.is_marked, pending)
             for step in pending[item]
         )

@@ -82,6 +82,11 @@ def score(
     return Score(total - penalty if penalty else total, items, penalty, applied)
 
 
+def is_overridden(overrides: Iterable[Override], item: str, step: str = "") -> bool:
+    """Whether an override sets the mark of this step, of its item or of the total."""
+    return any((each.item, each.step) in (("", ""), (item, ""), (item, step)) for each in overrides)
+
+
 def left_unmarked(
     release: Release, names: Sequence[str], step_shares: StepShares, overrides: Sequence[Override]
 ) -> list[str]:
@@ -90,7 +95,7 @@ def left_unmarked(
     return [
         name
         for name in filter(release.is_marked, names)
-        if given.isdisjoint([("", ""), (name, "")])
+        if not is_overridden(overrides, name)
         if not any(each.item == name for each in overrides)
         or not given.issuperset((name, step) for step in step_shares(name))
     ]

@@ -14,6 +14,7 @@ from ...store.written import WrittenMark
 from ..assessment import contenders
 from ..cases import Case, work_of
 from ..issue import marked_cases
+from ..scores import is_overridden
 from ..step_marks import steps_of, summary_of
 
 
@@ -96,7 +97,7 @@ def _answers_of(release: Release, case: Case) -> Iterator[WrittenAnswer]:
     for submission in contenders(release, case):
         if not (marking := case.markings.get(work_of(submission))):
             continue
-        overridden = {(each.item, each.step) for each in case.overrides if each.sheet in (0, marking.sheet)}
+        overrides = [each for each in case.overrides if each.sheet in (0, marking.sheet)]
         for item, steps in summary_of(marking).written.items():
             for step, (digest, _worth) in steps.items():
                 place = (marking.sheet, item, step, digest)
@@ -109,5 +110,5 @@ def _answers_of(release: Release, case: Case) -> Iterator[WrittenAnswer]:
                     submission,
                     marking,
                     marks.get(place),
-                    not overridden.isdisjoint([("", ""), (item, ""), (item, step)]),
+                    is_overridden(overrides, item, step),
                 )

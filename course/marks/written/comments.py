@@ -16,6 +16,12 @@ LONGEST_COMMENT = 2000
 MOST_COMMENTS = 200  # of one question
 
 
+def tidy_comment(text: str) -> str:
+    if len(text := tidy_prose(text)) > LONGEST_COMMENT:
+        raise InputError(phrase("a comment holds @n characters at most", n=large(LONGEST_COMMENT)))
+    return text
+
+
 def add_comment(record: Record, part: Part, text: str, time: datetime) -> Comment:
     """Or finds the one that has this text."""
     with changing(record, part):
@@ -36,9 +42,7 @@ def may_change(record: Record, comment: Comment) -> bool:
 
 def change_comment(record: Record, part: Part, id: str, text: str) -> None:
     """With no text, it is removed."""
-    if len(text := tidy_prose(text)) > LONGEST_COMMENT:
-        raise InputError(phrase("a comment holds @n characters at most", n=large(LONGEST_COMMENT)))
-    which = {"item": part[0], "step": part[1]}
+    text, which = tidy_comment(text), {"item": part[0], "step": part[1]}
     with changing(record, part):
         comment = record.comments.first(id=id, **which)
         if not (comment and may_change(record, comment)):

@@ -5,15 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from ....exercises.authoring.kinds.written import tidy_prose
-from ....support.errors import InputError
-from ....support.phrases import large, phrase
 from ...releases.record import Record
 from ...releases.rubrics import Rubric, changing, read_rubrics
 from ...store.events import Kind
 from ...store.written import Hold, WrittenMark
 from .answers import Question, WrittenAnswer
-from .comments import LONGEST_COMMENT, add_comment
+from .comments import add_comment, tidy_comment
 
 HOLD = timedelta(minutes=15)  # for which an answer stays with someone who has gone quiet
 
@@ -90,8 +87,7 @@ def give_mark(
     seen_rubric: str | None = None,
 ) -> WrittenMark:
     """The stamps are of what the marker was shown. Sending the same twice records it once."""
-    if len(note := tidy_prose(given.note)) > LONGEST_COMMENT:
-        raise InputError(phrase("a comment holds @n characters at most", n=large(LONGEST_COMMENT)))
+    note = tidy_comment(given.note)
     with changing(record, question.part):
         rubric, before = read_rubrics(record)[question.part], _present_mark(record, answer)
         lines = [line.id for line in rubric.lines if line.id in given.lines]

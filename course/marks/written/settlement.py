@@ -9,9 +9,11 @@ from typing import Any
 from pydantic_core import from_json
 
 from ....engine.arithmetic import Fraction
+from ....grader.marking import verdict_by_score
 from ...releases.rubrics import Part, Rubric
 from ...store.entries import Marking
 from ...store.written import WrittenMark
+from ..digest import ItemDigest, read_digest
 
 Settled = dict[str, dict[str, dict[str, Any]]]  # by item and step
 
@@ -48,10 +50,6 @@ def settled_in(marking: Marking) -> Settled:
     return from_json(marking.summary).get("settled", {}) if '"settled"' in marking.summary else {}
 
 
-def verdict_of(earned: Fraction) -> str:
-    return "correct" if earned == 1 else "partial" if earned else "wrong"
-
-
 def with_settled(step: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """A stored step, whose scores and whose lines' points are shares of its item."""
     earned, worth = Fraction(given["earned"]), Fraction(step["max_score"])
@@ -61,7 +59,7 @@ def with_settled(step: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     ]
     told = [*(line["text"] for line in rubric if line["given"]), *given["comments"]]
     return step | {
-        "verdict": verdict_of(earned),
+        "verdict": verdict_by_score(earned),
         "score": str(earned * worth),
         "feedback": " · ".join(told),
         "rubric": rubric,
@@ -71,15 +69,13 @@ def with_settled(step: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
 
 def settled_digest(text: str, given: Settled) -> str:
     """The class report's digest of a student's work, in which a written step had earned nothing."""
-    items = from_json(text)
-    for item in items:
-        name, score, most, _givens, steps, _prints, misses, _mistakes = item
-        for step, each in given.get(name, {}).items():
-            earned, at = Fraction(each["earned"]), steps.index(step)
-            miss = next(miss for miss in misses if miss[0] == at)
-            score += most * float(earned * Fraction(each["worth"]))
-            miss[1:3] = verdict_of(earned), float(earned)
-            if earned == 1:
-                misses.remove(miss)
-        item[1] = score
-    return json.dumps(items)
+    return json.dumps([_settled_item(item, given.get(item.name, {})) for item in read_digest(text)])
+
+
+def _settled_item(item: ItemDigest, given: dict[str, dict[str, Any]]) -> ItemDigest:
+    score, misses = item.score, {miss.at: miss for miss in item.misses}
+    for step, each in given.items():
+        earned, at = Fraction(each["earned"]), item.steps.index(step)
+        score += item.max_score * float(earned * Fraction(each["worth"]))
+        misses[at] = misses[at]._replace(verdict=verdict_by_score(earned), share=float(earned))
+    return item._replace(score=score, misses=[miss for miss in misses.values() if miss.verdict != "correct"])
