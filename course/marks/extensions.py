@@ -83,7 +83,9 @@ def import_extensions(release: Path | str, table: Path | str) -> list[Granted]:
         path, zone = Path(table), record.release.assignment.zone
         rows = read_table(path, COLUMNS, ["id"], record.release.language.code_page)
         if rows.positions.keys().isdisjoint(["until", "days", "extra_minutes", "extra_attempts"]):
-            raise InputError("no column is headed until, days or extra_minutes", path, "header")
+            raise InputError(
+                "no column is headed until, days, extra_minutes or extra_attempts", path, "header"
+            )
         day_first = is_day_first(row["until"] for row in rows.rows)
         with record.transaction():
             granted = each_row(path, rows, take, lambda each: each.student_id)
