@@ -10,7 +10,7 @@ from ..support.text_files import missing
 from .courses import is_course_file, release_folders
 from .marks import appeals as in_release
 from .marks.appeals import Appeal, appeals_in
-from .marks.overrides import Score
+from .marks.overrides import EnteredScore
 from .people.lookup import People
 from .releases.record import class_record
 from .releases.release import keep_out_of_handouts, open_release
@@ -50,7 +50,7 @@ def appeals(release: Path | str, student: str | None = None, *, answered: bool =
     return sorted(found, key=lambda each: (each.raised, each.id))
 
 
-def answer_appeal(release: Path | str, appeal: str, reply: str, score: Score | None = None) -> Appeal:
+def answer_appeal(release: Path | str, appeal: str, reply: str, score: EnteredScore | None = None) -> Appeal:
     """`appeal` is its id. Without a score the mark stands."""
     path = Path(release)
     if is_course_file(path):

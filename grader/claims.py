@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from .diagnosis import Diagnosis
-from .error_kinds import Error
+from .error_kinds import ErrorKind
 from .explanations import MISCOPIED, MOST_LISTED, Explanation
 from .follow_through import FollowThrough
 from .given_names import Wording, miscopy_note
@@ -57,7 +57,7 @@ class Claims:
         return {
             cause.mistake
             for each in self.diagnoses
-            if self.follow_through.errors.get(each.position) is Error.PROVEN_SLIP
+            if self.follow_through.errors.get(each.position) is ErrorKind.PROVEN_SLIP
             for cause in each.causes
             if cause.mistake in self.key.work.mistakes
         }

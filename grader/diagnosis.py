@@ -26,7 +26,7 @@ from .replay import CAREFUL, Habits, Replay, Replays, filled, matches_key
 from .slips import is_scaled_as_habit
 from .typed_step import TypedStep
 
-ROUNDING = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
+ROUNDING_MISTAKES = (ROUNDED_TOO_FAR, ROUNDED_TOO_EARLY)
 MOST_FOLLOWED = 4  # of the explanations of one step
 
 
@@ -193,7 +193,7 @@ class _Examination:
 
     def _explain(self, diagnosis: Diagnosis) -> None:
         assert diagnosis.compared
-        rounds_coarsely = not self.charged.isdisjoint(ROUNDING)
+        rounds_coarsely = not self.charged.isdisjoint(ROUNDING_MISTAKES)
         against_key = replace(diagnosis.compared, expected=self.key.steps[diagnosis.position])
         if rounds_coarsely and any(
             each.is_coarse() for each in [*self._on_each_course(diagnosis), against_key]
@@ -251,10 +251,10 @@ class _Examination:
                 self.shown.setdefault(habits, said)
         if found and found[0].habits and found[0].is_borne_out:
             self.likeliest = found[0].habits
-        habitual = {each.mistake for each in possible} & {*ROUNDING, DECIMAL_POINT}
+        habitual = {each.mistake for each in possible} & {*ROUNDING_MISTAKES, DECIMAL_POINT}
         if not is_scaled_as_habit(typed):
             habitual.discard(DECIMAL_POINT)
-        is_rounding = bool(found) and found[0].mistake in habitual.intersection(ROUNDING)
+        is_rounding = bool(found) and found[0].mistake in habitual.intersection(ROUNDING_MISTAKES)
         diagnosis.is_repeat = (rounds_coarsely and is_rounding) or (
             diagnosis.mistake == TRANSPOSED and TRANSPOSED in self.charged
         )

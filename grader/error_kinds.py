@@ -20,7 +20,7 @@ LUCK = (1, 0.15, 0.03, 0.003)
 BEYOND_LUCK = 0.03
 
 
-class Error(Enum):
+class ErrorKind(Enum):
     PROVEN_SLIP = auto()
     LIKELY_SLIP = auto()
     ONE_VALUE = auto()  # unexplained, but a single number that looks worked out
@@ -29,7 +29,7 @@ class Error(Enum):
 
     @property
     def is_slip(self) -> bool:
-        return self in (Error.PROVEN_SLIP, Error.LIKELY_SLIP)
+        return self in (ErrorKind.PROVEN_SLIP, ErrorKind.LIKELY_SLIP)
 
 
 class Evidence:
@@ -39,24 +39,24 @@ class Evidence:
         self.wrong = [each for each in self.diagnoses if each.is_error]
 
     @cached_property
-    def errors(self) -> dict[int, Error]:
+    def errors(self) -> dict[int, ErrorKind]:
         return {each.position: self._kind_of(each) for each in self.wrong}
 
-    def _kind_of(self, error: Diagnosis) -> Error:
+    def _kind_of(self, error: Diagnosis) -> ErrorKind:
         typed = error.compared
         if not typed or not typed.wrong:  # an open answer, or a transpose
-            return Error.PROVEN_SLIP if error.causes else Error.LIKELY_SLIP
+            return ErrorKind.PROVEN_SLIP if error.causes else ErrorKind.LIKELY_SLIP
         is_plain_slip = error.odds.slip >= PROVEN_ODDS and not typed.is_convenient
         if self._stock_values[_stock_value(typed)] > 1 and not is_plain_slip:
-            return Error.INVENTED
+            return ErrorKind.INVENTED
         if self._is_proven(error, typed):
-            return Error.PROVEN_SLIP
+            return ErrorKind.PROVEN_SLIP
         is_likely = self._is_likely(error, typed)
         if typed.is_convenient:
-            return Error.LIKELY_SLIP if is_likely and self._is_vouched_for(error) else Error.INVENTED
+            return ErrorKind.LIKELY_SLIP if is_likely and self._is_vouched_for(error) else ErrorKind.INVENTED
         if is_likely:
-            return Error.LIKELY_SLIP
-        return Error.ONE_VALUE if len(typed.wrong) == 1 and typed.is_numeric else Error.UNEXPLAINED
+            return ErrorKind.LIKELY_SLIP
+        return ErrorKind.ONE_VALUE if len(typed.wrong) == 1 and typed.is_numeric else ErrorKind.UNEXPLAINED
 
     def _is_proven(self, error: Diagnosis, typed: TypedStep) -> bool:
         # A classmate's number passes for a miscopy too, but seldom as the only error.

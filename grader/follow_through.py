@@ -8,7 +8,7 @@ from ..engine.arithmetic import Fraction
 from .diagnosis import Diagnosis
 from .digits import digit_count
 from .effort import efforts
-from .error_kinds import Error, Evidence
+from .error_kinds import ErrorKind, Evidence
 from .explanations import MISCOPIED
 from .key import Key
 from .replay import Replay
@@ -19,12 +19,12 @@ SHARE_OF_WORK, SHARE_AFTER_INVENTION = 0.5, 0.75
 FEW_ERRORS = 2
 SHARE_FOR_EASY_WORK = Fraction(1, 4)  # of the exercise
 # That the work is this student's, on this sheet.
-DOUBT: dict[Error, float] = {
-    Error.PROVEN_SLIP: 0,
-    Error.LIKELY_SLIP: 0.25,
-    Error.ONE_VALUE: 0.5,
-    Error.UNEXPLAINED: 1,
-    Error.INVENTED: 1.5,
+DOUBT: dict[ErrorKind, float] = {
+    ErrorKind.PROVEN_SLIP: 0,
+    ErrorKind.LIKELY_SLIP: 0.25,
+    ErrorKind.ONE_VALUE: 0.5,
+    ErrorKind.UNEXPLAINED: 1,
+    ErrorKind.INVENTED: 1.5,
 }
 
 
@@ -48,7 +48,7 @@ class FollowThrough:
         self._efforts: dict[Replay, list[float]] = {}
 
     @property
-    def errors(self) -> dict[int, Error]:
+    def errors(self) -> dict[int, ErrorKind]:
         return self.evidence.errors
 
     @property
@@ -56,7 +56,7 @@ class FollowThrough:
         """Whether there are many errors, and too little proof that the work comes from this sheet."""
         if len(self._doubts) <= FEW_ERRORS:
             return False
-        proven = sum(error is Error.PROVEN_SLIP for error in self.errors.values())
+        proven = sum(error is ErrorKind.PROVEN_SLIP for error in self.errors.values())
         return proven + sum(self._proofs.values()) < sum(self._doubts.values())
 
     @cached_property
@@ -108,7 +108,7 @@ class FollowThrough:
     def _may_hide_a_slip(self) -> bool:
         """Whether the only error may lie in an unwritten step, and real work on this sheet follows."""
         [(position, error)] = self.errors.items()
-        if error is Error.INVENTED or all(at in self.diagnoses for at in range(position)):
+        if error is ErrorKind.INVENTED or all(at in self.diagnoses for at in range(position)):
             return False
         carried = [self.diagnoses[at] for at in self._objections]
         return any(
@@ -120,14 +120,14 @@ class FollowThrough:
             return max(map(abs, diagnosis.typed)) <= precision.margin
         return not any(diagnosis.typed)
 
-    def _honest_slips(self, diagnosis: Diagnosis, before: dict[int, Error]) -> bool:
+    def _honest_slips(self, diagnosis: Diagnosis, before: dict[int, ErrorKind]) -> bool:
         """Whatever follows from proven slips is paid, and so is what follows from up to two likely ones."""
-        if all(error is Error.PROVEN_SLIP for error in before.values()):
+        if all(error is ErrorKind.PROVEN_SLIP for error in before.values()):
             return True
         if any(at < diagnosis.position for at in self.unreadable):
             return False
         if all(error.is_slip for error in self.errors.values()):
-            return sum(self._doubts[at] for at in self.errors) <= FEW_ERRORS * DOUBT[Error.LIKELY_SLIP]
+            return sum(self._doubts[at] for at in self.errors) <= FEW_ERRORS * DOUBT[ErrorKind.LIKELY_SLIP]
         return len(self.errors) == 1 and _proves_a_miscopy(diagnosis)
 
     def _is_possible(self, diagnosis: Diagnosis) -> bool:
@@ -138,7 +138,9 @@ class FollowThrough:
         low, high = within
         return all(low - typed.reach(at) <= typed.cells[at] <= high + typed.reach(at) for at in typed.written)
 
-    def _work_left(self, diagnosis: Diagnosis, before: dict[int, Error], withheld: dict[int, Rule]) -> bool:
+    def _work_left(
+        self, diagnosis: Diagnosis, before: dict[int, ErrorKind], withheld: dict[int, Rule]
+    ) -> bool:
         """The step must still need most of the key's work."""
         if self._key_efforts[diagnosis.position]:
             return self._needs_work(diagnosis) or diagnosis.position in self._few_easy_steps
@@ -146,7 +148,7 @@ class FollowThrough:
         source = max(
             at for at, each in self.diagnoses.items() if at < diagnosis.position and not each.is_correct
         )
-        is_idle = diagnosis.is_convenient or before.get(source) is Error.INVENTED
+        is_idle = diagnosis.is_convenient or before.get(source) is ErrorKind.INVENTED
         return source not in withheld and (self._most_work_is_left or not is_idle)
 
     def _own_numbers(self, diagnosis: Diagnosis) -> bool:
@@ -159,19 +161,19 @@ class FollowThrough:
     @cached_property
     def _doubts(self) -> dict[int, float]:
         doubts = {at: self._doubt_of(at, error) for at, error in self.errors.items()}
-        doubts.update((at, DOUBT[Error.UNEXPLAINED]) for at in self.unreadable)
+        doubts.update((at, DOUBT[ErrorKind.UNEXPLAINED]) for at in self.unreadable)
         return doubts
 
-    def _doubt_of(self, position: int, error: Error) -> float:
+    def _doubt_of(self, position: int, error: ErrorKind) -> float:
         """Among many wrong steps, some pass for slips by chance, and a classmate's number for a miscopy."""
         typed = self.diagnoses[position].compared
         if len(self.errors) == 1 and typed and typed.is_numeric and len(typed.wrong) == 1:
             # Whatever this number looks like, a classmate's answers would be wrong in more than one.
-            return min(DOUBT[error], DOUBT[Error.ONE_VALUE])
+            return min(DOUBT[error], DOUBT[ErrorKind.ONE_VALUE])
         is_suspect = len(self.errors) > FEW_ERRORS or (
-            error is Error.LIKELY_SLIP and self.diagnoses[position].mistake == MISCOPIED
+            error is ErrorKind.LIKELY_SLIP and self.diagnoses[position].mistake == MISCOPIED
         )
-        return max(DOUBT[error], DOUBT[Error.ONE_VALUE]) if is_suspect else DOUBT[error]
+        return max(DOUBT[error], DOUBT[ErrorKind.ONE_VALUE]) if is_suspect else DOUBT[error]
 
     @cached_property
     def _proofs(self) -> dict[int, float]:
@@ -228,7 +230,7 @@ class FollowThrough:
 
     def _needs_work(self, diagnosis: Diagnosis) -> bool:
         position, effort = diagnosis.position, self._effort(diagnosis)
-        is_invented = any(at < position and error is Error.INVENTED for at, error in self.errors.items())
+        is_invented = any(at < position and error is ErrorKind.INVENTED for at, error in self.errors.items())
         is_mostly_keys = 2 * sum(diagnosis.matches_key) > len(diagnosis.matches_key)
         share = SHARE_AFTER_INVENTION if is_invented and not is_mostly_keys else SHARE_OF_WORK
         return effort > 0 and effort >= share * self._key_efforts[position]

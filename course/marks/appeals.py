@@ -17,7 +17,7 @@ from ..store.entries import State, now
 from ..store.events import Kind
 from .assessment import Assessment, assess
 from .issue import assess_student
-from .overrides import Score, read_points, set_override
+from .overrides import EnteredScore, read_points, set_override
 
 LONGEST_APPEAL = 2000
 MOST_PER_STEP = 3
@@ -97,7 +97,7 @@ def raise_appeal(record: Record, student: Student, item: str, step: str, text: s
 
 
 def reply_to(
-    record: Record, student: Student, appeal_id: str, reply: str, score: Score | None, time: datetime
+    record: Record, student: Student, appeal_id: str, reply: str, score: EnteredScore | None, time: datetime
 ) -> Appeal:
     """A score overrides the step's, with the reply as its reason. Both are recorded, or neither.
 
@@ -135,7 +135,7 @@ def reply_to(
     return appeal
 
 
-def _is_set(record: Record, appeal: Appeal, score: Score | None) -> bool:
+def _is_set(record: Record, appeal: Appeal, score: EnteredScore | None) -> bool:
     return score is None or any(
         (each.item, each.step, each.sheet) == (appeal.item, appeal.step, appeal.sheet)
         and each.score == read_points(score, each.out_of)
@@ -157,7 +157,7 @@ def as_appealed(present: Assessment, appeal: Appeal) -> Assessment:
     return assess(release, replace(case, submissions=then, sitting=None))
 
 
-def _refuse_lowering_later_work(present: Assessment, appeal: Appeal, score: Score) -> None:
+def _refuse_lowering_later_work(present: Assessment, appeal: Appeal, score: EnteredScore) -> None:
     if present.sheet != appeal.sheet or as_appealed(present, appeal).result.receipt == present.result.receipt:
         return
     for step in present.steps(appeal.item):
@@ -187,7 +187,7 @@ def appeals(release: Path | str, student: str | None = None, *, answered: bool =
         return [each for each in enrolled if answered or not each.answered]
 
 
-def answer_appeal(release: Path | str, appeal: str, reply: str, score: Score | None = None) -> Appeal:
+def answer_appeal(release: Path | str, appeal: str, reply: str, score: EnteredScore | None = None) -> Appeal:
     """`appeal` is its id. Without a score the mark stands."""
 
     with amending(release) as (record, people):

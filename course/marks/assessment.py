@@ -11,7 +11,7 @@ from ..releases.release import Release
 from ..store.entries import Marking, Submission
 from ..submissions.saved_work import SavedWork, saved_work
 from . import scores
-from .cases import Case, Work, work_of
+from .cases import Case, WorkId, work_of
 from .choice import Choice, choose
 from .late_work import earlier_choices, never_lower
 from .results import Problems, StudentResult, SubmittedFile
@@ -184,7 +184,9 @@ class _Sheet:
         self.markings = {
             work: settled(each, case.written_marks, case.rubrics) for work, each in case.markings.items()
         }
-        self.summaries: dict[Work, Summary] = {work: summary_of(each) for work, each in self.markings.items()}
+        self.summaries: dict[WorkId, Summary] = {
+            work: summary_of(each) for work, each in self.markings.items()
+        }
         self.held = case.held if case.held and case.held.deadline == case.deadline else None
 
     def choices(self) -> list[Choice]:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 Entry = TypeVar("Entry", Submission, Override, Marking, WrittenMark)
 UNCLAIMED_WORK = "unclaimed work"  # a setting: while it holds, nobody is missing
-Work = tuple[int, str]  # a sheet and a digest: the same answers are marked once, however often they are sent
+# A sheet and a digest: the same answers are marked once, however often they are sent.
+WorkId = tuple[int, str]
 
 MOST_NAMED = 500  # students in one query
 
@@ -29,7 +30,7 @@ class Case:
     submissions: list[Submission]
     deadline: datetime | None = None
     overrides: list[Override] = field(default_factory=list)
-    markings: dict[Work, Marking] = field(default_factory=dict)
+    markings: dict[WorkId, Marking] = field(default_factory=dict)
     seen: dict[int, datetime] = field(default_factory=dict)  # when the student first saw a sheet's results
     sitting: "Sitting | None" = None  # if it was edited since the student last handed in
     held: HeldMark | None = None
@@ -39,7 +40,7 @@ class Case:
     rubrics: dict[Part, Rubric] = field(default_factory=dict)
 
 
-def work_of(entry: Submission | Marking) -> Work:
+def work_of(entry: Submission | Marking) -> WorkId:
     return entry.sheet, entry.digest
 
 

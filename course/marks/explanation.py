@@ -10,7 +10,7 @@ from ..store.entries import Submission
 from .results import StudentResult
 
 
-def outcome(
+def final_score(
     release: Release, result: StudentResult, names: list[str], passed_over: list[Submission]
 ) -> FinalScore:
     assert result.score is not None

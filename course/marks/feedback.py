@@ -17,7 +17,7 @@ from ...templates.text import Text, _
 from ..store.entries import ON_PAPER
 from . import keys
 from .assessment import Assessment
-from .explanation import outcome
+from .explanation import final_score
 from .issue import answers_in
 from .keys import MarkedItem
 from .programs import without_running
@@ -48,7 +48,7 @@ class Feedback:
         assessment = self.assessment
         if self.result.score is None:
             return None
-        return outcome(assessment.release, self.result, assessment.names, assessment.passed_over)
+        return final_score(assessment.release, self.result, assessment.names, assessment.passed_over)
 
     @property
     def told(self) -> Text:

@@ -14,7 +14,7 @@ from ..releases.release import Release, entered_steps
 from ..store.entries import HeldMark, Marking, Submission
 from . import keys
 from .assessment import Assessment, assess
-from .cases import Case, Work, ids_to_read, read_cases, work_of
+from .cases import Case, WorkId, ids_to_read, read_cases, work_of
 from .inherited import held_mark, keep_inherited_steps
 from .keys import KeyChoice, MarkedItem
 from .pending import with_pending
@@ -35,7 +35,7 @@ class Issued:
     case: Case
     markings: list[Marking] = field(default_factory=list)
     held: HeldMark | None = None
-    items: dict[Work, list[MarkedItem]] = field(default_factory=dict)  # spares the feedback a second run
+    items: dict[WorkId, list[MarkedItem]] = field(default_factory=dict)  # spares the feedback a second run
 
 
 def answers_in(release: Release, student: Student, submission: Submission) -> AnswerFile:

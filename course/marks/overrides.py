@@ -26,11 +26,11 @@ COLUMNS = PEOPLE_COLUMNS | {
 # Feedback prints two decimals, so 0.67 is how full marks of 2/3 get typed.
 AS_PRINTED = Fraction(1, 200)
 
-Score = str | float | Fraction
+EnteredScore = str | float | Fraction
 
 
 def override(
-    release: Path | str, student: str, score: Score, reason: str, *, item: str = "", step: str = ""
+    release: Path | str, student: str, score: EnteredScore, reason: str, *, item: str = "", step: str = ""
 ) -> Override:
     """Of the total, an item or a step. The score is in points, or a share such as "50%"."""
     with amending(release) as (record, people):
@@ -92,7 +92,7 @@ def take_back_override(record: Record, student: Student, *, item: str = "", step
 def set_override(
     record: Record,
     student: Student,
-    score: Score,
+    score: EnteredScore,
     reason: str,
     *,
     item: str = "",
@@ -174,7 +174,7 @@ def _target(release: Release, student: Student, item: str, step: str) -> tuple[s
     return item, step, points[step]
 
 
-def read_points(score: Score, worth: Fraction) -> Fraction:
+def read_points(score: EnteredScore, worth: Fraction) -> Fraction:
     text = re.sub(r"\s*([%/])\s*", r"\1", str(score).strip()).replace(",", ".").removeprefix("+")
     if not re.fullmatch(r"(\d{1,6}\.?\d{0,20}|\.\d{1,20})([eE][+-]?\d{1,2})?%?|\d{1,20}/[1-9]\d{0,20}", text):
         raise InputError(

@@ -20,7 +20,7 @@ from ...support.times import zone_named
 from ...support.workers import Progress, collecting_seldom, each_result, meanwhile
 from ..marks import keys
 from ..marks.assessment import Assessment, assess
-from ..marks.cases import Case, Work, read_cases, work_of
+from ..marks.cases import Case, WorkId, read_cases, work_of
 from ..marks.issue import Marker, save_issued, unmarked
 from ..marks.results import SubmittedFile
 from ..marks.step_marks import code_version, not_run
@@ -122,7 +122,7 @@ class _Run:
     issued: list[Marking] = field(default_factory=list)
     held: list[HeldMark] = field(default_factory=list)
     counting: list[Marking | None] = field(default_factory=list)
-    waited: set[tuple[str, Work]] = field(default_factory=set)  # for a sandbox
+    waited: set[tuple[str, WorkId]] = field(default_factory=set)  # for a sandbox
     witnesses: dict[str, Student] = field(default_factory=dict)  # by item, a student whose key has changed
 
     def finish(self, trial: bool | None) -> Results:

@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 from ...course.marks.written.answers import Question, WrittenAnswer, questions_in
 from ...course.marks.written.comments import LONGEST_COMMENT
 from ...course.marks.written.marking import (
-    Given,
+    Award,
     MarkedMeanwhile,
     RubricChanged,
     give_mark,
@@ -114,7 +114,7 @@ def _earlier(question: Question, answer: WrittenAnswer) -> str | None:
 def _answer_page(
     question: Question,
     answer: WrittenAnswer,
-    given: Given | None = None,
+    given: Award | None = None,
     warning: Text | None = None,
     error: InputError | None = None,
 ) -> str:
@@ -139,7 +139,7 @@ def _answer_page(
         key=key,
         step=next(each for each in key.steps if each.name == question.step),
         worked=worked,
-        given=given or (Given(mark.lines, mark.comments, mark.note) if mark else Given([])),
+        given=given or (Award(mark.lines, mark.comments, mark.note) if mark else Award([])),
         is_decided=bool(mark or "none" in request.form),
         is_resent=given is not None,
         warning=warning,
@@ -168,7 +168,7 @@ def mark_answer() -> Reply:
     question, form = named_question(), request.form
     if not (answer := question.answer(request.args.get("answer", ""))):
         return _replaced(question)
-    given = Given(form.getlist("line"), form.getlist("comment"), form.get("note", ""), "keep" in form)
+    given = Award(form.getlist("line"), form.getlist("comment"), form.get("note", ""), "keep" in form)
     if not (given.lines or "none" in form):  # so that a second Enter never gives the next answer nothing
         return _answer_page(
             question, answer, given, _("Choose a line of the rubric, or “None of these”.")

@@ -8,7 +8,7 @@ from ....support.errors import InputError
 from ...releases.record import class_record
 from ...store.entries import now
 from .answers import Question, questions_in
-from .marking import Given, give_mark
+from .marking import Award, give_mark
 
 
 def written_answers(release: Path | str, *, trial: bool = False) -> list[Question]:
@@ -29,7 +29,7 @@ def mark_written(
                 if beyond := set(lines := list(lines)) - ids.keys():
                     raise InputError(f"the rubric has the lines 1 to {len(ids)}, and no line {min(beyond)}")
                 mark = give_mark(
-                    record, question, found, Given([ids[each] for each in lines], note=comment), now()
+                    record, question, found, Award([ids[each] for each in lines], note=comment), now()
                 )
                 return question.points * question.rubric.earned(mark.lines)
         raise InputError(f"has no written answer '{answer[:40]}' that counts", record.release.folder)

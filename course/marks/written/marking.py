@@ -16,7 +16,9 @@ HOLD = timedelta(minutes=15)  # for which an answer stays with someone who has g
 
 
 @dataclass(frozen=True)
-class Given:
+class Award:
+    """What a marker gives one answer: the ids of rubric lines and of kept comments, and a note."""
+
     lines: Collection[str]
     comments: Collection[str] = ()
     note: str = ""
@@ -81,20 +83,20 @@ def give_mark(
     record: Record,
     question: Question,
     answer: WrittenAnswer,
-    given: Given,
+    award: Award,
     time: datetime,
     seen_mark: str | None = None,
     seen_rubric: str | None = None,
 ) -> WrittenMark:
     """The stamps are of what the marker was shown. Sending the same twice records it once."""
-    note = tidy_comment(given.note)
+    note = tidy_comment(award.note)
     with changing(record, question.part):
         rubric, before = read_rubrics(record)[question.part], _present_mark(record, answer)
-        lines = [line.id for line in rubric.lines if line.id in given.lines]
-        if seen_rubric not in (None, rubric_stamp(rubric)) or len(lines) < len(set(given.lines)):
+        lines = [line.id for line in rubric.lines if line.id in award.lines]
+        if seen_rubric not in (None, rubric_stamp(rubric)) or len(lines) < len(set(award.lines)):
             raise RubricChanged
-        comments = {each.id for each in rubric.comments if each.id in given.comments}
-        if note and given.keeps_note:
+        comments = {each.id for each in rubric.comments if each.id in award.comments}
+        if note and award.keeps_note:
             comments, note = comments | {add_comment(record, question.part, note, time).id}, ""
         place = (answer.student.id, answer.marking.sheet, *question.part, answer.digest)
         mark = WrittenMark(*place, lines, sorted(comments), note, marker_of(record), time)
