@@ -55,7 +55,7 @@ def _applied(term: Term, args: list[Term]) -> Term:
 
 
 def parts_of(term: Term) -> Iterator[tuple[Route, Term]]:
-    """The outermost first."""
+    """Each part of the term with the route to it, the outermost first."""
     waiting: list[tuple[Route, Term]] = [((), term)]
     for route, part in islice(waiting, MOST_PARTS):
         yield route, part

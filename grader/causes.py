@@ -105,7 +105,7 @@ class Causes:
         return bool(others) and all(others)
 
     def _others_are_coarse(self, base: Replay, position: int) -> list[bool]:
-        """For each other step that does not follow."""
+        """For each other step that does not follow, whether it is only rounded too far."""
         return [
             self.typed_step(base, other, base.fits[other]).is_coarse()
             for other in base.fits
@@ -177,7 +177,7 @@ class Causes:
         return typed.can_compare(changed[1]) and typed.agrees_with(changed[1], WIDEST_TOLERANCE)
 
     def _numbering(self, base: Replay, position: int, typed: TypedStep) -> Iterator[Explanation]:
-        """Counting from 0, and listing in another order."""
+        """The explanations that the student counted from 0, or listed the values in another order."""
         shifted = renumbered(typed.kind, typed.cells, 1)
         is_shifted = shifted != typed.cells and all(typed.would_fit(at, shifted[at]) for at in typed.written)
         from_zero = replace(base.habits, counts_from_zero=True)
@@ -361,6 +361,6 @@ def _effect(miscopy: Miscopy, rivals: list[Explanation]) -> Effect | None:
 
 
 def _changes(replay: Replay, position: int, typed: TypedStep) -> bool:
-    """A mistake that changes nothing in a step can still fit it, by widening the tolerance."""
+    """Whether the replay moves a wrong cell. One that does not can still fit, by widening the tolerance."""
     cells = replay.work.steps[position].cells
     return not typed.precision or not all(typed.would_fit(at, float(cells[at]), 0.5) for at in typed.wrong)

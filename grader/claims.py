@@ -53,7 +53,7 @@ class Claims:
 
     @cached_property
     def _proven_mistakes(self) -> set[str | None]:
-        """Of the exercise's own."""
+        """The exercise's own mistakes that some step proves."""
         return {
             cause.mistake
             for each in self.diagnoses

@@ -45,14 +45,14 @@ class Odds(NamedTuple):
 
 @dataclass(slots=True)
 class Diagnosis:
-    """Of one step."""
+    """What was found in one step: which cells fit, and the cause of those that do not."""
 
     position: int
     typed: list[Any]  # an empty or unreadable cell holds the computed value, and counts as fitting
     matches_key: list[bool]
     fits: list[bool]  # per cell: matches the key, or follows from the student's earlier work
     compared: TypedStep | None = None  # None where the key is matched
-    replay: Replay | None = None  # that it is compared with
+    replay: Replay | None = None  # the run that the step is compared with
     followed: Step | None = None  # worked rightly from the student's earlier values
     causes: list[Explanation] = field(default_factory=list)  # several if the work cannot tell them apart
     suggested: list[Explanation] = field(default_factory=list)  # likely, but not sure enough to be named
@@ -163,7 +163,7 @@ class _Examination:
             diagnosis.is_repeat, diagnosis.causes = True, self.shown[habits]
 
     def _best_replay(self, position: int, kind: kinds.Kind) -> Replay:
-        """The simplest that explains the step; else the one that fits most of its cells."""
+        """The simplest replay that explains the step, or else the one that fits most of its cells."""
         # After a slip, rounding may settle a near tie, or matter more than its slopes foretell.
         may_turn = self.has_erred or kind.is_decision or (kind.is_numeric and not kind.is_rounded)
         literal = [replace(each, is_literal=True) for each in self.shown if may_turn]
@@ -261,7 +261,7 @@ class _Examination:
         self.charged |= habitual
 
     def _worded(self, causes: list[Explanation], wording: Wording) -> list[Explanation]:
-        """Nothing is said of a parameter that the sheet does not show."""
+        """Gives each miscopy its note. Returns no causes if one is a number that the sheet does not show."""
         for cause in causes:
             if cause.miscopy:
                 cause.note = miscopy_note(self.key, cause.miscopy, wording)

@@ -185,7 +185,7 @@ def _where_wrong(step: Step, diagnosis: Diagnosis) -> Text:
 
 
 def _wrong_members(step: Step, diagnosis: Diagnosis) -> list[Text]:
-    """Of a set of numbers that is partly right. What is missing is not given away."""
+    """Says what is wrong in a set of numbers that is partly right, without naming the missing ones."""
     if step.kind.export is not kinds.Export.TICKS or step.kind.options or not diagnosis.compared:
         return []
     [theirs], [ours] = diagnosis.typed, diagnosis.compared.expected.cells

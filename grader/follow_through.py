@@ -14,11 +14,11 @@ from .key import Key
 from .replay import Replay
 from .typed_step import TypedStep
 
-# Of the work in the key's step.
+# The share of the arithmetic in the key's step that a carried step must still need.
 SHARE_OF_WORK, SHARE_AFTER_INVENTION = 0.5, 0.75
 FEW_ERRORS = 2
 SHARE_FOR_EASY_WORK = Fraction(1, 4)  # of the exercise
-# That the work is this student's, on this sheet.
+# How much doubt each kind of error casts on whether the work was done from this sheet.
 DOUBT: dict[ErrorKind, float] = {
     ErrorKind.PROVEN_SLIP: 0,
     ErrorKind.LIKELY_SLIP: 0.25,
@@ -65,7 +65,7 @@ class FollowThrough:
         return {at: rule for at, rule in self._objections.items() if self.paid_part(at) < 1}
 
     def paid_part(self, position: int) -> Fraction:
-        """Of what a step carries."""
+        """The share that is paid of the marks that a step would earn as carried."""
         if position not in self._objections:
             return Fraction(1)
         if position != self._spared:
@@ -131,7 +131,7 @@ class FollowThrough:
         return len(self.errors) == 1 and _proves_a_miscopy(diagnosis)
 
     def _is_possible(self, diagnosis: Diagnosis) -> bool:
-        """A probability above 1 tells its writer to go back."""
+        """Whether the typed values can be true. A probability above 1 should have sent the student back."""
         typed, within = diagnosis.compared, self.key.steps[diagnosis.position].within
         if not (typed and within):
             return True
@@ -240,7 +240,7 @@ class FollowThrough:
         return efforts(self.key.steps, self.key.precisions)
 
     def _effort(self, diagnosis: Diagnosis) -> float:
-        """Of a carried step, with the student's values."""
+        """How much arithmetic a carried step needs with the student's values."""
         replay, position, typed = diagnosis.replay, diagnosis.position, diagnosis.compared
         assert replay and typed
         if typed.is_uniform and len(set(self.key.steps[position].cells)) > 1:
@@ -252,7 +252,7 @@ class FollowThrough:
 
 
 def _shows_small_change(typed: TypedStep) -> bool:
-    """Whoever has a change that is below the tolerance right to within a tenth did work it out."""
+    """A change may be smaller than the tolerance. A student who has it to within a tenth worked it out."""
     if not typed.precision or max(map(digit_count, typed.cells)) < 2:
         return False
     old = typed.expected.old or [0] * len(typed.cells)

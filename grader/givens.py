@@ -44,7 +44,7 @@ class Miscopy(NamedTuple):
 
 
 def givens_of(key: Key) -> list[Given]:
-    """Single values first, since they enter the most steps."""
+    """Every given of the sheet. Single values come first, since they enter the most steps."""
     found = []
     for name, param in key.exercise.declared.items():
         cells = [] if param.choices else list(_cells(key.params[name], ()))

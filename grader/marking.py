@@ -52,7 +52,7 @@ class Rules:
     is_program: bool = False  # the key is then only the example
 
     def step_points(self, key: Key, among: list[int] | None = None) -> dict[int, Fraction]:
-        """By position, when the points are shared among those steps; by default, among all that are asked."""
+        """Each step's points by position, shared `among` those steps or else among all that are asked."""
         among = key.asked if among is None else among
         if key.computed:
             written = self._written_points(key)
@@ -64,7 +64,7 @@ class Rules:
         return dict(zip(among, _shared_out(self.points, halved, own)))
 
     def without_written(self, key: Key) -> "Rules":
-        """For the key's computed steps."""
+        """The rules for the key's computed steps, with the points that its written steps leave."""
         return replace(self, points=self.points - sum(self._written_points(key).values()))
 
     def _written_points(self, key: Key) -> dict[int, Fraction]:
@@ -102,7 +102,7 @@ class StepMark:
     mistaken: Step | None = None  # worked as the named mistake has it
     miscopies: tuple[Miscopy, ...] = ()  # those that the feedback names, or asks the student to check
     withheld: Rule | None = None  # the rule by which what the step carries is not paid
-    follows: bool = False  # all of it does from earlier values, whether or not that is paid
+    follows: bool = False  # every cell follows from earlier values, whether or not that is paid
     lacks_only_cells: bool = False  # some are empty or unreadable, and none of the others is wrong
     paid_cells: frozenset[int] = frozenset()  # those that lose nothing, as correct or carried
     rubric: list[dict[str, Any]] = field(default_factory=list)  # of a written answer that is marked
@@ -115,7 +115,7 @@ class StepMark:
 
     @property
     def earned_verdict(self) -> Verdict:
-        """By the score alone, for a step whose mark the instructor has set."""
+        """The verdict that the score alone gives, for a step whose mark the instructor has set."""
         return verdict_by_score(self.score, self.max_score)
 
     @property

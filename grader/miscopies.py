@@ -73,7 +73,10 @@ class MiscopySearch:
         return _leaves([side for pair in pairs for side in pair]) - self._worked_on
 
     def suspects(self, replay: Replay, position: int, typed: TypedStep, is_thorough: bool) -> list[Suspect]:
-        """The likeliest first. A thorough search also runs the givens that may act through a decision."""
+        """The miscopies that may give the step, likeliest first.
+
+        A thorough search also tries the givens that may act through a decision.
+        """
         working = _Working(replay, position, typed)
         runs = _Runs(self, replay, position, typed, MOST_RUNS if is_thorough else MOST_RUNS_FOR_A_NAME)
         found: list[Suspect] = []
@@ -106,7 +109,7 @@ class MiscopySearch:
         return list(islice((each for each in suspects if runs.gives_step(each[0])), 1))
 
     def plain_suspects(self, replay: Replay, position: int, typed: TypedStep) -> list[Suspect]:
-        """The few likeliest that the working shows, each a value that looks like its given."""
+        """The few likeliest miscopies that the working shows. Each value looks like its given."""
         working, found = _Working(replay, position, typed), []
         runs = _Runs(self, replay, position, typed, MOST_RUNS_FOR_A_NAME)
         for given in self.givens:
@@ -214,7 +217,7 @@ class _Working:
 
     @cached_property
     def _comparisons(self) -> list[tuple[Term, Term]]:
-        """Those that lead to this step, or to an earlier one that the student left unwritten."""
+        """The comparisons that lead to this step, or to an earlier one that the student left unwritten."""
         replay = self.replay
         return [
             pair
@@ -393,7 +396,7 @@ class _Runs:
         return self._done[miscopy]
 
     def _in_formula(self, miscopy: Miscopy) -> Step | None:
-        """A formula with a given that the exercise refuses."""
+        """The step's formula with the miscopy put in, for a value that the exercise refuses to run on."""
         leaf, step = term_of(self.replay.arguments, miscopy.given), self.typed.expected
         if leaf is None or not self.typed.kind.has_many_forms:
             return None

@@ -13,7 +13,7 @@ SAME = 1e-11
 
 
 def steps_under(key: Key, mistake: str) -> list[Step]:
-    """As far as the mistake leaves them workable."""
+    """The steps as a mistake computes them, up to the first that it makes impossible."""
 
     def check(step: Step) -> list[Any]:
         expected_step(key, len(work.steps) - 1, step)

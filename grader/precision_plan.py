@@ -41,7 +41,7 @@ class PrecisionPlan:
     digits past that. `gaps` holds, per real step, the distance to the nearest value that must be wrong.
     """
 
-    rounding = 1.0  # what is allowed for it, in units
+    rounding = 1.0  # the error that a student's rounding may add, in units
 
     def __init__(self, steps: list[Step], sizes: list[float], gaps: dict[int, float], extra: int = 0) -> None:
         self.steps = steps

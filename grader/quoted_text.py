@@ -9,7 +9,7 @@ _OPENING = re.compile(rf"\s*+[^\W\d][\w \-]{{0,60}}[=:]\s*+({_RUN.pattern})")
 
 
 def quoted(text: str) -> str:
-    """With more quotes than any run of them in the text."""
+    """The text between quotes, with more of them at each end than any run of quotes within it."""
     quotes = '"' * max((len(run) + 1 for run in _RUN.findall(text)), default=3)
     return f"{quotes}\n{text}\n{quotes}"
 
@@ -28,7 +28,7 @@ def quoted_spans(lines: Sequence[str]) -> dict[int, int]:
 
 
 def unquoted(text: str) -> str:
-    """Of text that a span opens and closes."""
+    """The text without the runs of quotes that open and close it."""
     text = text.strip()
     length = min(len(text) - len(text.lstrip(_QUOTES)), len(text) - len(text.rstrip(_QUOTES)))
     return text[length : len(text) - length]

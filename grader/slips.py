@@ -56,13 +56,13 @@ DIGITS_OF_A_FLOAT = 12
 
 
 def chance_of_no_pattern(typed: TypedStep) -> float:
-    """That an error in the step gives these cells by no change that we know."""
+    """The chance that an error in the step gives these cells by no change that we know."""
     share = 0.8 if typed.kind.is_decision else NO_PATTERN
     return share * typed.chance_of_cells() * typed.chance_of_values()
 
 
 def slips_in(typed: TypedStep) -> list[Explanation]:
-    """Each with the chance that an error in the step is this one."""
+    """The slips that give the typed cells, each with the chance that an error in the step is this one."""
     if typed.kind.is_decision:
         return []
     if typed.floats is None:

@@ -116,7 +116,7 @@ class TypedStep:
         )
 
     def _is_inexact(self, at: int) -> bool:
-        """Nobody rounds an exact 0.02 to 0.01."""
+        """Whether the right value has digits to round away. Nobody rounds an exact 0.02 to 0.01."""
         return bool(self.drifts[at]) or digit_count(float(self.expected.cells[at])) > digit_count(
             self.cells[at]
         )
@@ -147,7 +147,10 @@ class TypedStep:
 
     @property
     def is_uniform(self) -> bool:
-        """One value in each of several cells. One slip does that too, where the right ones are all alike."""
+        """Whether one value fills several cells.
+
+        Where the right values are all alike, one slip can do that, so then only a round value counts.
+        """
         if len(self.written) < 2 or len({self.cells[at] for at in self.written}) > 1:
             return False
         if not (self.is_numeric and self.wrong) or self.is_round:
@@ -166,7 +169,7 @@ class TypedStep:
         return self.expected.old is not None and self._is_written_for(at, self.expected.old[at])
 
     def _is_written_for(self, at: int, value: Any) -> bool:
-        """Far from the right value, all that would pass for this one counts as it."""
+        """Whether the cell stands for this value. Far from the right one, the whole tolerance counts."""
         return self.is_as(at, value, IDLE_SHARE) or (
             self.is_as(at, value) and not self.would_fit(at, self.cells[at], OUT_OF_SCALE)
         )
@@ -196,12 +199,12 @@ class TypedStep:
         return self.is_round and is_mostly_wrong and (is_out_of_scale or max(map(digit_count, right)) > 1)
 
     def chance_of_cells(self) -> float:
-        """That an error strikes just these cells."""
+        """The chance that an error strikes just these cells."""
         count, wrong = len(self.written), len(self.wrong)
         return 1 / count if wrong == 1 else 0.3 / math.comb(count, min(wrong, count))
 
     def chance_of_value(self, at: int) -> float:
-        """That an error with no pattern gives this cell's value. Small errors are the commoner."""
+        """The chance that an error with no pattern gives this cell's value. Small errors are commoner."""
         theirs, ours = self.cells[at], self.expected.cells[at]
         if not self.is_numeric:
             return self.kind.chance_of(theirs, ours)
@@ -214,7 +217,7 @@ class TypedStep:
         return grain / (2 * sizes * max(gap, grain))
 
     def chance_of_values(self) -> float:
-        """One error that shows in several cells alike, as in a symmetric matrix, counts once."""
+        """The chance of all the wrong values. One that repeats, as in a symmetric matrix, counts once."""
         distinct = {(_value(self.cells[at]), _value(self.expected.cells[at])): at for at in self.wrong}
         places = self.wrong if self.kind.is_decision else distinct.values()
         return max(math.prod(map(self.chance_of_value, places)), 1e-30)

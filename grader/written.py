@@ -19,7 +19,7 @@ def _no_exercise(_work: Work) -> None:
 
 
 def prompt_key(paragraphs: Sequence[str]) -> Key:
-    """Of an item that sets no exercise: a statement, and no step yet."""
+    """The key of an item that sets no exercise. It has a statement, and no step yet."""
     work = Work()
     work.statement = list(paragraphs)
     return Key(_no_exercise, {}, {}, work, [], [])

@@ -54,7 +54,6 @@ class NotAppealable(Exception):
 
 def raise_appeal(record: Record, student: Student, item: str, step: str, text: str, time: datetime) -> Appeal:
     """The caller sees to it that the student has feedback to appeal. Sending one twice raises it once."""
-
     assessment = assess_student(record, student)
     release = assessment.release  # as of the sheet whose work counts
     lines = (printable(line.expandtabs(1), "").rstrip() for line in text.splitlines())
@@ -103,7 +102,6 @@ def reply_to(
 
     Sending one twice answers once.
     """
-
     if not (reply := tidy_reason(reply, required=False)):
         raise InputError(phrase("a reply is needed"))
     with record.transaction(student.id):
@@ -144,7 +142,7 @@ def _is_set(record: Record, appeal: Appeal, score: EnteredScore | None) -> bool:
 
 
 def as_appealed(present: Assessment, appeal: Appeal) -> Assessment:
-    """Of the work that the appeal is about, which may no longer be the work that counts."""
+    """Assesses the work that the appeal is about, which may no longer be the work that counts."""
     if appeal.receipt and appeal.receipt == present.result.receipt:
         return present
     case = present.case
@@ -179,8 +177,7 @@ def _with_id(appeals: list[Appeal], appeal_id: str) -> Appeal:
 
 
 def appeals(release: Path | str, student: str | None = None, *, answered: bool = False) -> list[Appeal]:
-    """Those that are waiting, oldest first; with `answered`, the others too."""
-
+    """The appeals that wait for a reply, oldest first. With `answered`, the others are there too."""
     with class_record(release) as (record, people):
         who = None if student is None else people.require(student).id
         enrolled = [each for each in appeals_in(record, who) if people.find(each.student_id)]
@@ -189,7 +186,6 @@ def appeals(release: Path | str, student: str | None = None, *, answered: bool =
 
 def answer_appeal(release: Path | str, appeal: str, reply: str, score: EnteredScore | None = None) -> Appeal:
     """`appeal` is its id. Without a score the mark stands."""
-
     with amending(release) as (record, people):
         found = _with_id(appeals_in(record), appeal)
         return reply_to(record, people.require(found.student_id), found.id, reply, score, now())

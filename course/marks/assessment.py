@@ -27,12 +27,12 @@ class Assessment:
     result: StudentResult
     files: list[SubmittedFile]
     names: list[str] = field(default_factory=list)  # the sheet's items, if there is a mark
-    submission: Submission | None = None  # which counts
+    submission: Submission | None = None  # the one that counts
     marking: Marking | None = None
     summary: Summary | None = None
     share_lost: Fraction = NOTHING
     passed_over: list[Submission] = field(default_factory=list)  # faulty, and not older than what counts
-    is_our_fault: bool = False  # that there is no mark
+    is_our_fault: bool = False  # there is no mark because a key is lost or an exercise failed
     unfinished: Marking | None = None  # of the work that will count, while some step is pending
 
     @property
@@ -50,7 +50,7 @@ class Assessment:
         return steps_of(self.marking) if self.marking else {}
 
     def steps(self, item: str) -> list[StoredStep]:
-        """With `score` and `max_score` in points, after overrides."""
+        """The item's stored steps, with `score` and `max_score` in points and after overrides."""
         worth = self.release.worth(item)
         given = {each.step: each.score for each in self.result.overrides if each.item == item}
         return [
@@ -64,7 +64,7 @@ class Assessment:
 
     @cached_property
     def item_details(self) -> list[dict[str, Any]]:
-        """As results.json has them."""
+        """The items with their steps, as results.json has them."""
         if self.unfinished:
             return _unfinished_details(self.release, self.unfinished)
         exercises = {item.name: item.id for item in self.release.assignment.exercise}
@@ -128,7 +128,7 @@ def assess(release: Release, case: Case) -> Assessment:
 
 
 def contenders(release: Release, case: Case) -> list[Submission]:
-    """Those that count, or that may once every step has its mark."""
+    """The submissions that count, or that may count once every step has its mark."""
     choices = (choice for sheet in _sheets(release, case) for choice in sheet.choices())
     return [each.submission for each in choices if each.submission]
 

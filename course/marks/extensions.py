@@ -45,9 +45,10 @@ class Granted:
 
 
 def with_fresh_sheet(record: Record, student: Student, granted: Granted) -> Granted:
-    """Call it once the extension is on record, with the release held.
+    """Gives a fresh sheet to a student who has seen their results, and adds notes for the instructor.
 
-    It goes by the record, so that a run which was cut short can be repeated.
+    Call it once the extension is on record, with the release held. It goes by the record, so that a run which
+    was cut short can be repeated.
     """
     notes = []
     if record.sightings.first(student_id=student.id):

@@ -138,7 +138,7 @@ class Feedback:
 
     @property
     def fault(self) -> ExerciseFault | None:
-        """Of an exercise whose working cannot be typeset. The page then gives the mark alone."""
+        """The fault, if an exercise's working cannot be typeset. The page then gives the mark alone."""
         return self._page[1]
 
 

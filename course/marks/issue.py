@@ -53,7 +53,10 @@ def answers_in(release: Release, student: Student, submission: Submission) -> An
 
 
 def unmarked(release: Release, case: Case, again: bool = False) -> list[Submission]:
-    """One of each piece of work that could count, and that has no marking or is to be marked `again`."""
+    """The submissions that could count and have no marking, or with `again` all that could count.
+
+    Submissions with the same answers appear once.
+    """
     sheets = release.counting_sheets(case.student.id)
     return list(
         {
@@ -67,7 +70,7 @@ def unmarked(release: Release, case: Case, again: bool = False) -> list[Submissi
 
 @dataclass(frozen=True)
 class Marker:
-    """An item with no choice of key stops the marking if its key has changed."""
+    """Marks students' work. Raises KeyChanged if an item's key has changed and `choices` lacks it."""
 
     release: Release
     choices: Mapping[str, KeyChoice]
@@ -121,15 +124,17 @@ class Marker:
 
 
 def save_issued(record: "Record", markings: Iterable[Marking], held: Iterable[HeldMark]) -> None:
-    """Whoever marked a piece of work first gave its mark."""
+    """Saves the markings. Where another process has marked the same work first, its marking stands."""
     with record.transaction():
         record.markings.add(markings)
         record.held_marks.add(held)
 
 
 def marked_cases(record: "Record", students: Sequence[Student], jobs: int | None = 1) -> list[Case]:
-    """As the record stands, once all work has its marks. They are by the sheet's own key, unless the
-    instructor has chosen another. Work whose key cannot be read stays unmarked, and holds up nobody else.
+    """The students' cases, after marking any work that had no marks yet.
+
+    Work is marked by its sheet's own key, unless the instructor has chosen another. Work whose key cannot be
+    read stays unmarked, and holds up nobody else.
     """
     cases = read_cases(record, students)
     waiting = [case.student for case in cases if unmarked(record.release, case)]

@@ -115,7 +115,7 @@ def _by_old_key(issued: IssuedItem, answers: Answers) -> MarkedItem:
 
 
 def solved_items(release: Release, student: Student) -> list[SheetItem]:
-    """For a worked solution or a marking key: by the new key wherever the instructor lets that count."""
+    """The items for a worked solution or a marking key. A new key is used wherever it may count."""
     issued = [(stored, issued_item(release, student, stored)) for stored in release.stored_key(student)]
     choices = {}
     if any(each.change for _stored, each in issued):
@@ -153,7 +153,7 @@ def first_with_changed_key(release: Release, students: Iterable[Student], name: 
 
 
 def _variant(release: Release, student: Student, name: str) -> Stored | None:
-    """From the student's sheet, even if they have left."""
+    """The item's exercise and parameters on the student's sheet, even if the student has left."""
     retired = release.retired_folder(student) / "key.json"
     items = read_json(retired)["items"] if retired.exists() else release.stored_key(student)
     found = (each for each in items if each["item"] == name)
@@ -177,7 +177,10 @@ def remembered(choice: KeyChoice, release: Release, student: Student, name: str)
 
 
 def standing_choices(setting: Stored | None, release: Release) -> dict[str, KeyChoice]:
-    """Earlier choices hold until the code changes again. One of 0.1.0 names a student, and not a variant."""
+    """The earlier choices of key that still hold, because the code has not changed again.
+
+    A choice that version 0.1.0 stored names a student in place of a variant.
+    """
     return {
         name: each["choice"]
         for name, each in (setting or {}).items()

@@ -28,7 +28,7 @@ def earlier_choices(
 def never_lower(
     latest: Choice, earlier: list[Choice], total: Callable[[Submission], Fraction | None]
 ) -> Choice:
-    """The best of them; of equals, the earliest. `total` gives a score after its penalty."""
+    """The choice that earns most, or the earliest of equals. `total` gives a score after its penalty."""
     last = latest.submission
     if not earlier or (last and total(last) is None):
         return latest

@@ -32,7 +32,7 @@ EnteredScore = str | float | Fraction
 def override(
     release: Path | str, student: str, score: EnteredScore, reason: str, *, item: str = "", step: str = ""
 ) -> Override:
-    """Of the total, an item or a step. The score is in points, or a share such as "50%"."""
+    """Sets the mark of the total, an item or a step. The score is in points, or a share such as "50%"."""
     with amending(release) as (record, people):
         return set_override(record, people.require(student), score, reason, item=item, step=step)
 
@@ -129,7 +129,10 @@ def set_override(
 
 
 def without_effect(assessment: Assessment) -> list[Override]:
-    """Those under a wider override, on a dropped item or another sheet, or on work that has no mark."""
+    """The overrides that do not count.
+
+    They lie under a wider override, or are of a dropped item, another sheet or work that has no mark.
+    """
     applied = {(each.item, each.step, each.sheet) for each in assessment.result.overrides}
     counting = {("", "", 0)} & applied or applied
     return [each for each in assessment.case.overrides if (each.item, each.step, each.sheet) not in counting]

@@ -32,7 +32,7 @@ def patterns(key: Key, mark: StepMark) -> list[str]:
 
 
 def _options(kind: kinds.Kind, step: Step, text: str) -> list[str]:
-    """By their wording, since letters are shuffled."""
+    """Names the wrongly picked options by their wording, since their letters are shuffled."""
     write = plain_text(language_for("en"))
     wrong = kind.wrongly_picked(read(text, kind, step.shape, Conventions(write.language)).cells, step.cells)
     return [f"the option “{write.text(kind.options[at].text)[:LONGEST]}”" for at in dict.fromkeys(wrong)]

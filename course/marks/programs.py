@@ -29,7 +29,7 @@ def without_running(item: SheetItem, answers: Answers) -> Marked:
 def mark_program_item(
     release: Release, student: Student, stored: dict[str, Any], item: SheetItem, answers: Answers
 ) -> tuple[Marked, str | None]:
-    """With the reason why the program was not run, if it was not."""
+    """Returns the marks, and the reason why the program was not run if it was not."""
     from ...generator.programs.marking import mark_program
     from ...support.sandbox.bubblewrap import NoSandbox
 

@@ -132,7 +132,7 @@ class Move:
         return " → ".join(status if score is None else number_text(score) for status, score in states)
 
     def as_details(self) -> dict[str, Any]:
-        """Of its event."""
+        """The details of the event that records this move."""
         before, after = (None if each is None else str(each) for each in (self.score_before, self.score))
         return {
             "before": before,

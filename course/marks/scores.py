@@ -32,7 +32,7 @@ _fraction = lru_cache(4096)(Fraction)
 
 
 def sum_of(points: Iterable[Fraction]) -> Fraction:
-    """Over one denominator, which is quicker than adding fractions in turn."""
+    """Adds over one common denominator, which is quicker than adding the fractions in turn."""
     ratios = [each.as_integer_ratio() for each in points]
     common = math.lcm(*[below for _above, below in ratios])
     return _fraction(sum([above * (common // below) for above, below in ratios]), common)
@@ -90,7 +90,7 @@ def is_overridden(overrides: Iterable[Override], item: str, step: str = "") -> b
 def left_unmarked(
     release: Release, names: Sequence[str], step_shares: StepShares, overrides: Sequence[Override]
 ) -> list[str]:
-    """Those of the items that the overrides alone do not settle."""
+    """The named items that the overrides alone do not settle."""
     given = {(each.item, each.step) for each in overrides}
     return [
         name

@@ -171,7 +171,7 @@ def _content(answered: AnswerFile, marked: Sequence[MarkedItem], has_faults: boo
 
 
 def code_version(release: Release) -> str:
-    """Of Stepmark's marking code, then of the instructor's own exercises and questions if there are any."""
+    """A fingerprint of Stepmark's marking code, then one of the instructor's exercises and questions."""
     own = list(filter(None, map(release.library.own_folder, ("exercises", "questions"))))
     return f"{_own_version()} {_fingerprint(own)}" if own else _own_version()
 

@@ -74,7 +74,7 @@ class Question:
 
 
 def questions_in(record: Record, students: Sequence[Student]) -> list[Question]:
-    """Those of the items that are marked, with the answers of these students."""
+    """The written questions of the items that are marked, with the answers of these students."""
     release = record.release
     asked = {part: each for part, each in release.assignment.written.items() if release.is_marked(part[0])}
     cases = marked_cases(record, students) if asked and students else []

@@ -23,7 +23,7 @@ def tidy_comment(text: str) -> str:
 
 
 def add_comment(record: Record, part: Part, text: str, time: datetime) -> Comment:
-    """Or finds the one that has this text."""
+    """Keeps a new comment, or returns the kept one that has this text."""
     with changing(record, part):
         kept = record.comments.read(item=part[0], step=part[1])
         if same := next((each for each in kept if each.text == text), None):
@@ -41,7 +41,7 @@ def may_change(record: Record, comment: Comment) -> bool:
 
 
 def change_comment(record: Record, part: Part, id: str, text: str) -> None:
-    """With no text, it is removed."""
+    """Rewords a kept comment, or removes it if the text is empty."""
     text, which = tidy_comment(text), {"item": part[0], "step": part[1]}
     with changing(record, part):
         comment = record.comments.first(id=id, **which)

@@ -30,7 +30,7 @@ class MarkedMeanwhile(Exception):
 
 
 class RubricChanged(Exception):
-    """Since this marker saw it."""
+    """The rubric has changed since this marker saw it."""
 
 
 def mark_stamp(mark: WrittenMark | None) -> str:
@@ -88,7 +88,10 @@ def give_mark(
     seen_mark: str | None = None,
     seen_rubric: str | None = None,
 ) -> WrittenMark:
-    """The stamps are of what the marker was shown. Sending the same twice records it once."""
+    """Records a mark. Sending the same one twice records it once.
+
+    `seen_mark` and `seen_rubric` are the stamps of what the marker was shown.
+    """
     note = tidy_comment(award.note)
     with changing(record, question.part):
         rubric, before = read_rubrics(record)[question.part], _present_mark(record, answer)

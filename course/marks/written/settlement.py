@@ -24,7 +24,10 @@ def words_digest(text: str) -> str:
 
 
 def settled(marking: Marking, marks: Sequence[WrittenMark], rubrics: Mapping[Part, Rubric]) -> Marking:
-    """It is never stored. Only its summary differs, from which `with_settled` completes the steps."""
+    """The marking with the marks that people gave its written answers. The result is never stored.
+
+    Only its summary differs, and `with_settled` completes the steps from that.
+    """
     if not marks:
         return marking
     summary = from_json(marking.summary)
@@ -51,7 +54,7 @@ def settled_in(marking: Marking) -> Settled:
 
 
 def with_settled(step: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """A stored step, whose scores and whose lines' points are shares of its item."""
+    """The stored step with its written mark. Its scores and its lines' points are shares of the item."""
     earned, worth = Fraction(given["earned"]), Fraction(step["max_score"])
     rubric = [
         {"text": text, "points": str(Fraction(share) * worth), "given": is_given}
@@ -68,7 +71,7 @@ def with_settled(step: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
 
 
 def settled_digest(text: str, given: Settled) -> str:
-    """The class report's digest of a student's work, in which a written step had earned nothing."""
+    """Adds the written marks to the class report's digest, which was stored without them."""
     return json.dumps([_settled_item(item, given.get(item.name, {})) for item in read_digest(text)])
 
 
