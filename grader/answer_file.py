@@ -141,8 +141,13 @@ class _Reader:
 
     def _take_line(self, number: int, line: str) -> None:
         self.is_in_prose = False
-        if (heading := _HEADING.fullmatch(line)) and self._opens_section(number, heading[1]):
+        heading = _HEADING.match(line)
+        rest = line[heading.end() :].lstrip(" \t:.") if heading else line
+        may_be_heading = heading and (not rest or _folded(heading[1]) in self.items)
+        if heading and may_be_heading and self._opens_section(number, heading[1]):
             self.value = None
+            if rest and not self._starts_answer(number, rest):
+                self.file.report(number, _("This line belongs to no step and was not read."))
         elif not self._starts_answer(number, line):
             if self.value and self.value[-1].strip() and _PROSE.match(line) and line[-1] not in ")]}":
                 self.value = None  # a greeting or a ruled line ends the answer above it

@@ -190,8 +190,9 @@ def mark(key: Key, answers: Answers, rules: Rules | None = None) -> Marked:
             withheld = follow_through.withheld.get(position)
             paid = follow_through.paid_part(position)
             _score(step_mark, key.steps[position], diagnosis, reading, rules.carried * paid)
-            if not paid and step_mark.verdict == "carried":
+            if step_mark.verdict == "carried" and step_mark.score < step_mark.max_score:
                 _pay_cells_of_key(step_mark, key.steps[position], diagnosis, reading)
+                step_mark.verdict = "partial" if step_mark.score and not paid else "carried"
             told = claims.told(diagnosis)
             is_partial = step_mark.verdict == "partial"
             step_mark.notes = feedback.notes(key, told, reading, withheld, is_partial, is_reduced=bool(paid))
@@ -287,11 +288,11 @@ def _score(
 
 
 def _pay_cells_of_key(step_mark: StepMark, step: Step, diagnosis: Diagnosis, reading: Reading) -> None:
-    """Where follow-through is withheld, the cells that match the key earn what they would in a wrong step."""
+    """A carried step never earns less than it would if its carried cells were wrong."""
     if step.kind.is_numeric and not diagnosis.is_convenient:
         as_wrong = replace(diagnosis, fits=diagnosis.matches_key)
-        if share := _partial_share(step, as_wrong, reading.cells, Fraction(sum(as_wrong.fits))):
-            step_mark.verdict, step_mark.score = "partial", step_mark.max_score * share
+        share = _partial_share(step, as_wrong, reading.cells, Fraction(sum(as_wrong.fits)))
+        step_mark.score = max(step_mark.score, step_mark.max_score * share)
 
 
 def _partial_share(step: Step, diagnosis: Diagnosis, cells: list[Any], earned: Fraction) -> Fraction:

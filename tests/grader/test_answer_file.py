@@ -22,6 +22,8 @@ def read(text):
         "student = 1\n[vectors]\n# a note\ninner = 38\n[memory-matrix]\nnearest = 2\n",
         "Student: 1\r\n[Vectors]\r\nINNER: 38\r\n\r\n[ MEMORY-MATRIX ]\r\n  Nearest\t=\t2  # sure\r\n",
         "[vectors]\rinner=38\r[memory matrix]\rnearest\xa0=\xa02",
+        "[vectors]:\ninner = 38\n[memory-matrix].\nnearest = 2",
+        "[vectors] inner = 38\n[memory-matrix]: nearest = 2",
         "inner =\n38\nnearest = 2\n",
         "[vectors]\ninner = 38\ninner = 38\ninner =\nnearest = 2",
     ],

@@ -8,13 +8,13 @@ import pytest
 from common import ENGLISH, by_name
 
 from stepmark import api
-from stepmark.engine.arithmetic import logistic
+from stepmark.engine.arithmetic import Fraction, logistic
 from stepmark.engine.arithmetic.terms import constant
 from stepmark.exercises import Work, exercise, numbers
 from stepmark.exercises.catalogue import find_exercise
 from stepmark.generator.variants import draw_variant
 from stepmark.grader.follow_through import Rule
-from stepmark.grader.marking import mark
+from stepmark.grader.marking import Rules, mark
 from stepmark.grader.solving import solve
 
 
@@ -221,3 +221,17 @@ def test_a_slip_in_an_unwritten_step_does_not_cost_everything():
 
 def test_a_value_that_passes_for_zero_is_no_proven_slip():
     assert begun_with(api.solve("rbf-interpolation", seed=9002), 0.000137).score <= 0.25
+
+
+@pytest.mark.parametrize("carried", [Fraction(0), Fraction(1, 4)])
+def test_a_carried_cell_never_earns_less_than_a_wrong_one(carried):
+    params = {"chromosome": "1001101101", "ranges": [[-9, -3], [1, 10]], "bits": [5, 5]}
+    key = solve(find_exercise("ga-decode"), params)
+
+    def score_of_values(second):
+        typed = key.answers(ENGLISH) | {"integers": "19 18", "values": f"{-9 + 19 * 6 / 31:.3f} {second:.3f}"}
+        step = next(each for each in mark(key, typed, Rules(carried=carried)).steps if each.name == "values")
+        return step.follows, step.score / step.max_score
+
+    assert score_of_values(1 + 18 * 9 / 31) == (True, Fraction(1, 2))
+    assert score_of_values(7.777) == (False, Fraction(1, 2))
