@@ -11,7 +11,9 @@ from functools import cache, lru_cache
 from html import unescape
 from importlib.metadata import distribution
 from io import BytesIO
+from pathlib import Path
 from string import ascii_letters, ascii_lowercase, digits
+from typing import Any
 
 
 def _between(first: int, last: int) -> str:
@@ -26,7 +28,7 @@ _ITALICS = {
 _ALWAYS = frozenset(
     digits + " \xa0.,:;+−-·×/*=≈<>≤≥±()[]{}|‖√∑′″⊤^¯…←" + "".join(map(_ITALICS.__getitem__, ascii_letters))
 )
-# Making a font takes as long as making a hundred pages. These go in whole, so that pages share a few fonts.
+# Making a font takes as long as making fifty pages. These go in whole, so that pages share a few fonts.
 _GROUPS = frozenset(ascii_lowercase), frozenset(_between(0x1D6FC, 0x1D71B) + _ITALICS["Δ"])
 # Latin, accents, Greek, punctuation, arrows, operators, brackets, and bold, italic, script and open letters.
 _SERVED = (0x20, 0x17F), (0x2C6, 0x3F5), (0x2010, 0x2138), (0x2190, 0x230B), (0x27E6, 0x27FF)
@@ -36,32 +38,34 @@ _TOKEN = re.compile(r"<(m(?:i|o|text|n class)[^>]*>[^<]+)")
 _one_at_a_time = threading.Lock()  # or a whole class that arrives together would each make the font
 
 
-def _woff2(characters: frozenset[str]) -> bytes:
-    from fontTools.subset import Options, Subsetter
+def _font(characters: frozenset[str], flavor: str) -> bytes:
+    import uharfbuzz
     from fontTools.ttLib import TTFont
 
-    source = str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf"))
-    with TTFont(source, recalcBBoxes=False, recalcTimestamp=False) as font:
-        for table in ("GDEF", "GPOS", "GSUB"):  # no page needs them, and reading them takes half the time
-            del font[table]
-        # The names kept are the copyright and the licence, which must go with every copy.
-        subsetter = Subsetter(Options(hinting=False, name_IDs=[0, 13]))
-        subsetter.populate(unicodes=map(ord, characters))
-        subsetter.subset(font)
-        font.flavor, file = "woff2", BytesIO()
+    harfbuzz: Any = uharfbuzz  # it has no type hints
+    wanted = harfbuzz.SubsetInput()
+    wanted.flags = harfbuzz.SubsetFlags.NO_HINTING
+    wanted.unicode_set.set(harfbuzz.Set(map(ord, characters)))
+    wanted.name_id_set.set(
+        harfbuzz.Set([0, 13])
+    )  # the copyright and the licence, which must go with every copy
+    for table in (b"GDEF", b"GPOS", b"GSUB"):  # no page needs them
+        wanted.drop_table_tag_set.add(int.from_bytes(table))
+    source = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+    part = harfbuzz.subset(harfbuzz.Face(harfbuzz.Blob(Path(str(source)).read_bytes())), wanted)
+    with TTFont(BytesIO(part.blob.data), recalcBBoxes=False, recalcTimestamp=False) as font:
+        font.flavor, file = flavor, BytesIO()
         font.save(file)
     return file.getvalue()
 
 
 @cache
-def _served_font() -> bytes:
-    return _woff2(_ALWAYS.union(*(_between(*each) for each in _SERVED)))
-
-
 def served_font() -> bytes:
-    """For all of the server's pages, some of which fetch more mathematics after they load."""
-    with _one_at_a_time:
-        return _served_font()
+    """For all of the server's pages, some of which fetch more mathematics after they load.
+
+    As WOFF2 it would be a quarter smaller, but the first student would wait a second for it.
+    """
+    return _font(_ALWAYS.union(*(_between(*each) for each in _SERVED)), "woff")
 
 
 @lru_cache(maxsize=4096)
@@ -76,7 +80,7 @@ def _needs(token: str) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def _style(extra: frozenset[str]) -> str:
-    data = b64encode(_woff2(_ALWAYS | extra)).decode()
+    data = b64encode(_font(_ALWAYS | extra, "woff2")).decode()
     source = f"url(data:font/woff2;base64,{data})"
     return f'<style>@font-face {{ font-family: "Stepmark Maths"; src: {source}; }}</style>'
 

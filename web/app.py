@@ -27,9 +27,9 @@ BLUEPRINTS: list[Blueprint] = [
 
 class _App(Flask):
     def send_static_file(self, filename: str) -> Response:
-        if filename != "maths.woff2":
+        if filename != "maths.woff":
             return super().send_static_file(filename)
-        response = Response(served_font(), mimetype="font/woff2", headers={"Cache-Control": "max-age=86400"})
+        response = Response(served_font(), mimetype="font/woff", headers={"Cache-Control": "max-age=86400"})
         response.add_etag()
         response.make_conditional(request)
         return response
