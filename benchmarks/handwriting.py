@@ -102,7 +102,7 @@ def paper(own: Hand, rng: random.Random, way: str) -> Iterator[Box]:
 
 
 def is_accepted(box: Box, reading: Reading) -> bool:
-    return reading.is_clean and reading.text == box.key
+    return bool(reading.text) and not reading.doubt and reading.text == box.key
 
 
 def both_passes(boxes: list[Box]) -> list[Reading]:

@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,10 +22,14 @@ from stepmark.grader.marking import mark
 from stepmark.paper.handwriting.pen import Pen
 from stepmark.paper.print_runs import Copy, print_run
 from stepmark.paper.review.boxes import reviewed_name
-from stepmark.paper.samples.devices import PAGE_DPI, Scan, copied, photographed, save_pdf, with_show_through
+from stepmark.paper.samples.devices import PAGE_DPI, Scan, copied, save_pdf
 from stepmark.paper.samples.papers import box_texts, fill_in, printed_pages
 from stepmark.paper.stack.pages import Picture
 from stepmark.support.workers import each_result
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+
+from photographs import photographed, with_show_through
 
 EXAM = Path(__file__).with_name("paper.toml")
 MISWRITTEN = 0.04  # of the numbers, besides the slips of the synthetic students

@@ -49,8 +49,3 @@ class Reading:
     @property
     def is_blank(self) -> bool:
         return not self.text and self.doubt is None
-
-    @property
-    def is_clean(self) -> bool:
-        """Only such a reading may be accepted unseen."""
-        return bool(self.text) and self.doubt is None

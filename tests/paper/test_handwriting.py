@@ -16,6 +16,11 @@ from stepmark.paper.handwriting.strokes import classify, features
 HAND = own_hand(1)
 
 
+def is_clean(reading):
+    """Only such a reading may be accepted unseen."""
+    return bool(reading.text) and not reading.doubt
+
+
 def box(text, content=Content.NUMBER, device="copier", hand=HAND, pen=Pen(), seed=0, width=36):
     rng = random.Random(seed)
     picture, rect = empty_box(width)
@@ -35,7 +40,7 @@ def test_numbers(text, device):
 
 def test_bits():
     assert read(box("0110100", Content.BITS, width=50)) == Reading("0110100")
-    assert not read(box("0140", Content.BITS)).is_clean
+    assert not is_clean(read(box("0140", Content.BITS)))
 
 
 def test_digits_that_touch_are_parted_or_doubted():
@@ -43,12 +48,12 @@ def test_digits_that_touch_are_parted_or_doubted():
         (text, box(text, pen=Pen(gap=0), seed=seed)) for text in ("6023", "458", "790") for seed in (0, 1)
     ]
     assert all(len(ink_of(cutout).patches) < len(text) for text, cutout in written[:3])
-    clean = [(text, reading.text) for text, cutout in written if (reading := read(cutout)).is_clean]
+    clean = [(text, reading.text) for text, cutout in written if is_clean(reading := read(cutout))]
     assert len(clean) >= 3 and all(text == as_read for text, as_read in clean)
 
 
 def test_a_zero_that_may_have_lost_its_point():
-    assert not read(box("025")).is_clean
+    assert not is_clean(read(box("025")))
 
 
 def test_a_stroke_two_pixels_wide_is_a_one():

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from photographs import photographed, with_show_through
 from PIL import Image, ImageDraw
 
 from stepmark import api
 from stepmark.course.releases.release import Release, open_release
 from stepmark.generator.documents.layout import MM, Layout
 from stepmark.paper.print_runs import print_run
-from stepmark.paper.samples.devices import copied, photographed, save_pdf, with_show_through
+from stepmark.paper.samples.devices import copied, save_pdf
 from stepmark.paper.samples.papers import PRINTED_PER_MM, printed_pages
 from stepmark.paper.stack import files
 from stepmark.paper.stack.boxes import cut_boxes
