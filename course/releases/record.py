@@ -15,6 +15,7 @@ from ..people.enrolment import as_student, save_students
 from ..people.lookup import People
 from ..people.roster import Student
 from ..store import schema
+from ..store.copies import trial_id
 from ..store.course_record import CourseRecord
 from ..store.database import Database
 from ..store.entries import (
@@ -140,7 +141,7 @@ class Record:
 
     def rows(self, table: Table, kind: type[Entry]) -> Rows[Entry]:
         is_apart = self.is_trial and table not in _SHARED_WITH_TRIAL
-        return Rows(self.database, table, kind, f"{self.release.id} trial" if is_apart else self.release.id)
+        return Rows(self.database, table, kind, trial_id(self.release.id) if is_apart else self.release.id)
 
     @property
     def sheets(self) -> Rows[Sheet]:

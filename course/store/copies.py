@@ -30,8 +30,13 @@ def copy_owners(source: Connection, target: Connection, column: str, owners: Col
         _copy(source, target, table, table.c[0].in_(owners))
 
 
+def trial_id(release_id: str) -> str:
+    """What a trial's rows have in place of their release's id."""
+    return f"{release_id} trial"
+
+
 def with_trials(release_ids: Collection[str]) -> list[str]:
-    return [*release_ids, *(f"{each} trial" for each in release_ids)]
+    return [*release_ids, *map(trial_id, release_ids)]
 
 
 def copy_course(source: "CourseRecord", target: "CourseRecord") -> None:
