@@ -64,6 +64,7 @@ def _print_course(generated: "Generated", file: Path) -> None:
     for each in generated.releases:
         release = each.release
         place = "a timed quiz, on the server" if release.assignment.minutes else release.handouts
+        place = "an exam on paper: see stepmark print" if release.is_exam else place
         new = f"{counted(len(each.added), 'new sheet')} ({place})" if each.added else "nothing is missing"
         say(f"  {release.assignment.title}: {new}")
     if generated.added:
@@ -95,7 +96,7 @@ def unenrol(release: Path, students: tuple[str, ...], undo: bool) -> None:
 @click.argument("student")
 @json_option
 def key(release: Path, student: str, as_json: bool) -> None:
-    """Print one student's key."""
+    """Print one student's key. For an exam with variants, STUDENT may be a variant, such as A."""
     from ..course.releases import student_key
 
     items = student_key.key(release, student)

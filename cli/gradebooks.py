@@ -18,7 +18,9 @@ trial_option = click.option(
 @click.command()
 @click.argument("source", type=PATH, metavar="RELEASE|COURSE.toml")
 @click.option(
-    "--to", type=click.Choice(["moodle", "moodle-worksheet", "canvas", "xlsx", "csv"]), required=True
+    "--to",
+    type=click.Choice(["moodle", "moodle-worksheet", "canvas", "registry", "xlsx", "csv"]),
+    required=True,
 )
 @click.option("--out", type=PATH, required=True)
 @click.option("--into", type=PATH, help="Moodle's grading worksheet, or Canvas's export of the gradebook.")
@@ -31,7 +33,7 @@ trial_option = click.option(
 @trial_option
 @jobs_option
 def gradebook(source: Path, to: str, out: Path, **options: Any) -> None:
-    """Write a release's grades, or a course's final grades, for an LMS."""
+    """Write a release's grades, or a course's final grades, for an LMS or the registry."""
     from ..integrations import gradebooks
 
     _print_download(gradebooks.gradebook(source, to, out, **options), out)

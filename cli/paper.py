@@ -57,7 +57,7 @@ def print_release(release: Path, what: str, **options: Any) -> None:
     if printed.lacks_codes:
         say("This assignment sets a program, so the sheets cannot be scanned. Students hand in files.")
     if printed.left_out:
-        say(f"Left out, as they still have time: {listed(printed.left_out)}.")
+        say(f"Left out, as they still have time: {listed(printed.left_out, len(printed.left_out))}.")
 
 
 @click.command()
@@ -81,6 +81,8 @@ def exam(assignment: Path, out: Path, **options: Any) -> None:
     click.echo(f"Release {made.release.id}: {copies}.")
     click.echo(f"  Print        {_files(made.sheets)} ({_size(made.sheets)})")
     click.echo(f"  Keep secret  {_files(made.keys)}, and the solutions in {out / 'private' / 'solutions'}")
+    for note in made.notes:
+        say(note)
 
 
 def _files(printed: "Printed") -> str:

@@ -39,9 +39,8 @@ def scan(release: Path, scans: tuple[Path, ...], as_json: bool, jobs: int | None
 
 
 def _pages(scanned: "Scanned") -> Iterator[str]:
-    from ..course.store.papers import PageState
-    from ..paper.review.pages import cause_of, scan_name
-    from ..paper.review.papers import ANYBODYS, paper_label
+    from ..course.store.papers import ANYBODYS, PageState, paper_label, scan_name
+    from ..paper.review.pages import cause_of
     from ..templates.language import language_for
     from ..templates.notations.plain import plain_text
 
@@ -69,9 +68,8 @@ def _pages(scanned: "Scanned") -> Iterator[str]:
 
 
 def _papers(scanned: "Scanned") -> Iterator[str]:
+    from ..course.store.papers import paper_label
     from ..paper.review.boxes import BoxState
-    from ..paper.review.papers import paper_label
-    from ..support.phrases import listed
 
     account = scanned.account
     boxes = account.box_counts
@@ -79,6 +77,7 @@ def _papers(scanned: "Scanned") -> Iterator[str]:
         f"{counted(len(account.in_use), 'paper')}. Boxes: {boxes[BoxState.ACCEPTED]:,} accepted,"
         f" {boxes[BoxState.CONFIRMED]:,} confirmed, {boxes[BoxState.BLANK]:,} blank,"
         f" {boxes[BoxState.REVIEW]:,} to review."
+        + (f" Student numbers: {len(account.unmatched):,} to review." if account.unmatched else "")
     )
     for paper in account.papers:
         name = paper_label(paper) + (f" ({paper.student_id})" if paper.copy and paper.student_id else "")
@@ -87,9 +86,9 @@ def _papers(scanned: "Scanned") -> Iterator[str]:
         if pages := account.missing_without_boxes.get(paper.id):
             yield f"  Missing, with nothing to mark: {_numbered(pages)} of {name}."
     if account.unmatched:
-        yield f"  Not matched to a student yet: {listed(list(map(paper_label, account.unmatched)))}."
+        yield f"  Not matched to a student yet: {', '.join(map(paper_label, account.unmatched))}."
     if absent := [each.id for each in account.without_paper]:
-        yield f"  No paper of: {listed(absent, len(absent) if not account.unmatched else 5)}."
+        yield f"  No paper {'so far ' if account.unmatched else ''}from: {', '.join(absent)}."
 
 
 def _numbered(pages: list[int]) -> str:
@@ -98,16 +97,23 @@ def _numbered(pages: list[int]) -> str:
 
 def _next_steps(scanned: "Scanned") -> Iterator[str]:
     from ..course.releases.pdfs import ANONYMOUS
+    from ..course.releases.release import PRIVATE
+    from ..course.store.home import read_home
+    from ..support.files import path_from
 
     account = scanned.account
     folder = shlex.quote(str(account.release.folder))
+    home = read_home(account.release.folder / PRIVATE)
+    course_file = home and home.course_id and path_from(Path(), home.course_path)
+    served = shlex.quote(course_file) if course_file else folder
     if any(ANONYMOUS in each.columns for each in account.students):
         yield f"This exam has no roster. Give it one: stepmark exam ASSIGNMENT --out {folder} --roster ROSTER"
     if account.needs_a_person:
-        yield f"Review on the staff's page Papers: stepmark serve {folder}"
-        yield f"If you have no link to sign in with: stepmark links {folder} --instructor"
+        yield f"Review on the staff's page Papers: stepmark serve {served}"
+        yield f"If you have no link to sign in with: stepmark links {served} --instructor"
     elif account.in_use:
-        yield f"Nothing waits. For the results: stepmark regrade {folder} --out RESULTS"
+        results = shlex.quote(f"results-{account.release.folder.resolve().name}")
+        yield f"Nothing to review. For the results: stepmark regrade {folder} --out {results}"
 
 
 COMMANDS = [scan]

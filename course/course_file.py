@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import AfterValidator, Field, PrivateAttr, ValidationError, model_validator
 
 from ..support.addresses import is_one_email
-from ..support.errors import InputError, unknown
+from ..support.errors import InputError, did_you_mean, similar, unknown
 from ..support.phrases import listed, phrase
 from ..support.settings import Location, SettingsTable, cause_of, first_problem, place_of
 from ..support.text_files import parse_toml, toml_text
@@ -19,6 +19,8 @@ from .style import Style
 
 MOST_RELEASES = 100
 MOST_STAFF = 1_000
+# On a scale that ends at 30 or below, a minimum under 20 is more likely a grade than a percentage.
+SHORT_SCALE, LOW_MINIMUM = 30, 20
 
 Missing: TypeAlias = Literal["zero", "excused"]
 Positive: TypeAlias = Annotated[float, Field(gt=0, le=1_000_000, strict=False)]
@@ -54,6 +56,7 @@ class Part(SettingsTable):
 class Listed(Part):
     path: str
     assignment: str | None = None
+    on_paper: bool | None = None  # by default, `listed_exams` guesses
 
     @model_validator(mode="before")
     @classmethod
@@ -164,6 +167,8 @@ def _cause(problem: Any) -> str:
             return phrase("write the scale's keys under one [scale] line")
         if key in ("release", "outside", "staff"):
             return phrase("list each under its own [[@key]] line, with two pairs of brackets", key=key)
+    if "excused" in problem["loc"] and problem["type"] in ("list_type", "string_type"):
+        return phrase('put each id in quotes, within square brackets: excused = ["00417"]')
     if problem["type"] == "missing" and key == "release":
         return phrase('name its assignment file or its folder: assignment = "week1.toml" or path = "week1"')
     return cause_of(problem, CourseFile)
@@ -229,8 +234,10 @@ def _resit_problems(course: CourseFile) -> Iterator[Problem]:
         if part.resit_of is None:
             continue
         if part.resit_of not in firsts:
-            cause = phrase("resit_of names the first sitting, one of: @names", names=listed(firsts))
-            yield (*at, "resit_of"), cause
+            cause = phrase("resit_of = '@name' is not the path of a first exam", name=part.resit_of[:100])
+            meant = similar(part.resit_of, firsts)
+            choices = phrase("; choose from @names.", names=listed(firsts, len(firsts))) if firsts else ""
+            yield (*at, "resit_of"), cause + (did_you_mean(meant) if meant else choices)
         for key in sorted(part.model_fields_set & {"category", "weight", "missing"}):
             yield (*at, key), phrase("a resit counts in place of the first sitting; delete its @key", key=key)
 
@@ -240,6 +247,17 @@ def _scale_problems(course: CourseFile) -> Iterator[Problem]:
         yield from ((("scale", key), cause) for key, cause in course.scale.problems())
         if "out_of" in course.model_fields_set:
             yield ("out_of",), phrase("the [scale] sets the highest grade; delete this out_of")
+
+
+def _minimum_problems(course: CourseFile) -> Iterator[Problem]:
+    top = course.scale.highest if course.scale else 0
+    grades = min(top, LOW_MINIMUM) if not isinstance(top, str) and top <= SHORT_SCALE else 0
+    for name, category in course.category.items():
+        if category.minimum and (category.minimum <= 1 or category.minimum < grades):
+            yield (
+                ("category", name, "minimum"),
+                phrase("a minimum is a percentage; write 50 for half of the marks"),
+            )
 
 
 def _grade_problems(course: CourseFile) -> Iterator[Problem]:
@@ -263,11 +281,6 @@ def _grade_problems(course: CourseFile) -> Iterator[Problem]:
             yield (
                 ("category", name, "minimum"),
                 phrase("a minimum needs a [scale], which says what a fail is"),
-            )
-        if category.minimum and category.minimum <= 1:
-            yield (
-                ("category", name, "minimum"),
-                phrase("a minimum is a percentage; write 50 for half of the marks"),
             )
     if course.category and not any(each.weight for each in course.category.values()):
         yield ("category",), phrase("every category has the weight 0")
@@ -301,6 +314,7 @@ _CHECKS = (
     _category_problems,
     _resit_problems,
     _scale_problems,
+    _minimum_problems,
     _staff_problems,
     _mail_problems,
 )

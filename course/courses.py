@@ -1,11 +1,12 @@
 """Opening a course: by its course file, or by a release, which on its own is a course of one assignment."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from ..support.errors import InputError
 from ..support.files import path_from, safe_name, save
@@ -21,6 +22,8 @@ from .releases.record import Record, open_record
 from .releases.release import MANIFEST, PRIVATE, Release, held, read_manifest
 from .store.course_record import CourseRecord
 from .store.home import URL_FILE, Home, read_home, start_private_folder
+
+Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,14 @@ def course_record(file: CourseFile) -> CourseRecord:
             record.close()
             raise
     return record
+
+
+def recorded(file: CourseFile, read: Callable[[CourseRecord], list[Entry]]) -> list[Entry]:
+    """Reads from the course's record without changing it. A course with no record yet gives nothing."""
+    if not (home := read_home(private_folder(file))):
+        return []
+    with CourseRecord(home.open(), home, home.course_id or "") as record:
+        return read(record)
 
 
 def releases_outside(file: CourseFile) -> list[Release]:

@@ -1,5 +1,6 @@
 """`publish`: putting a release's results out, or taking them back."""
 
+import shlex
 from pathlib import Path
 
 from ..support.phrases import listed
@@ -7,7 +8,10 @@ from ..support.times import written_time
 from .releases.publication import ResultsState, set_published
 from .releases.record import class_record
 from .reports.class_marks import current_results
+from .reports.gradebook import note_on
 from .store.entries import now
+
+TO_RESIT = "For a resit, make another exam, and list it in the course file with resit_of."
 
 
 def publish(release: Path | str, *, undo: bool = False) -> list[str]:
@@ -15,27 +19,29 @@ def publish(release: Path | str, *, undo: bool = False) -> list[str]:
     with class_record(release) as (record, people):
         present, assignment = set_published(record, not undo), record.release.assignment
         until = assignment.expected_until(now(), assignment.deadline)
-        end = until and written_time(until, assignment.zone)
+        is_exam = record.release.is_exam
+        end = None if is_exam else until and written_time(until, assignment.zone)
         if undo:
             seen = [each.student_id for each in record.sightings.read() if people.find(each.student_id)]
             is_waiting = present.state is ResultsState.WAITING and end
             notes = [f"Results are hidden until {end if is_waiting else 'you publish them'}."]
             told = f"These students have seen theirs, so their sheets take no more work: {listed(seen)}."
-            return notes + [told] * bool(seen and not present.ends_work)
-        if not present.ends_work:
+            return notes + [told] * bool(seen and not (present.ends_work or is_exam))
+        if not (present.ends_work or is_exam):
             return ["Results are published, but the assignment's `show` keeps them all back."]
-        notes = ["Results are published. The server now takes work only from students with an extension."]
+        ended = " The server now takes work only from students with an extension."
+        notes = ["Results are published." + ("" if is_exam else ended)]
         marks = current_results(release, trial=False).students
         if pending := [each.id for each in marks if each.status == "pending"]:
-            notes.append(
-                f"These students see no total until their pending work is marked: {listed(pending)}."
-            )
+            notes += note_on("These students see no total until their pending work is marked", pending)
+        if is_exam:
+            absent = note_on("No paper from", [each.id for each in marks if each.status == "missing"])
+            return notes + [f"{each} {TO_RESIT}" for each in absent]
         handed_in = {each.student_id for each in record.submissions()}
         if not present.has_class_finished and (
             rest := [each.id for each in people.students if each.id not in handed_in]
         ):
             time = f" The class had until {end}." if end else ""
-            notes.append(
-                f"Nothing was handed in by {listed(rest)}.{time} To take work again: stepmark publish --undo."
-            )
+            again = f"stepmark publish {shlex.quote(str(release))} --undo"
+            notes.append(f"Nothing was handed in by {listed(rest)}.{time} To take work again: {again}")
         return notes

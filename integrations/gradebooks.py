@@ -1,27 +1,38 @@
 """A gradebook in the format that a system imports."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..course.course_file import CourseFile, read_course_file
 from ..course.courses import generated_folders, is_course_file, open_course, private_folder
 from ..course.people.enrolment import as_student
-from ..course.people.roster import Student, read_roster
+from ..course.people.roster import PEOPLE_COLUMNS, Student, read_roster
 from ..course.reports.class_marks import current_results
 from ..course.reports.course_gradebook import course_gradebook
-from ..course.reports.gradebook import Download, Gradebook, Missing, release_gradebook, spreadsheet
+from ..course.reports.gradebook import (
+    REGISTRY_HEADER,
+    Download,
+    Gradebook,
+    Missing,
+    registry_list,
+    release_gradebook,
+    spreadsheet,
+)
 from ..course.reports.results import Results
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError, unknown
 from ..support.files import save
 from ..support.headers import Headers, check_headers
+from ..support.tables import parse_table
 from ..support.text_files import read_bytes
+from .canvas.gradebook import HEADER as CANVAS_HEADER
 from .canvas.gradebook import canvas_gradebook, canvas_into_export
 from .moodle.gradebook import moodle_gradebook
 from .moodle.worksheet import moodle_worksheet
 
 SPREADSHEETS = ("xlsx", "csv")
-FORMATS = ("moodle", "moodle-worksheet", "canvas", *SPREADSHEETS)
+FORMATS = ("moodle", "moodle-worksheet", "canvas", "registry", *SPREADSHEETS)
 
 
 def gradebook(
@@ -41,7 +52,8 @@ def gradebook(
     source, out = Path(source), Path(out)
     _check_request(to, into is not None)
     check_headers(headers, into)
-    check_out(out, ".xlsx" if to == "xlsx" else ".csv", into)
+    is_workbook = to == "xlsx" or (to == "registry" and out.suffix.lower() == ".xlsx")
+    check_out(out, ".xlsx" if is_workbook else ".csv", into)
     if out_of is not None and into:
         raise InputError("the LMS's table sets the maximum", place="--out-of")
     if out_of is not None and not 0 < out_of <= 1_000_000:
@@ -74,9 +86,10 @@ def gradebook(
         book = release_gradebook(results_of(source), missing or "blank")
     book = replace(book.out_of(Fraction(str(out_of))) if out_of else book, title=column or book.title)
     try:
-        download = gradebook_file(book, to, table, headers)
+        download = gradebook_file(book, to, table, headers, is_workbook=is_workbook)
     except InputError as error:
         raise error.within(into) from None
+    _refuse_other_table(out, download, book.code_page)
     save(out, [download.data])
     return download
 
@@ -116,6 +129,29 @@ def refuse_roster(out: Path, students: list[Student], code_page: str) -> None:
         raise InputError("is the roster; choose another name, so that it stays as it was", out)
 
 
+def _refuse_other_table(out: Path, download: Download, code_page: str) -> None:
+    """Only an earlier gradebook is replaced. Any other table may be the instructor's only copy."""
+
+    def header_of(data: bytes) -> list[str]:
+        with suppress(InputError):
+            return parse_table(data, PEOPLE_COLUMNS, code_page=code_page).header
+        return []
+
+    if not (out.is_file() and (header := header_of(read_bytes(out)))):
+        return
+    own = (
+        header == list(REGISTRY_HEADER)
+        or header[: len(CANVAS_HEADER)] == CANVAS_HEADER
+        or (header[:3] == ["student_id", "name", "email"] and header[3:4] in (["grade"], ["score"]))
+        or header[-2:-1] == ["Full name"]  # for Moodle
+        or ("Grade" in header[1:] and header[0] == "Identifier")  # Moodle's worksheet
+    )
+    if not (own or header == header_of(download.data)):
+        raise InputError(
+            "holds a table that is not a gradebook; choose another name, or delete it first", out
+        )
+
+
 def _check_request(to: str, has_table: bool) -> None:
     if to not in FORMATS:
         raise InputError(unknown("format", to, FORMATS), place="--to")
@@ -126,7 +162,12 @@ def _check_request(to: str, has_table: bool) -> None:
 
 
 def gradebook_file(
-    book: Gradebook, to: str, table: bytes | None = None, headers: Headers | None = None
+    book: Gradebook,
+    to: str,
+    table: bytes | None = None,
+    headers: Headers | None = None,
+    *,
+    is_workbook: bool = False,
 ) -> Download:
     """Writes nothing. `table` is Moodle's worksheet, or Canvas's own export of the gradebook."""
     _check_request(to, table is not None)
@@ -134,4 +175,6 @@ def gradebook_file(
         return (canvas_into_export if to == "canvas" else moodle_worksheet)(book, table, headers)
     if to in ("moodle", "canvas"):
         return (canvas_gradebook if to == "canvas" else moodle_gradebook)(book)
+    if to == "registry":
+        return registry_list(book, ".xlsx" if is_workbook else ".csv")
     return spreadsheet(book, f".{to}")

@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
@@ -22,9 +22,15 @@ from ..support.errors import InputError
 from ..support.files import staging_folder, write_text
 from ..support.workers import Progress
 from .print_room import MOST_COPIES, Printed, check_copies, print_release
+from .print_runs import copies_printed
 
 USUAL_VARIANTS = 4
 SPARE_SHARE = 0.05  # of the class, for copies that get spoilt
+UNASKED = "by default"  # in a variant's column ANONYMOUS, if no option asked for variants
+
+_NO_ROSTER = "Without --roster the copies have no names. For named copies, run this again with --roster."
+_DROPPED = "Named copies replace the variants that were made without a roster."
+_KEPT = "The exam keeps its variants, since they may be printed. For named copies, choose another --out."
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Exam:
     variants: list[str]  # none, if the copies are named
     sheets: Printed
     keys: Printed
+    notes: list[str] = field(default_factory=list)
 
 
 def exam(
@@ -56,8 +63,11 @@ def exam(
     out = Path(out)
     existing = open_release(out) if (out / MANIFEST).exists() else None
     had = anonymous_variants(*existing) if existing else []
+    is_plain = not (anonymous or variants or copies)
+    dropped = had if existing and roster and is_plain and _are_unwanted(*existing) else []
+    had = [] if dropped else had
     _check_options(roster, anonymous, variants, copies, has_variants=bool(had))
-    if existing and not (had or existing[0].is_exam) and _may_have_been_seen(existing[0]):
+    if existing and not (had or dropped or existing[0].is_exam) and _may_have_been_seen(existing[0]):
         raise InputError(
             "was set as homework, so students may have seen these sheets. Make the exam in a new folder,"
             " which gives other numbers, and list only that folder in the course file",
@@ -73,19 +83,24 @@ def exam(
             raise InputError(f"the id '{clash.id}' is also the name of one of the exam's variants", roster)
         make(roster, jobs=jobs, progress=progress)
         _give_variants(out, list({each.id: each for each in (*had, *wanted)}.values()), jobs, progress)
+        _remove_solutions(out, open_release(out)[1] if wanted else dropped)
         copies = size if wanted else None
+        notes = [_KEPT] if had and is_plain else [_DROPPED] if dropped else []
     else:
         if existing and not all(ANONYMOUS in each.columns for each in existing[1]):
             raise InputError("is a release for named students; add --roster, or choose another folder", out)
-        wanted = _letters(variants or USUAL_VARIANTS)
+        wanted, mark = _letters(variants or USUAL_VARIANTS), UNASKED if is_plain and not had else "yes"
+        notes = [_NO_ROSTER] if is_plain else []
         with tempfile.TemporaryDirectory() as folder:
             letters = Path(folder, "variants.csv")
-            write_text(letters, f"student_id,{ANONYMOUS}\n" + "".join(f"{each.id},yes\n" for each in wanted))
+            write_text(
+                letters, f"student_id,{ANONYMOUS}\n" + "".join(f"{each.id},{mark}\n" for each in wanted)
+            )
             make(letters, formats=("html", "pdf"), jobs=1)
     names = [each.id for each in wanted]
     printed = partial(print_release, out, students=names, paper=paper, jobs=jobs, progress=progress)
     sheets = printed("sheets", duplex=duplex, copies=copies)
-    return Exam(open_release(out)[0], names, sheets, printed("keys"))
+    return Exam(open_release(out)[0], names, sheets, printed("keys"), notes)
 
 
 def check_sets_no_program(assignment: Path, existing: Release | None = None) -> None:
@@ -106,6 +121,23 @@ def _check_options(
         check_copies(copies)
         if roster and not (anonymous or variants or has_variants):
             raise InputError("is not for named copies; add --anonymous or --variants", place="--copies")
+
+
+def _are_unwanted(release: Release, students: list[Student]) -> bool:
+    """Whether the variants came from a forgotten roster: nobody asked for them, printed more or sat one."""
+    if any(each.columns.get(ANONYMOUS) != UNASKED for each in students):
+        return False
+    with open_record(release) as record:
+        is_sat = record.paper_heads.first() or record.has_submissions() or record.overrides()
+    return not is_sat and copies_printed(release.folder) <= len(students)
+
+
+def _remove_solutions(folder: Path, unused: list[Student]) -> None:
+    """Beside the solutions of the printed sheets, these would mislead a marker."""
+    release = open_release(folder)[0]
+    for page in map(release.solution_file, unused):
+        for file in (page, page.with_suffix(".pdf")):
+            file.unlink(missing_ok=True)
 
 
 def _may_have_been_seen(release: Release) -> bool:

@@ -1,5 +1,6 @@
 """A class's documents on paper, in one file for the print room or a file each."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,7 +17,7 @@ from ..course.people.lookup import People
 from ..course.people.roster import Student
 from ..course.releases.pdfs import ANONYMOUS, printing_for
 from ..course.releases.release import Release, open_release
-from ..course.releases.variants import anonymous_variants
+from ..course.releases.variants import anonymous_variants, require_paper
 from ..course.store.entries import now
 from ..generator.documents.layout import Layout
 from ..generator.documents.pages import SheetItem
@@ -77,7 +78,10 @@ def print_release(
     chosen = _chosen(
         list({each.id: each for each in (*variants, *enrolled)}.values()), students, opened.folder
     )
+    for student in chosen if what in ("keys", "solutions") else ():
+        require_paper(opened, student)
     chosen = chosen or variants or enrolled
+    is_usual_place = not out
     out = Path(out) if out else opened.folder / PRINTED / (what if separate else f"{what}.pdf")
     _check_out(opened, out, separate)
     if copies is not None:
@@ -109,6 +113,8 @@ def print_release(
         written = _write_separately(pdfs, chosen, out)
     else:
         written = _write_merged(pdfs, copies or len(chosen), out)
+        if is_usual_place:
+            _remove_earlier(out, written.files)
     if boxes is not None:
         save(Path(boxes), [boxes_json(layouts).encode()])
     lacks_codes = what == "sheets" and bool(opened.assignment.programs)
@@ -239,6 +245,15 @@ def _write_separately(pdfs: Iterator[bytes], students: list[Student], out: Path)
         if not out.exists():
             save(out / ".gitignore", [b"*\n"])
         return Printed(move({staging / name: out / name for name in names}), len(names), pages)
+
+
+def _remove_earlier(out: Path, written: list[Path]) -> None:
+    """Removes what is left of an earlier run in more or fewer parts, which could be printed by mistake."""
+    for file in out.parent.glob(f"{out.stem}*.pdf"):
+        if re.fullmatch(rf"{out.stem}(-\d+)?", file.stem) and file.name not in {
+            each.name for each in written
+        }:
+            file.unlink()
 
 
 def _write_merged(pdfs: Iterator[bytes], count: int, out: Path) -> Printed:

@@ -13,7 +13,6 @@ from ..course.releases.pdfs import ANONYMOUS, printed_sheet, printing_for
 from ..course.releases.release import PRIVATE, Release
 from ..generator.documents.layout import Layout
 from ..generator.documents.printed_sheet import PrintedSheet
-from ..generator.documents.typst_pdf import TypstPdf
 from ..support.files import move_missing, save, staging_folder
 from ..support.locks import in_turn
 from ..support.text_files import damaged
@@ -39,8 +38,6 @@ def print_run(
 ) -> list[Copy]:
     job = partial(_sheet, release, paper, is_padded)
     sheets = list(each_result(job, students, jobs, progress, makes_pdfs=True))
-    if release.assignment.programs:  # `scan` refuses such a release, so the sheets are only for reading
-        return [Copy(each.layout, partial(_without_codes, each)) for each in sheets]
     with staging_folder(release.folder) as staging:
         (staging / PRIVATE).mkdir(0o700)
         for sheet in sheets:
@@ -59,8 +56,13 @@ def _sheet(release: Release, paper: str, is_padded: bool, student: Student) -> P
     return printed_sheet(release, student, printing, release.items(student))
 
 
-def _without_codes(sheet: PrintedSheet) -> bytes:
-    return TypstPdf(sheet.uncoded).stamped([b""] * sheet.layout.pages)
+def copies_printed(folder: Path) -> int:
+    """How many anonymous copies of the release were ever printed."""
+    path = folder / LAST_COPY
+    try:
+        return int(path.read_bytes()) if path.exists() else 0
+    except ValueError:
+        raise damaged(path) from None
 
 
 def _reserve_copies(folder: Path, how_many: int) -> int:
@@ -69,10 +71,7 @@ def _reserve_copies(folder: Path, how_many: int) -> int:
         return 0
     path = folder / LAST_COPY
     with in_turn(path.with_suffix(".lock"), folder):
-        try:
-            last = int(path.read_bytes()) if path.exists() else 0
-        except ValueError:
-            raise damaged(path) from None
+        last = copies_printed(folder)
         save(path, [f"{last + how_many}\n".encode()])
     return last + 1
 

@@ -9,14 +9,16 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from ..course.releases.record import Record, class_record
-from ..course.releases.release import Release
+from ..course.releases.release import MANIFEST, Release, read_manifest
 from ..course.store.entries import now
 from ..course.store.events import Actor, Kind
 from ..course.store.papers import PageState, ScannedPage
 from ..course.submissions.sources import is_litter, recorded_name
 from ..support.errors import InputError
+from ..support.phrases import listed, phrase
 from ..support.text_files import missing
 from ..support.workers import Progress
 from .extra import require_scan_extra
@@ -27,6 +29,7 @@ from .review.pages import add_page, new_paper, picture_file
 from .review.papers import (
     changing_papers,
     check_takes_papers,
+    note_unclaimed,
     reopen_regraded,
 )
 from .stack.pages import MOST_SCAN_BYTES, Cause, SetAside, is_heic
@@ -39,6 +42,7 @@ _STATES = {
     Cause.UNREADABLE: PageState.REFUSED,
     Cause.TOO_LARGE: PageState.REFUSED,
 }
+_OF_THIS_RELEASE = (Cause.UNKNOWN_LAYOUT, Cause.NOT_ALIGNED)
 
 
 @dataclass(frozen=True)
@@ -112,9 +116,11 @@ def _add_files(
     done = record.setting(SCANNED_FILES) or []
     digests = {file: digest for digest, file in by_digest.items() if digest not in done}
     added: list[ScannedPage] = []
+    other_releases: set[str] = set()
     with closing(each_page(record.release, list(digests), read_page, jobs, progress)) as results:
         for found in results:
             file, place = found.source
+            other_releases |= {found.release} if isinstance(found, SetAside) and found.release else set()
             page = ScannedPage(
                 f"{digests[file]}-{place}", recorded_name(file.name), place, now(), PageState.USED
             )
@@ -124,6 +130,8 @@ def _add_files(
                     record.scanned_pages.remove(id=f"{digests[file]}-0")
                     _add(record, page, found)
                     added += record.scanned_pages.read(id=page.id)
+    if other_releases and not any(each.paper or each.cause in _OF_THIS_RELEASE for each in added):
+        _refuse_stack(record, added, other_releases)
     refused = {_digest_in(each) for each in added if _may_be_mended(each)}
     with changing_papers(record):
         whole = [each for each in digests.values() if each not in refused]
@@ -134,6 +142,24 @@ def _add_files(
                 record.scanned_pages.remove(id=each.id)
         record.log(record.event(Kind.SCANNED, file=name) for name in names)
     return added
+
+
+def _refuse_stack(record: Record, pages: list[ScannedPage], ids: set[str]) -> NoReturn:
+    """Takes another release's stack off the record. Its pages without a code would hold up the marks here."""
+    with changing_papers(record):
+        for page in pages:
+            record.scanned_pages.remove(id=page.id)
+            picture_file(record.release, page).unlink(missing_ok=True)
+        note_unclaimed(record)
+    folders = {}
+    for manifest in record.release.folder.parent.glob(f"*/{MANIFEST.as_posix()}"):
+        with suppress(InputError):
+            folders[read_manifest(manifest.parents[1])[0].id] = manifest.parents[1].name
+    names = listed([f"'{folders.get(id, id)}'" for id in sorted(ids)])
+    raise InputError(
+        phrase("these pages belong to the release @names, so none was added here", names=names),
+        record.release.folder,
+    )
 
 
 def _forget_converted(record: Record, by_digest: dict[str, Path]) -> None:

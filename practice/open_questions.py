@@ -45,6 +45,8 @@ class OpenQuestions:
 
     def _is_out(self, time: datetime) -> bool:
         assignment = self.record.release.assignment
+        if self.record.release.is_exam:
+            return publication(self.record, time).is_out("published")
         if assignment.opening and time < assignment.opening:
             return False
         if not assignment.minutes:

@@ -123,7 +123,8 @@ def use_known_readings(monkeypatch):
             for place, page in enumerate(json.loads(file.read_text())[1:], start=1):
                 source, picture = Source(file, place), np.full((297, 210), 255, np.uint8)
                 if isinstance(page, str):
-                    yield SetAside(source, Cause(page), preview=encoded(picture) * (page == "no_code"))
+                    cause, _, other = page.partition(" ")
+                    yield SetAside(source, Cause(cause), encoded(picture) * (cause == "no_code"), other)
                     continue
                 picture[:8, :8] = 40 * page["ink"]
                 layout, cuts = stored_layout(release.folder, page["layout"]), []

@@ -111,6 +111,12 @@ def grant_extension(
     reason: str = "",
 ) -> Granted:
     """What is not given stays as it was."""
+    if record.release.is_exam:
+        raise InputError(
+            phrase("an exam on paper has no deadline to extend; give the student a resit")
+            + command_advice(". Make it with stepmark exam, and list it in the course file with resit_of"),
+            record.release.folder,
+        )
     if until is None and days is None and extra_minutes is None and extra_attempts is None:
         raise InputError(phrase("give a new deadline, a number of days or extra minutes, or extra attempts"))
     if not 0 <= (extra_attempts or 0) <= MOST_ATTEMPTS:

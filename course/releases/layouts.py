@@ -15,6 +15,11 @@ def stage_layout(staging: Path, layout: Layout) -> None:
     write_text(staging / LAYOUTS / f"{layout.id}.json", layout.text)
 
 
+def was_printed(release_folder: Path, student_id: str) -> bool:
+    layouts = (stored_layout(release_folder, each.stem) for each in (release_folder / LAYOUTS).glob("*.json"))
+    return any(each and each.student == student_id for each in layouts)
+
+
 def stored_layout(release_folder: Path, layout_id: str) -> Layout | None:
     path = release_folder / LAYOUTS / f"{layout_id}.json"
     if not path.exists():

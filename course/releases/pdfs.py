@@ -16,7 +16,8 @@ LETTER_WIDTH = 612  # points
 def printing_for(release: Release, student: Student, paper: str, duplex: bool = False) -> Printing:
     is_anonymous = ANONYMOUS in student.columns
     variant = student.id if is_anonymous else release.code(student.id)
-    return Printing(variant, paper, is_anonymous, duplex, is_anonymous or release.is_exam)
+    is_exam = is_anonymous or release.is_exam
+    return Printing(variant, paper, is_anonymous, duplex, is_exam, is_scanned=not release.assignment.programs)
 
 
 def printed_sheet(

@@ -76,7 +76,10 @@ class Publication:
 def publication(record: "Record", time: datetime) -> Publication:
     stored = record.setting(SETTING) or {"state": ResultsState.WAITING}
     since = datetime.fromisoformat(stored["since"]) if "since" in stored else None
-    present = Publication(record.release.assignment, time, ResultsState(stored["state"]), since)
+    assignment = record.release.assignment
+    if record.release.is_exam:  # its `due` passes long before the papers are marked, so only `publish` counts
+        assignment, since = assignment.model_copy(update={"due": None}), None
+    present = Publication(assignment, time, ResultsState(stored["state"]), since)
     if present.state is ResultsState.WAITING and present.has_class_finished:
         return replace(present, awaits_work=record.is_unworked())
     return present
@@ -111,7 +114,7 @@ def set_published(record: "Record", is_out: bool, time: datetime | None = None) 
 def closing_note(record: "Record", joiners: list[str]) -> list[str]:
     """For an instructor who has added students, or moved a deadline, while results are out."""
     present, title = publication(record, now()), record.release.assignment.title
-    if not present.ends_work:
+    if not present.ends_work or record.release.is_exam:
         return []
     if present.assignment.deadline and not present.is_past_deadline:
         return [

@@ -90,6 +90,11 @@ class Release:
         """It is sat on paper, so the server neither shows its sheets nor takes work."""
         return (self.folder / EXAM).exists()
 
+    @cached_property
+    def has_variants(self) -> bool:
+        """It is an exam whose papers are anonymous variants, and not the students' own sheets."""
+        return self.is_exam and bool(_read_stored(self.folder / EXAM, "variants")["variants"])
+
     @property
     def has_record(self) -> bool:
         """A new release has none until something is recorded, or it joins a course."""

@@ -19,7 +19,7 @@ from ..assignments.assignment import Item
 from ..people.roster import Student
 from .kept_code import keep_code, kept_libraries
 from .layouts import stage_layout
-from .pdfs import pdf_files, printed_sheet, printing_for
+from .pdfs import ANONYMOUS, pdf_files, printed_sheet, printing_for
 from .release import HANDOUTS, QUIZ_SHEETS, SECRET, Release
 
 MOST_REDRAWS = 10
@@ -60,15 +60,20 @@ def gather_handouts(release: Release) -> None:
 
 
 def files_of(release: Release, student: Student, with_pdfs: bool = False) -> list[Path]:
-    handouts = release.handout_folder(student)
+    handouts, is_used = release.handout_folder(student), _is_handed_out(release, student)
     return [
         release.key_file(student),
-        release.solution_file(student),
+        *([release.solution_file(student)] if is_used else ()),
         handouts / "sheet.html",
         handouts / "answers.txt",
         *(handouts / name for name in _program_files(release, student)),
-        *(pdf_files(release, student).values() if with_pdfs else ()),
+        *(pdf_files(release, student).values() if with_pdfs and is_used else ()),
     ]
+
+
+def _is_handed_out(release: Release, student: Student) -> bool:
+    """In an exam with variants a student's own sheet is not, so its solution would only mislead a marker."""
+    return not release.has_variants or ANONYMOUS in student.columns
 
 
 def _program_files(release: Release, student: Student) -> list[str]:
@@ -140,19 +145,21 @@ def stage_student(
     """With PDFs, if a size of paper is given."""
     heading, template = release.heading(student), release.assignment.template
     staged = replace(release, folder=staging)
-    texts = [
-        release.key_text(student, items),
-        solution_page(heading, items),
-        sheet_page(heading, items, release.source_folder / template if template else None),
-        answer_file(heading, items),
-    ]
-    staged.handout_folder(student).mkdir()  # no parents: a killed run's worker must not rebuild its staging
-    for path, text in zip(files_of(staged, student), texts):
+    handouts, is_used = staged.handout_folder(student), _is_handed_out(release, student)
+    layout = release.source_folder / template if template else None
+    texts = {
+        staged.key_file(student): release.key_text(student, items),
+        **({staged.solution_file(student): solution_page(heading, items)} if is_used else {}),
+        handouts / "sheet.html": sheet_page(heading, items, layout),
+        handouts / "answers.txt": answer_file(heading, items),
+    }
+    handouts.mkdir()  # no parents: a killed run's worker must not rebuild its staging
+    for path, text in texts.items():
         write_text(path, text)
     for starter in filter(None, (item.starter for item in items)):
         for name, text in starter.files(heading).items():
-            write_text(staged.handout_folder(student) / name, text)
-    if paper:
+            write_text(handouts / name, text)
+    if paper and is_used:
         printing, files = printing_for(release, student, paper), pdf_files(staged, student)
         files["solution"].write_bytes(Document("solution", heading, printing, items).pdf())
         sheet = printed_sheet(release, student, printing, items)

@@ -10,12 +10,13 @@ from ..people.roster import Student
 from ..store.home import read_home
 from .issued_items import DRAWN_BY
 from .release import PRIVATE, Release, asked_steps, manifest_in, read_manifest
-from .variants import anonymous_variants
+from .variants import anonymous_variants, require_paper
 
 
 def key(release: Path | str, student_id: str) -> list[dict[str, Any]]:
     """The key of a student or of an exam's variant: per item, what `solve` gives and the item's name."""
     opened, student = release_for_student(Path(release), student_id)
+    require_paper(opened, student)
     return [
         {name: value for name, value in item.items() if name != DRAWN_BY} | {"steps": asked_steps(item)}
         for item in opened.stored_key(student)

@@ -3,9 +3,12 @@
 import json
 from collections.abc import Iterable
 
+from ...support.errors import InputError
 from ...support.files import save
+from ...support.phrases import listed
 from ...support.text_files import damaged, read_json
 from ..people.roster import Student
+from .layouts import was_printed
 from .pdfs import ANONYMOUS
 from .release import EXAM, FORMAT_VERSION, Release
 
@@ -22,6 +25,18 @@ def anonymous_variants(release: Release, students: Iterable[Student]) -> list[St
         return list(map(as_variant, read_json(path)["variants"]))
     except (KeyError, TypeError):
         raise damaged(path) from None
+
+
+def require_paper(release: Release, student: Student) -> None:
+    """In an exam with variants, the numbers that were drawn for a student are on no paper."""
+    if not release.has_variants or ANONYMOUS in student.columns:
+        return
+    if release.owner_of_files(student)[1].id == student.id and not was_printed(release.folder, student.id):
+        names = [each.id for each in anonymous_variants(release, [])]
+        raise InputError(
+            f"{student.id} has no paper yet. Name the variant that they had, one of: {listed(names, 26)}",
+            release.folder,
+        )
 
 
 def save_exam(release: Release, variants: Iterable[Student]) -> None:

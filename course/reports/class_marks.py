@@ -59,6 +59,8 @@ def empty_results(record: "Record", students: Sequence[Student], folder: Path | 
 
 def working_until(record: "Record", students: Sequence[Student], time: datetime) -> dict[str, datetime]:
     """When each student's time ends, for those who still have some."""
+    if record.release.is_exam:  # it takes no work, whatever its `due` says
+        return {}
     assignment, allowances = record.release.assignment, record.allowances()
     usual = assignment.open_until(time, allowance(assignment).deadline)
     results = publication(record, time)

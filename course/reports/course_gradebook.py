@@ -1,20 +1,24 @@
 """A course's gradebook: each student's final grade, and what it was made from."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ...engine.arithmetic import Fraction
-from ...support.phrases import DECIMALS, number_text, phrase
+from ...support.phrases import DECIMALS, MOST_NAMED, command_advice, number_text, phrase
+from ...templates.language import language_for
 from ..course_file import CourseFile
+from ..courses import recorded
 from ..grade_scale import as_written
-from ..people.roster import Student
+from ..people.lookup import People
+from ..people.roster import Student, read_roster
 from .course_marks import CourseMarks, course_marks
 from .final_grades import FinalGrade, NoMark, Scheme, Share
-from .gradebook import Entry, Gradebook, note_on
+from .gradebook import Entry, Gradebook, note_on, open_matters
 from .results import Results
 
 _CELLS = {
+    NoMark.NOT_TAKEN: "not taken",
     NoMark.EXCUSED: "excused",
     NoMark.ABSENT: "excused",
     NoMark.AWAITED: "not yet",
@@ -25,10 +29,12 @@ _WITHHELD = {
     NoMark.ERROR: phrase("No total, as some work is in error"),
     NoMark.PENDING: phrase("No total, as some work is pending"),
     NoMark.EXCUSED: phrase("No total, as all work is excused"),
-    NoMark.ABSENT: phrase("No grade, as nothing was handed in for a category that has a minimum"),
     NoMark.AWAITED: phrase("No grade yet, only the percentage of the work so far"),
 }
-_NOT_ROUNDED_UP = phrase("Just below the pass, and not rounded up to it without round_up_to_pass = true")
+_NOT_ROUNDED_UP = phrase("Just under the pass (to round them up, set round_up_to_pass = true)")
+_NOT_ENROLLED = phrase("No grade, as they are in the roster but not in the course yet") + command_advice(
+    " (run stepmark generate)"
+)
 
 
 def course_gradebook(
@@ -38,13 +44,13 @@ def course_gradebook(
     scheme = Scheme(course)
     marks = course_marks(course, results_of, left)
     titles, out_of = _titles(course, marks), as_written(course.out_of)
-    entries, remarked = [], {}
+    entries, remarked, on_parts = [], {}, {}
     for student in marks.students:
         shares = [part.shares[student.id] for part in marks.parts]
         final = scheme.final_grade(shares)
         details: list[str | Fraction | None] = []
         details += [_CELLS[each] if isinstance(each, NoMark) else 100 * each for each in shares]
-        remarks = _remarks(course, final)
+        remarks, missed = _remarks(course, final), _missed(course, marks, student)
         for remark in remarks:
             remarked.setdefault(remark, []).append(student.id)
         if not course.is_running_total:
@@ -52,24 +58,97 @@ def course_gradebook(
             details += ["; ".join(titles[at] for at in final.dropped)] if course.category else []
             details += [_percentage(final.share)]
             details += [{True: "yes", False: "no", None: ""}[final.is_pass]] if course.scale else []
-            absent = [title for title, part in zip(titles, marks.parts) if student.id in part.absent]
-            details += ["; ".join([*remarks, *(f"Missing: {title}" for title in absent)])]
+            details += ["; ".join([*remarks, *(f"Missing: {titles[at]}" for at in missed)])]
+        for note in _part_remarks(course, marks, student, missed):
+            on_parts.setdefault(note, []).append(student.id)
         total = None if final.withheld or final.share is None else out_of * final.share
         grade = final.grade if course.scale else total
         score, letter = (None, grade) if isinstance(grade, str) else (grade, None)
-        entries.append(Entry(student, score, details, letter))
-    notes = [note for part in marks.parts for note in part.notes] + _weight_notes(course)
-    notes += [note for remark, ids in remarked.items() for note in note_on(remark, ids)]
+        entries.append(Entry(student, score, details, letter, _is_absent(course, marks, student, final)))
+    notes = [note for part in marks.parts for note in part.notes]
+    notes += [note for remark, ids in sorted(on_parts.items()) for note in _note_on(remark, ids, marks)]
+    notes += [note for part in marks.parts if part.results for note in open_matters(part.results, named=True)]
+    notes += _weight_notes(course)
+    notes += [note for remark, ids in remarked.items() for note in _note_on(remark, ids, marks)]
+    columns, joiners = _columns(course, titles), _not_enrolled(course, marks)
+    entries += [Entry(each, None, [*[None] * (len(columns) - 1), _NOT_ENROLLED]) for each in joiners]
+    notes += note_on(_NOT_ENROLLED, [each.id for each in joiners])
     top = course.scale.highest if course.scale else out_of
     return Gradebook(
         course.title,
         out_of if isinstance(top, str) else top,
-        _columns(course, titles),
+        columns,
         entries,
         marks.code_page,
         notes,
         is_on_scale=bool(course.scale),
     )
+
+
+def _note_on(remark: str, ids: list[str], marks: CourseMarks) -> list[str]:
+    is_whole_class = MOST_NAMED < len(ids) == len(marks.students)
+    return [remark + ": " + phrase("all students") + "."] if is_whole_class else note_on(remark, ids)
+
+
+def _not_enrolled(course: CourseFile, marks: CourseMarks) -> list[Student]:
+    """Those who were added to the roster after the last `generate`."""
+    if not (course.roster and (path := course.folder / course.roster).exists()):
+        return []
+    known = People([*marks.students, *marks.leavers])
+    code_page = language_for(course.language).code_page if course.language else marks.code_page
+    if not (new := [each for each in read_roster(path, code_page).students if not known.find(each.id)]):
+        return []
+    left = People([Student(each.id) for each in recorded(course, lambda it: it.students()) if each.left])
+    return [each for each in new if not left.find(each.id)]
+
+
+def _resits_sat(course: CourseFile, marks: CourseMarks, student: Student) -> dict[int, int]:
+    """Each resit in which the student has a mark, with the part that it repeats."""
+    return {
+        resit: first
+        for resit, first in course.resits().items()
+        if not isinstance(marks.parts[resit].shares[student.id], NoMark)
+    }
+
+
+def _missed(course: CourseFile, marks: CourseMarks, student: Student) -> list[int]:
+    """The parts that the student missed, and did not make up for in a resit."""
+    absent = [at for at, part in enumerate(marks.parts) if student.id in part.absent]
+    made_up = _resits_sat(course, marks, student).values() if absent else ()
+    return [at for at in absent if at not in made_up]
+
+
+def _part_remarks(
+    course: CourseFile, marks: CourseMarks, student: Student, missed: list[int]
+) -> Iterator[str]:
+    sat = _resits_sat(course, marks, student)
+    for at, part in enumerate(marks.parts):
+        share = part.shares[student.id]
+        if at in missed and share is NoMark.ABSENT:
+            yield phrase("Missing from @title, and left out of the mean", title=part.title)
+        elif at in missed:
+            yield phrase("Missing from @title, and zero", title=part.title)
+        elif share is NoMark.PENDING:
+            yield phrase("Pending in @title", title=part.title)
+        elif share is NoMark.EXCUSED and at not in sat.values():
+            yield phrase("Excused from @title", title=part.title)
+        elif at in sat:
+            yield phrase("Took the resit @title, and the higher mark counts", title=part.title)
+
+
+def _is_absent(course: CourseFile, marks: CourseMarks, student: Student, final: FinalGrade) -> bool:
+    """Whether the student did none of the work in a category that has a minimum, and none is awaited."""
+    if final.withheld not in (None, NoMark.EXCUSED, NoMark.ABSENT):
+        return False
+    if not final.below_minimum:
+        return bool(final.unproven)
+    parts, firsts = course.parts(), course.resits()
+    sat = {
+        parts[firsts.get(at, at)][1].category
+        for at, part in enumerate(marks.parts)
+        if not (student.id in part.absent or isinstance(part.shares[student.id], NoMark))
+    }
+    return not sat.issuperset(final.below_minimum)
 
 
 def _titles(course: CourseFile, marks: CourseMarks) -> list[str]:
@@ -106,12 +185,17 @@ def _percentage(share: Share | None) -> Fraction | str | None:
 
 
 def _remarks(course: CourseFile, final: FinalGrade) -> list[str]:
+    if final.unproven and final.withheld in (NoMark.EXCUSED, NoMark.ABSENT):
+        return [
+            phrase("No grade until they have a mark in @name, which has a minimum", name=name)
+            for name in final.unproven
+        ]
     if final.withheld or final.share is None:
         return [_WITHHELD[final.withheld or NoMark.EXCUSED]]
     if final.below_minimum:
         return [
             phrase(
-                "Failed, as @name is below its minimum of @minimum%",
+                "Did not pass, with under @minimum% in @name",
                 name=name,
                 minimum=course.category[name].minimum,
             )

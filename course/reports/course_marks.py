@@ -1,5 +1,6 @@
 """Each student's share of the marks in each part of a course, from its releases and its outside tables."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +10,8 @@ from ...support.phrases import command_advice, joined, phrase
 from ...support.settings import Location
 from ...support.text_files import missing
 from ..course_file import CourseFile, Listed, Outside
+from ..courses import recorded
+from ..listed_exams import stated_title
 from ..people.lookup import People
 from ..people.roster import Student, folded
 from .final_grades import NoMark, Share, share_if_missing
@@ -23,6 +26,7 @@ class PartMarks:
     shares: dict[str, Share] = field(default_factory=dict)  # by student
     notes: list[str] = field(default_factory=list)
     absent: set[str] = field(default_factory=set)  # those whose share only stands for missing work
+    results: Results | None = None  # of a release that has any marks
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class CourseMarks:
     students: list[Student]
     parts: list[PartMarks]  # beside the course's `parts()`
     code_page: str
+    leavers: list[Student] = field(default_factory=list)
 
 
 def course_marks(
@@ -54,13 +59,8 @@ def course_marks(
         absent = [each.id for each in students if each.id not in marks.shares]
         share = share_if_missing(course, part)
         marks.shares |= dict.fromkeys(absent, share)
-        if share is NoMark.EXCUSED:
-            continue
-        marks.absent = set(absent)
-        zero = phrase("Missing from @title, and zero", title=marks.title)
-        excused = phrase("Missing from @title, and excused", title=marks.title)
-        marks.notes += note_on(excused if share is NoMark.ABSENT else zero, absent)
-    return CourseMarks(students, parts, code_page)
+        marks.absent = set() if part.resit_of else set(absent)
+    return CourseMarks(students, parts, code_page, leavers)
 
 
 def _results(course: CourseFile, listed: Listed, results_of: Callable[[Path], Results]) -> Results | None:
@@ -117,15 +117,34 @@ def _awaited(title: str, students: list[Student], cause: str) -> PartMarks:
     return PartMarks(title, {each.id: NoMark.AWAITED for each in students}, [cause])
 
 
+def _not_held_yet(title: str, warnings: Iterable[str] = ()) -> PartMarks:
+    """A resit with no marks changes no grade. The first grades are what tells students to sit it."""
+    note = phrase("The resit @title has no marks yet, so these grades do not include it.", title=title)
+    return PartMarks(title, notes=[note, *warnings])
+
+
+def _is_lost(course: CourseFile, listed: Listed) -> bool:
+    """Whether the record may hold marks of this release, whose folder is not there."""
+    title = stated_title(course, listed)
+    made = {
+        state.settings["assignment"]["title"] for state in recorded(course, lambda it: it.releases.read())
+    }
+    return not title or unicodedata.normalize("NFC", title) in made
+
+
 def _of_release(
     course: CourseFile, listed: Listed, results: Results | None, students: list[Student]
 ) -> PartMarks:
     if not results:
+        if listed.resit_of and not _is_lost(course, listed):
+            return _not_held_yet(listed.path)
         return _awaited(
             listed.path, students, phrase("'@path' has not been generated yet, or is lost.", path=listed.path)
         )
     assignment = results.release.assignment
-    if not (results.count("graded") or results.count("pending")):
+    if listed.resit_of and results.count("missing") == len(results.students):
+        return _not_held_yet(assignment.title, results.warnings())
+    if not (results.count("graded") or results.count("pending") or listed.resit_of):
         if course.is_running_total:
             cause = phrase("nobody has been graded in '@path'; grade it or leave it out", path=listed.path)
             raise course.refusal(("release", course.release.index(listed)), cause)
@@ -135,7 +154,8 @@ def _of_release(
         return _awaited(assignment.title, students, cause)
     # By each student's own time, so that one extension holds up nobody else's grade.
     working = {} if course.is_running_total or results.trial else results.working
-    marks, max_score = PartMarks(assignment.title, notes=caveats(results, named=True)), results.max_score
+    marks = PartMarks(assignment.title, notes=caveats(results, named=True), results=results)
+    max_score = results.max_score
     for each in results.students:
         if each.status == "pending":
             marks.shares[each.id] = NoMark.PENDING
@@ -153,9 +173,11 @@ def _of_release(
     )
     enrolled = {each.id for each in results.roster}
     joiners = sorted({each.id for each in students} - enrolled - set(listed.excused))
+    if listed.resit_of:
+        return marks
     if len(working) == len(enrolled):
         marks.shares |= dict.fromkeys(joiners, NoMark.AWAITED)
-    elif not listed.resit_of:
+    else:
         marks.notes += note_on(phrase("Not in '@path', which counts as missing", path=listed.path), joiners)
     return marks
 
@@ -171,7 +193,8 @@ def _of_table(
         return _awaited(outside.title, people.students, cause)
     marks = read_outside_marks(path, outside, people, left, code_page)
     if all(each is NoMark.EXCUSED for each in marks.shares.values()):
-        part = _awaited(outside.title, people.students, phrase("@path has no marks yet.", path=path))
+        awaited = _awaited(outside.title, people.students, phrase("@path has no marks yet.", path=path))
+        part = _not_held_yet(outside.title) if outside.resit_of else awaited
     else:
         part = PartMarks(outside.title)
     part.shares |= marks.shares

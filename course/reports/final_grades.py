@@ -14,6 +14,7 @@ from ..grade_scale import as_written
 class NoMark(Enum):
     """Why a part has no mark. Where several reasons apply, the one listed last is reported."""
 
+    NOT_TAKEN = auto()  # a resit, which nobody has to sit
     EXCUSED = auto()
     ABSENT = auto()  # missing, where missing work is left out and is not a zero
     AWAITED = auto()  # not yet set, closed or graded
@@ -24,7 +25,7 @@ class NoMark(Enum):
 Share: TypeAlias = Fraction | NoMark
 
 _UNSETTLED = frozenset({NoMark.PENDING, NoMark.ERROR})  # work was done, so a mean without it would mislead
-_NOT_SAT = frozenset({NoMark.EXCUSED, NoMark.ABSENT})
+_NOT_SAT = frozenset({NoMark.NOT_TAKEN, NoMark.EXCUSED, NoMark.ABSENT})
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class FinalGrade:
     below_minimum: tuple[str, ...] = ()  # categories
     grade: Fraction | str | None = None  # only with a scale, and never if withheld
     is_pass: bool | None = None
+    unproven: tuple[
+        str, ...
+    ] = ()  # the categories that have a minimum and no mark, so that there is no grade
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ class Scheme:
         for resit, first in self._resits.items():
             shares[first] = _after_resit(shares[first], shares[resit])
         categories: dict[str, Share] = {}
-        dropped, counted, failed, gaps = [], [], {}, []
+        dropped, counted, failed, gaps, unproven = [], [], {}, [], []
         for group in self._groups:
             mean, left_out, lacking = _category_mean(group, shares)
             categories[group.name] = mean
@@ -87,8 +91,10 @@ class Scheme:
             if group.weight or group.minimum:
                 gaps += [each for each in (*_UNSETTLED, NoMark.AWAITED) if each in lacking]
             if isinstance(mean, NoMark):
-                # Staying away from an exam must not be a way round its minimum.
-                gaps += [mean] if group.minimum and mean is NoMark.ABSENT else []
+                # Nobody passes without meeting a minimum, even with a good reason for missing the exam.
+                if group.minimum and mean in _NOT_SAT:
+                    gaps.append(mean)
+                    unproven.append(group.name)
                 continue
             counted += [(group.weight, mean)] if group.weight else []
             if group.minimum and mean < group.minimum:
@@ -97,7 +103,7 @@ class Scheme:
         share = _best_mean(counted, 0)[0] if counted and _UNSETTLED.isdisjoint(gaps) else None
         if gaps or share is None:
             withheld = max(gaps, key=lambda each: each.value, default=NoMark.EXCUSED)
-            return FinalGrade(categories, dropped, share, withheld)
+            return FinalGrade(categories, dropped, share, withheld, unproven=tuple(unproven))
         if not self._scale:
             return FinalGrade(categories, dropped, share)
         grade, is_pass = self._scale.grade(min([share, *failed.values()]), may_pass=not failed)
@@ -106,14 +112,14 @@ class Scheme:
 
 def share_if_missing(course: CourseFile, part: Part) -> Share:
     """What a student gets for a part in which they handed nothing in."""
-    if part.resit_of:  # nobody has to sit it
-        return NoMark.EXCUSED
+    if part.resit_of:
+        return NoMark.NOT_TAKEN
     return Fraction(0) if (part.missing or course.missing) == "zero" else NoMark.ABSENT
 
 
 def _after_resit(first: Share, resit: Share) -> Share:
     """The better sitting counts, so neither decides while the other may still get a mark."""
-    if resit in _NOT_SAT:
+    if resit in _NOT_SAT or first == 1:
         return first
     if first in _NOT_SAT:
         return resit

@@ -6,14 +6,19 @@ from typing import Literal, TypeAlias
 
 from ...engine.arithmetic import Fraction
 from ...support.errors import InputError
-from ...support.phrases import command_advice, joined, listed, phrase
+from ...support.phrases import command_advice, joined, phrase
 from ...support.table_output import Cell, table_bytes
 from ...support.times import time_wordings
+from ..marks.appeals import appeals_in
 from ..marks.results import StudentResult
 from ..people.roster import Student
+from ..releases.record import open_record
+from ..store.papers import ANYBODYS, UNMATCHED, paper_label, scan_name
 from .results import Results
 
 Missing: TypeAlias = Literal["blank", "zero"]
+
+REGISTRY_HEADER = ("student_id", "name", "grade")
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Entry:
     score: Fraction | None
     details: list[str | Fraction | None]  # beside the gradebook's `columns`
     letter: str | None = None  # in place of a score, on a scale of names
+    is_absent: bool = False  # from the release, or from all that a course's minimum is on
 
 
 @dataclass(frozen=True)
@@ -87,8 +93,37 @@ def spreadsheet(book: Gradebook, suffix: str) -> Download:
     return Download(data, suffix, len(book.entries), book.notes)
 
 
+def registry_list(book: Gradebook, suffix: str) -> Download:
+    """Every student, so that an empty cell shows who has no grade yet."""
+    rows: list[list[Cell]] = [
+        [each.student.id, each.student.name, "absent" if each.is_absent else each.letter or each.score]
+        for each in book.entries
+    ]
+    return Download(table_bytes([REGISTRY_HEADER, *rows], suffix, "Grades"), suffix, len(rows), book.notes)
+
+
 def note_on(cause: str, names: list[str]) -> list[str]:
-    return [cause + ": " + listed(names) + "."] if names else []
+    """Names everyone, since the instructor may have to act on each."""
+    return [cause + ": " + ", ".join(names) + "."] if names else []
+
+
+def open_matters(results: Results, *, named: bool = False) -> list[str]:
+    """What may still change these marks: scans that are nobody's yet, and appeals."""
+    if results.trial:
+        return []
+    with open_record(results.release) as record:
+        pages = [each for state in ANYBODYS for each in record.scanned_pages.read(state=state)]
+        papers = [each for each in record.paper_heads.read() if each.match in UNMATCHED]
+        appealing = {each.student_id for each in appeals_in(record) if not each.answered}
+    notes = [
+        *note_on(phrase("Scans to place or set aside, on the page Papers"), list(map(scan_name, pages))),
+        *note_on(phrase("Papers to match to a student, on the page Papers"), list(map(paper_label, papers))),
+        *note_on(
+            phrase("An appeal waits for a reply, so the mark may change"),
+            [each.id for each in results.students if each.id in appealing],
+        ),
+    ]
+    return [f"{results.release.assignment.title}: " + each for each in notes] if named else notes
 
 
 def open_until(results: Results) -> str | None:
@@ -141,6 +176,7 @@ def release_gradebook(results: Results, missing: Missing = "blank") -> Gradebook
                 *map(each.item_scores.get, results.items),
                 _note(results, each),
             ],
+            is_absent=each.id in absent - awaited - zeros,
         )
         for each in results.students
     ]
@@ -157,6 +193,7 @@ def release_gradebook(results: Results, missing: Missing = "blank") -> Gradebook
     ):
         ids = [each.id for each in results.students if each.status == status and each.id not in awaited]
         notes += note_on(cause, ids)
+    notes += open_matters(results)
     release = results.release
     columns = ["status", "late_penalty", *results.items, "note"]
     return Gradebook(

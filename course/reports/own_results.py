@@ -96,7 +96,7 @@ def standing(course: CourseFile, student: Student, results: Sequence[OwnResult])
     ]
     shares += [NoMark.AWAITED] * len(course.outside)
     for resit in course.resits():  # until it has a mark, the first sitting shows
-        shares[resit] = NoMark.EXCUSED if isinstance(shares[resit], NoMark) else shares[resit]
+        shares[resit] = NoMark.NOT_TAKEN if isinstance(shares[resit], NoMark) else shares[resit]
     return Scheme(course).final_grade(shares).share
 
 

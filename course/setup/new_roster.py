@@ -13,6 +13,7 @@ from ...templates.text import Text, _
 from ..course_file import CourseFile, parse_course_file, read_course_file
 from ..courses import Course
 from ..leavers import set_enrolment
+from ..listed_exams import candidates
 from ..people.enrolment import enrol, refuse_shared_emails, save_students
 from ..people.roster import PEOPLE_COLUMNS, Student, students_in
 from ..people.staff import refuse_students_on_staff
@@ -100,15 +101,15 @@ def _files_for(file: CourseFile, data: bytes) -> dict[Path, bytes]:
     return {file.folder / name: data, file.path: bytes_like(file.path, text)}
 
 
-def _plan(folder: Path, students: list[Student]) -> Plan:
+def _plan(file: CourseFile, folder: Path, students: list[Student]) -> Plan:
     release, had = open_release(folder)
     plan = plan_continued((release, had), release.assignment.composed(), release.source_folder, None)
-    plan.students = students
+    plan.students = candidates(file, release, had, students)
     return plan
 
 
 def _staged(course: Course, students: list[Student], stack: ExitStack) -> list[tuple[Plan, Path]]:
-    plans = [_plan(folder, students) for folder in course.folders]
+    plans = [_plan(file_of(course), folder, students) for folder in course.folders]
     staged = [(plan, stack.enter_context(staging_folder(plan.release.folder))) for plan in plans]
     for plan, staging in staged:
         stage(plan, staging, Output())

@@ -28,6 +28,7 @@ class Printing:
     anonymous: bool = False  # the student writes their own name
     duplex: bool = False  # padded to an even number of pages
     is_exam: bool = False  # sat in a hall, so no file is handed in
+    is_scanned: bool = True  # or else it is only for reading, and has no codes or marks
 
     def __post_init__(self) -> None:
         if self.paper not in PAPERS:

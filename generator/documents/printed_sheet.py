@@ -17,9 +17,12 @@ _DARK_DOTS = re.compile(b"\0+")
 class PrintedSheet:
     layout: Layout
     uncoded: bytes  # the PDF from Typst, which many copies can share
+    is_scanned: bool = True
 
     def coded(self, copy: int = 0) -> bytes:
         layout = self.layout
+        if not self.is_scanned:
+            return TypstPdf(self.uncoded).stamped([b""] * layout.pages)  # this also removes the boxes' links
         codes = (PageCode(layout.release, layout.id, copy, page) for page in range(1, layout.pages + 1))
         return TypstPdf(self.uncoded).stamped([_stamp(code, layout) for code in codes])
 
@@ -29,9 +32,8 @@ def typeset_sheet(document: Document, release_id: str, sheet: int) -> PrintedShe
     pdf = TypstPdf(uncoded)
     width, height = (round(side * MM, 2) for side in document.printing.size)
     boxes = tuple(_boxes(document, pdf, height))
-    return PrintedSheet(
-        Layout(release_id, document.heading.student_id, sheet, width, height, len(pdf), boxes), uncoded
-    )
+    layout = Layout(release_id, document.heading.student_id, sheet, width, height, len(pdf), boxes)
+    return PrintedSheet(layout, uncoded, document.printing.is_scanned)
 
 
 def _boxes(document: Document, pdf: TypstPdf, height: float) -> Iterator[PrintedBox]:

@@ -28,7 +28,8 @@ class FinalMark:
 
 def _may_show(offered: Offered, time: datetime) -> bool:
     when = offered.record.release.assignment.show.marks
-    return when == "submission" or publication(offered.record, time).is_out(when)
+    is_at_once = when == "submission" and not offered.record.release.is_exam
+    return is_at_once or publication(offered.record, time).is_out(when)
 
 
 def final_marks(offered: Offered, students: Sequence[Student], time: datetime) -> dict[str, FinalMark]:

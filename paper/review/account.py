@@ -11,12 +11,12 @@ from ...course.people.roster import Student
 from ...course.releases.pdfs import ANONYMOUS
 from ...course.releases.record import Record
 from ...course.releases.release import Release
-from ...course.store.papers import PageState, Paper, ScannedPage
+from ...course.store.papers import ANYBODYS, UNMATCHED, PageState, Paper, ScannedPage
 from ...generator.documents.layout import BoxKind, PrintedBox
 from ..handwriting.readings import TICK
 from .boxes import Box, BoxState, boxes_of, printed_name, reviewed_name
 from .pages import layout_of
-from .papers import ANYBODYS, COUNTING, NOBODYS, UNMATCHED
+from .papers import COUNTING, NOBODYS
 
 JSON_VERSION = 1
 

@@ -8,13 +8,13 @@ from ...course.people.lookup import People, id_and_name, only
 from ...course.people.roster import Student
 from ...course.releases.record import Record
 from ...course.store.events import Kind
-from ...course.store.papers import Match, PageState, Paper, PaperHead
+from ...course.store.papers import Match, PageState, Paper, PaperHead, paper_label
 from ...generator.documents.layout import STUDENT_NUMBER
 from ...support.errors import InputError
 from ...support.phrases import phrase
 from .boxes import BoxState, boxes_of
 from .held_overrides import hold_overrides, return_overrides
-from .papers import changing_papers, hand_in, note_unclaimed, paper_label, paper_named, take_back
+from .papers import changing_papers, hand_in, note_unclaimed, paper_named, take_back
 
 _BY_MACHINE = (Match.OPEN, Match.READ, Match.UNUSED)
 
@@ -44,6 +44,14 @@ def _slips(number: str) -> set[str]:
     return {number, *(number[:at] + number[at + 1 :] for at in range(len(number)))}
 
 
+def _is_one_slip(one: str, other: str) -> bool:
+    """Numbers that `_slips` joins may also differ by a digit that has moved far, which takes two slips."""
+    if len(one) != len(other):
+        return True
+    places = [at for at, (mine, theirs) in enumerate(zip(one, other)) if mine != theirs]
+    return len(places) < 2 or (len(places) == 2 and sorted(one) == sorted(other))
+
+
 def near_students(number: str, students: Iterable[Student]) -> list[Student]:
     """Returns the students who may have written this number. An exact match comes first."""
     slips, bare = _slips(number), number.lstrip("0")
@@ -67,6 +75,7 @@ def match_papers(record: Record, students: Sequence[Student]) -> None:
             if not (head.match in _BY_MACHINE and head.is_settled and head.student_id in present):
                 continue
             near = near_students(head.number, students) if head.is_number_sure else []
+            near = [each for each in near if _is_one_slip(number_of(each), head.number)]
             owner = only(near) if numbers[head.number] == 1 else None
             if owner and number_of(owner) == head.number and owner.id not in taken:
                 if head.student_id != owner.id:
@@ -132,7 +141,9 @@ def find_student(students: Sequence[Student], text: str) -> Student:
                 other=id_and_name(by_number),
             )
         )
-    return by_id or by_number or only(people.named(text)) or people.require(text)
+    bare = text.lstrip("0")
+    unpadded = only([each for each in students if bare and number_of(each).lstrip("0") == bare])
+    return by_id or by_number or unpadded or only(people.named(text)) or people.require(text)
 
 
 def match_paper(record: Record, id: str, student: Student) -> Paper:

@@ -12,7 +12,7 @@ from ...course.releases.pdfs import ANONYMOUS
 from ...course.releases.record import Record
 from ...course.releases.release import Release
 from ...course.store.events import Kind
-from ...course.store.papers import Match, PageState, Paper, ScannedPage
+from ...course.store.papers import ANYBODYS, Match, PageState, Paper, ScannedPage, scan_name
 from ...generator.documents.layout import Layout
 from ...support.errors import InputError
 from ...support.files import save
@@ -24,7 +24,6 @@ from .acceptance import Judge
 from .boxes import printed_name
 from .owners import make_way, match_papers, read_number
 from .papers import (
-    ANYBODYS,
     COUNTING,
     changing_papers,
     check_takes_papers,
@@ -39,10 +38,6 @@ SCANS = Path("private/scans")
 
 def picture_file(release: Release, page: ScannedPage) -> Path:
     return release.folder / SCANS / f"{page.id}.jpg"
-
-
-def scan_name(page: ScannedPage) -> str:
-    return f"{page.file} ({page.place})" if page.place else page.file
 
 
 def cause_of(page: ScannedPage) -> Text:

@@ -14,17 +14,15 @@ from ...course.marks.step_marks import summary_of
 from ...course.releases.record import Record
 from ...course.releases.release import Release
 from ...course.store.entries import Submission, digest_of, pack
-from ...course.store.papers import Match, PageState, Paper, PaperHead, ScannedPage
+from ...course.store.papers import ANYBODYS, UNMATCHED, Match, PageState, Paper, ScannedPage, paper_label
 from ...course.submissions.intake import receipt_for
 from ...support.errors import InputError
 from ...support.phrases import phrase
 from .acceptance import Judge
 from .boxes import Box, BoxState, answers_of, boxes_of, by_step, step_text
 
-UNMATCHED = (Match.OPEN, Match.UNDONE)
 NOBODYS = (Match.UNUSED, Match.SET_ASIDE)
 COUNTING = (PageState.USED, PageState.DISPUTED)
-ANYBODYS = (PageState.UNPLACED, PageState.REFUSED)
 
 
 def changing_papers(record: Record) -> AbstractContextManager[Connection]:
@@ -49,11 +47,6 @@ def paper_named(record: Record, id: str) -> Paper:
     if paper := record.papers.first(id=id):
         return paper
     raise InputError(phrase("there is no such paper"))
-
-
-def paper_label(paper: Paper | PaperHead) -> str:
-    """The variant and the copy's number, as they are printed on the paper."""
-    return f"{paper.variant} #{paper.copy}" if paper.copy > 0 else paper.variant
 
 
 def pages_of(record: Record, id: str) -> list[ScannedPage]:

@@ -13,7 +13,7 @@ from ...course.releases.pdfs import ANONYMOUS
 from ...course.releases.record import Record, class_record
 from ...course.store.entries import now
 from ...course.store.events import Kind
-from ...course.store.papers import Paper, PaperHead
+from ...course.store.papers import UNMATCHED, Paper, PaperHead
 from ...course.submissions.previews import preview
 from ...generator.documents.pages import Question, SheetItem
 from ...grader.reading import MAX_CHARACTERS, Conventions
@@ -23,7 +23,7 @@ from ...templates.text import Text, _
 from .acceptance import Judge
 from .boxes import NO_VALUE, Box, BoxState, boxes_of, step_text
 from .owners import find_student, match_paper
-from .papers import NOBODYS, UNMATCHED, changing_papers, paper_named, reopen_regraded, settle
+from .papers import NOBODYS, changing_papers, paper_named, reopen_regraded, settle
 
 NUMBER = "number"  # the name of the card for a student number
 CARDS_AHEAD = 6

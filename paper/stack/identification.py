@@ -19,8 +19,8 @@ _MOST_UNFRAMED = 0.5  # of a page's boxes
 
 
 def identify(picture: Picture, source: Source, release_folder: Path, release_id: str) -> FoundPage | SetAside:
-    def set_aside(cause: Cause) -> SetAside:
-        return SetAside(source, cause, encoded(shrunk(picture, PREVIEW_SIDE)))
+    def set_aside(cause: Cause, release: str = "") -> SetAside:
+        return SetAside(source, cause, encoded(shrunk(picture, PREVIEW_SIDE)), release)
 
     if min(picture.shape) < 100:
         return set_aside(Cause.TOO_COARSE)
@@ -37,7 +37,7 @@ def identify(picture: Picture, source: Source, release_folder: Path, release_id:
     if any(each.code != code for each in codes) or len({each.corner for each in codes}) < len(codes):
         return set_aside(Cause.SEVERAL_PAGES)
     if code.release != release_id:
-        return set_aside(Cause.OTHER_RELEASE)
+        return set_aside(Cause.OTHER_RELEASE, code.release)
     try:
         layout = stored_layout(release_folder, code.layout)
     except InputError:

@@ -44,6 +44,7 @@ class SetAside:
     source: Source
     cause: Cause
     preview: bytes = b""  # a JPEG, of a page that could be opened and is not blank
+    release: str = ""  # the id in its code, if that is another release's
 
 
 @dataclass(frozen=True)

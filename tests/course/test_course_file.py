@@ -65,7 +65,11 @@ def test_a_course_file_is_read_without_the_files_that_it_lists(tmp_path):
         ('"week1"', '"."', "line 14, release 1: a release needs a folder of its own"),
         ('"week1"', r'"a\tb"', r"line 14, release 1: 'a\tb' is not a file's name"),
         ('assignment = "sets/week2.toml"', "", "line 17, release 2: name its assignment file"),
-        ('.toml"\ncategory = "homework"', '.toml"\nresit_of = "week2"', "line 19, release 2: resit_of names"),
+        (
+            '.toml"\ncategory = "homework"',
+            '.toml"\nresit_of = "week2"',
+            "line 19, release 2: resit_of = 'week2' is not",
+        ),
         ('.toml"\ncategory', '.toml"\nresit_of = "week1"\ncategory', "line 20, release 2: a resit counts in"),
         ("lab@", "Lead@", "line 26, staff 2: staff 1 has the email 'Lead@example.edu' too"),
         ("lab@", "lab ", "line 26, staff 2: 'lab example.edu' is not one email address"),

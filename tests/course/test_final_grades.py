@@ -19,6 +19,7 @@ LETTERS = {
     "thresholds": [90, 80, 70, 60, 50, 40, 0],
     "pass": "E",
 }
+REASONS = [each for each in NoMark if each is not NoMark.NOT_TAKEN]  # that one is only for a resit
 SCALES = [
     HALVES,
     HALVES | {"round_up_to_pass": True},
@@ -68,14 +69,17 @@ def test_the_drop_is_the_one_that_helps_most_and_not_the_lowest():
 def test_a_minimum_fails_a_student_whose_total_would_pass():
     course = scheme({"a": {"weight": 60}, "b": {"weight": 40, "minimum": 50}}, [("a", 1), ("b", 1)])
     exams = [Fraction(3, 10), Fraction(499, 1000), Fraction(1, 2), NoMark.EXCUSED, NoMark.ABSENT]
-    assert [course.final_grade([Fraction(1), each]).grade for each in exams] == [3, 4.5, 8, 10, None]
+    assert [course.final_grade([Fraction(1), each]).grade for each in exams] == [3, 4.5, 8, None, None]
 
 
 @pytest.mark.parametrize(
     ("first", "resit", "grade"),
     [
         (Fraction(7, 10), NoMark.EXCUSED, 7),
-        (Fraction(7, 10), NoMark.ABSENT, 7),
+        (Fraction(7, 10), NoMark.NOT_TAKEN, 7),
+        (NoMark.EXCUSED, NoMark.NOT_TAKEN, None),
+        (NoMark.EXCUSED, Fraction(6, 10), 6),
+        (Fraction(1), NoMark.PENDING, 10),
         (Fraction(7, 10), Fraction(2, 10), 7),
         (Fraction(3, 10), Fraction(6, 10), 6),
         (NoMark.ABSENT, Fraction(6, 10), 6),
@@ -124,7 +128,7 @@ def brute_force(categories, releases, scale, shares):
         states, matters = {share for _, share in own}, category["weight"] or category["minimum"]
         has_error |= bool(matters and states & {NoMark.ERROR, NoMark.PENDING})
         is_final &= not (matters and NoMark.AWAITED in states)
-        is_final &= not (category["minimum"] and not marks and NoMark.ABSENT in states)
+        is_final &= not (category["minimum"] and not marks)
         if marks and not states & {NoMark.ERROR, NoMark.PENDING}:
             means[name] = max(map(mean, combinations(marks, max(1, len(marks) - category["drop_lowest"]))))
             failed += [means[name]] if 100 * means[name] < (category["minimum"] or 0) else []
@@ -153,7 +157,7 @@ def test_random_courses_agree_with_brute_force():
         course = scheme(categories, releases, scale)
         for _student in range(12):
             top = draw.choice([4, 20, 40, 231])
-            gaps = draw.choice([[NoMark.EXCUSED], [NoMark.EXCUSED, NoMark.ABSENT], list(NoMark)])
+            gaps = draw.choice([[NoMark.EXCUSED], [NoMark.EXCUSED, NoMark.ABSENT], REASONS])
             rate = draw.choice([0, 0.2, 0.7])
             shares = [
                 draw.choice(gaps) if draw.random() < rate else Fraction(draw.randint(0, top), top)
@@ -172,4 +176,4 @@ def test_random_courses_agree_with_brute_force():
                 assert mean(kept) == means[name]
             assert all(isinstance(shares[at], Fraction) for at in final.dropped)
             seen[final.withheld or ("minimum" if final.below_minimum else final.is_pass)] += 1
-    assert min(seen[each] for each in (*NoMark, "minimum", True, False)) > 20, seen
+    assert min(seen[each] for each in (*REASONS, "minimum", True, False)) > 20, seen

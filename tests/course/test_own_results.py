@@ -15,6 +15,7 @@ missing = "zero"
 assignment = "homework.toml"
 [[release]]
 assignment = "exam.toml"
+on_paper = false
 excused = ["00417"]
 [[release]]
 assignment = "resit.toml"

@@ -85,7 +85,9 @@ def test_no_two_students_share_a_leaf(release, run):
 
 def test_a_file_that_would_be_too_large_is_split(release, monkeypatch):
     monkeypatch.setattr(print_room, "MOST_IN_A_FILE", 2)
+    api.print_release(release, "keys", students=STUDENTS[:1])
     first, second = api.print_release(release, "keys").files
+    assert sorted(first.parent.iterdir()) == [first, second]  # the earlier file could be printed by mistake
     assert (first, second.name) == (release / "private/print/keys-1.pdf", "keys-2.pdf")
     assert (owners(first), owners(second)) == (STUDENTS[:2], STUDENTS[2:])
 
@@ -101,6 +103,15 @@ def test_an_exam_hall(course, run):
         assert f"Variant {letter}" in key
         assert api.key("hall", letter)[0]["steps"][2]["answer"] in key
     assert api.key("hall", "A") != api.key("hall", "B")
+
+
+def test_a_forgotten_roster_does_not_settle_the_kind_of_exam(course, run):
+    Path("short.toml").write_text('[[exercise]]\nid = "vectors"\n')
+    exam = ("exam", "short.toml", "--out", "hall", "--jobs", 1)
+    assert "run this again with --roster" in run(*exam)
+    assert "named copies" in run(*exam, "--roster", "roster.csv")
+    assert owners(Path("hall/private/print/keys.pdf")) == STUDENTS
+    assert sorted(each.stem for each in Path("hall/private/solutions").iterdir()) == STUDENTS
 
 
 def test_feedback_follows_the_record(release, run):

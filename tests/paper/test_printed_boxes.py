@@ -104,10 +104,11 @@ def test_a_refused_list_of_boxes_writes_nothing(exam, run, arguments, cause):
 
 def test_work_that_includes_a_program_is_never_taken_on_paper(course, run):
     Path("code.toml").write_text('title = "T"\n[[exercise]]\nid = "vectors"\nanswer = "code"\n')
-    api.generate("code.toml", "roster.csv", "release")
+    api.generate("code.toml", "roster.csv", "release", formats=["html", "pdf"], jobs=1)
     assert "cannot be scanned" in run("print", "release", "--student", "00417", "--out", "f.pdf")
-    assert "Write this as a program" in page_texts("f.pdf")[0]
-    assert not any(map(zxingcpp.read_barcodes, pictures("f.pdf")))
+    for file in ("f.pdf", "release/students/00417/sheet.pdf"):
+        assert "Write this as a program" in (text := page_texts(file)[0]) and "in its boxes" not in text
+        assert not any(map(zxingcpp.read_barcodes, pictures(file)))
     for command in ("print release --boxes f.json", "scan release", "sample-exam code.toml --out sample"):
         assert "no paper can hold" in run(*command.split(), status=2)
     with reviewer("release") as person, pytest.raises(api.InputError, match="no paper can hold"):

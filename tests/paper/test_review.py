@@ -32,15 +32,20 @@ from served_course import ServedCourse, text_of
 
 from stepmark import api
 from stepmark.cli import main
+from stepmark.course.marks.appeals import raise_appeal
 from stepmark.course.people.roster import Student
 from stepmark.course.releases.layouts import LAYOUTS
+from stepmark.course.releases.record import class_record
+from stepmark.course.store.entries import now
 from stepmark.course.store.events import Actor, Role
 from stepmark.course.store.papers import PageState
+from stepmark.course.submissions.student_access import access_of
 from stepmark.paper.handwriting.readings import Reading
 from stepmark.paper.review.owners import find_student, undo_match
 from stepmark.paper.review.queue import Outdated, Unlikely, reviewer
 from stepmark.paper.scan import refuse_too_large
 from stepmark.paper.stack.pages import CutBox
+from stepmark.practice.open_questions import OpenQuestions
 
 MISSING, PENDING = "missing", "pending"
 UNPLACED, DISPUTED = PageState.UNPLACED, PageState.DISPUTED
@@ -177,7 +182,7 @@ def test_every_page_is_accounted_for(sit, run):
     other = pages(BOB, ink=1, total="5")[0]
     scan(*rest, "no_code", *pages(BOB), pages(BOB)[0], other, "blank", "unreadable")
     told = run("scan", "hall")
-    assert f"Missing: page 1 of {ANN}" in told and f"No paper of: {CAT}" in told
+    assert f"Missing: page 1 of {ANN}" in told and f"No paper from: {CAT}" in told
     assert "1 blank, 1 fed twice, 2 in dispute, 1 not placed, 1 refused" in told
     assert marks() == [PENDING] * 3  # the page with no code may be the third student's
 
@@ -205,10 +210,10 @@ def test_every_page_is_accounted_for(sit, run):
 def test_an_anonymous_paper_reaches_its_student_and_a_wrong_match_is_undone(sit, run):
     sit("anonymous")
     api.generate("course.toml")
-    keys = [api.key("hall", ANN), right_texts("C001")]
+    written = right_texts("C001")
     scan(*pages("C001", 1, ANN), *pages("C002", 2, BOB, last=""))
     assert marks() == [4, PENDING, PENDING]  # the second number is one digit from the third
-    assert api.key("hall", ANN) != keys[0] and waiting() == ["number"]
+    assert api.key("hall", ANN) == api.key("hall", "C001") and waiting() == ["number"]
     paper = answer("number", CAT).paper
     assert marks() == [4, MISSING, 3]
     with ServedCourse() as site:
@@ -222,7 +227,7 @@ def test_an_anonymous_paper_reaches_its_student_and_a_wrong_match_is_undone(sit,
     assert [row["score"] for row in rows] == ["100", "75", "0"]
     api.regrade("hall", "results")
     typed = json.loads(Path("results/results.json").read_text())["students"][0]["items"][0]["steps"][0]
-    assert (typed["typed"], typed["verdict"]) == (keys[1]["chain/total/1"], "correct")
+    assert (typed["typed"], typed["verdict"]) == (written["chain/total/1"], "correct")
     assert str(api.key("hall", ANN)[0]["params"]["a"]) in Path(f"results/feedback/{ANN}.html").read_text()
 
     scan(*pages("C003", 3, ANN))  # a second paper claims the first student
@@ -239,7 +244,7 @@ def test_lettered_variants_are_marked_once_they_have_a_roster(sit, run):
     scanned = scan(*pages("A", 1, ANN), *pages("A", 3, BOB + "9"))
     assert {each["student"] for each in scanned.account.as_json()["boxes"]} == {"A"}
     assert "has no roster" in run("scan", "hall")
-    run("exam", "final.toml", "--out", "hall", "--roster", "roster.csv")
+    assert "keeps its variants" in run("exam", "final.toml", "--out", "hall", "--roster", "roster.csv")
     api.generate("course.toml")
     scan()
     answer("number", BOB)
@@ -329,7 +334,7 @@ def test_a_missing_page_with_no_box_is_listed_and_holds_nobody_up(sit, run):
     Path("hall", LAYOUTS, f"{longer.id}.json").write_text(longer.text)
     scan(*(each | {"layout": longer.id} for each in stack))
     told = run("scan", "hall")
-    assert f"nothing to mark: page {longer.pages} of {ANN}" in told and "Nothing waits" in told
+    assert f"nothing to mark: page {longer.pages} of {ANN}" in told and "Nothing to review" in told
     assert marks()[0] == 4
 
 
@@ -356,10 +361,101 @@ def test_nobody_is_missing_until_a_refused_file_has_come_whole(sit, run):
 
 def test_sheets_that_were_open_as_homework_do_not_become_an_exam(sit):
     sit("named")
-    Path("course.toml").write_text('roster = "roster.csv"\n[[release]]\nassignment = "final.toml"\n')
+    listed = '[[release]]\nassignment = "final.toml"\non_paper = false\n'
+    Path("course.toml").write_text(f'roster = "roster.csv"\n{listed}')
     api.generate("course.toml")
     with pytest.raises(api.InputError, match="was set as homework"):
         api.exam("final.toml", "final", roster="roster.csv")
+
+
+@pytest.mark.parametrize(
+    ("title", "keys"),
+    [
+        ("Τελική εξέταση", ""),
+        ("Egzamin", ""),
+        ("Second try", 'resit_of = "hall"'),
+        ("Part two", 'category = "written"'),
+        ("Big test", "on_paper = true"),
+    ],
+)
+def test_an_exam_that_is_listed_before_it_is_made_is_not_set_as_homework(sit, title, keys):
+    sit("named")
+    Path("next.toml").write_text(f'title = "{title}"\n[[exercise]]\nid = "vectors"\n', encoding="utf-8")
+    first = '[category.written]\nweight = 1\n[[release]]\npath = "hall"\ncategory = "written"\n'
+    Path("course.toml").write_text(
+        f'roster = "roster.csv"\n{first}[[release]]\nassignment = "next.toml"\n{keys}'
+    )
+    [note] = api.generate("course.toml", jobs=1).notes
+    assert "stepmark exam next.toml --roster roster.csv --out next" in note and not Path("next").exists()
+
+
+def test_a_resit_is_only_for_its_own_roster_and_says_what_it_waits_for(sit, run):
+    sit("named")
+    scan(*pages(ANN), *pages(BOB, last=""))
+    Path("hall").rename("first")  # since `scan` reads into hall
+    Path("again.toml").write_text(Path("final.toml").read_text().replace("Final", "Again"))
+    Path("again.csv").write_text(f"student_id\n{BOB}\n{CAT}\n")
+    api.exam("again.toml", "hall", roster="again.csv", duplex=False, jobs=1)
+    listed = '[[release]]\npath = "first"\n[[release]]\npath = "hall"\nresit_of = "first"\n'
+    Path("course.toml").write_text(f'roster = "roster.csv"\nmissing = "zero"\n{listed}')
+    assert not api.generate("course.toml", jobs=1).added
+
+    def grades():
+        told = run("gradebook", "course.toml", "--to", "registry", "--out", "term.csv", "--jobs", 1)
+        return told, [
+            row["grade"] for row in csv.DictReader(Path("term.csv").read_text("utf-8-sig").splitlines())
+        ]
+
+    assert grades()[1] == ["100", "75", "0"]
+    scan(*pages(CAT), "no_code")
+    told, given = grades()
+    assert given == ["100", "", "100"] and f"Pending in Again: {BOB}." in told
+    assert "Again: Scans to place or set aside, on the page Papers: stack-1.json (" in told
+    assert "stepmark serve course.toml" in run("scan", "hall")
+
+
+@pytest.mark.parametrize("show", ["deadline", "submission"])
+def test_an_exam_shows_nothing_until_it_is_published_and_no_sheet_that_was_on_no_paper(sit, run, show):
+    sit("anonymous")
+    Path("final.toml").write_text(Path("final.toml").read_text().replace('"published"', f'"{show}"'))
+    api.generate("final.toml", "roster.csv", "hall", jobs=1)
+    scan(*pages("C001", 1, ANN))
+
+    def shown(student):
+        with class_record("hall") as (record, _people):
+            access = access_of(record, student, now())
+            practised = OpenQuestions(record, []).own_exercises(now())
+            return [access.shows_sheet, access.shows_results, access.shows_solutions, bool(practised)]
+
+    assert shown(ANN) == shown(BOB) == [False] * 4  # long after its `due`
+    assert "give the student a resit" in run("extend", "hall", BOB, "--days", 3, status=2)
+    assert f"No paper from: {BOB}, {CAT}. For a resit" in run("publish", "hall")
+    assert (shown(ANN), shown(BOB)) == ([True] * 4, [False, True, False, True])
+    assert f"{BOB} has no paper yet" in run("key", "hall", BOB, status=2)
+    assert "has no paper yet" in run("print", "hall", "keys", "--student", BOB, status=2)
+    assert {each.stem for each in Path("hall/private/solutions").iterdir()} == {"C001", "C002", "C003"}
+
+    with class_record("hall") as (record, people):
+        raise_appeal(record, people.require(ANN), "chain", "last", "Please look again.", now())
+    told = run("gradebook", "hall", "--to", "csv", "--out", "marks.csv", "--jobs", 1)
+    assert f"An appeal waits for a reply, so the mark may change: {ANN}." in told
+
+
+def test_another_releases_stack_is_refused_by_name_and_holds_nobody_up(sit):
+    sit("named")
+    other = api.generate("final.toml", "roster.csv", "midterm", jobs=1).release.id
+    with pytest.raises(api.InputError, match="belong to the release 'midterm'"):
+        scan(f"other_release {other}", "no_code")
+    assert marks() == [MISSING] * 3
+
+
+def test_only_a_number_that_one_slip_could_give_needs_a_person(sit):
+    sit("anonymous")
+    with Path("roster.csv").open("a") as roster:
+        roster.write("72041,Synthetic Four,a\n")  # the first student's last digit, moved to the front
+    api.generate("course.toml", jobs=1)
+    scan(*pages("C001", 1, ANN))
+    assert marks()[0] == 4 and find_student([Student("00639")], "639").id == "00639"
 
 
 def test_a_resit_counts_only_where_it_is_better(sit, run):

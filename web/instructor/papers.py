@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import abort, g, redirect, request, url_for
 
 from ...course.releases.variants import anonymous_variants
-from ...course.store.papers import PageState, Paper, ScannedPage
+from ...course.store.papers import PageState, Paper, ScannedPage, paper_label, scan_name
 from ...paper.extra import has_scan_extra
 from ...paper.review.account import account_of
 from ...paper.review.boxes import boxes_of, by_step
@@ -15,11 +15,10 @@ from ...paper.review.pages import (
     choose_page,
     picture_file,
     place_page,
-    scan_name,
     set_page_aside,
     start_paper,
 )
-from ...paper.review.papers import changing_papers, paper_label, reopen_regraded
+from ...paper.review.papers import changing_papers, reopen_regraded
 from ...paper.review.queue import Reviewer
 from ...support.errors import InputError
 from ...support.phrases import phrase

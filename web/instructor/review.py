@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict
 from werkzeug.wrappers import Response
 
 from ...course.people.lookup import id_and_name
-from ...course.store.papers import Paper
+from ...course.store.papers import Paper, paper_label
 from ...paper.review.boxes import TICKS, BoxState
 from ...paper.review.owners import near_students, number_of
-from ...paper.review.papers import pages_of, paper_label
+from ...paper.review.papers import pages_of
 from ...paper.review.pictures import box_picture, how_far_down
 from ...paper.review.queue import MAY_HOLD_WRITING, NUMBER, Card, Outdated, Reviewer, Unlikely
 from ...support.errors import InputError

@@ -96,9 +96,9 @@ def test_a_spreadsheet_shows_how_each_grade_was_made(export, run):
         ("percentage", ["79", "48", "58"]),
         ("passed", ["yes", "no", "no"]),
     ]
-    assert "round_up_to_pass = true: 00418." in told and "below its minimum of 40%: 00419." in told
+    assert "round_up_to_pass = true): 00418." in told and "under 40% in exam: 00419." in told
     assert "Missing from week2, and zero: 00419." in told
-    assert columns["note"][2] == "Failed, as exam is below its minimum of 40%; Missing: week2"
+    assert columns["note"][2] == "Did not pass, with under 40% in exam; Missing: week2"
     run("gradebook", "course.toml", "--to", "xlsx", "--out", "out.xlsx", "--jobs", 1)
     assert [row[3] for row in openpyxl.load_workbook("out.xlsx").active.values] == ["grade", 8, 4.5, 3]
 
@@ -189,6 +189,53 @@ def test_an_excused_category_shares_out_its_weight(export):
     assert export()[1]["percentage"] == ["100", "64.2", "100"]
 
 
+RESIT = '[[outside]]\ntitle = "Resit"\ntable = "resit.csv"\nout_of = 10\nresit_of = "Oral"\n'
+
+
+def test_nobody_passes_without_the_exam_and_a_resit_makes_up_for_it(export):
+    table("id,score", "00417,13", "00418,EX", name="oral.csv")
+    table("id,score", name="resit.csv")
+    Path("course.toml").write_text(COURSE + RESIT)
+    told, columns = export()
+    assert (columns["grade"], columns["Resit (%, resit of Oral)"]) == (["8", "", "0"], ["not taken"] * 3)
+    assert "until they have a mark in exam, which has a minimum: 00418." in told
+    assert "Resit has no marks yet" in told and "Missing from Oral, and zero: 00419." in told
+    assert export("registry")[1] == {
+        "student_id": [*IDS],
+        "name": [""] * 3,
+        "grade": ["8", "absent", "absent"],
+    }
+
+    table("id,score", "00418,0", "00419,5", name="resit.csv")
+    told, columns = export("registry")
+    assert columns["grade"] == ["8", "0", "7"]
+    assert "from Oral" not in told and "the higher mark counts: 00418, 00419." in told
+
+
+def test_a_resit_that_is_not_made_yet_changes_no_grade_but_a_lost_one_does(export):
+    Path("again.toml").write_text('[[exercise]]\nid = "vectors"\n')
+    Path("course.toml").write_text(f'{COURSE}[[release]]\nassignment = "again.toml"\nresit_of = "Oral"\n')
+    assert export()[1]["grade"] == ["8", "4.5", "3"]
+    api.generate("again.toml", "roster.csv", "again", jobs=1)
+    api.generate("course.toml", jobs=1)
+    shutil.rmtree("again")
+    assert export()[1]["grade"] == [""] * 3
+
+
+def test_a_student_who_is_only_in_the_roster_is_named(export):
+    edit("missing =", 'roster = "roster.csv"\nmissing =')
+    api.unenrol("course.toml", "00419")
+    table("student_id", *IDS, "00500", name="roster.csv")
+    told, columns = export()
+    assert (columns["student_id"], columns["grade"]) == (["00417", "00418", "00500"], ["8", "4.5", ""])
+    assert "not in the course yet (run stepmark generate): 00500." in told
+
+
+def test_a_mistyped_excuse_is_refused_by_generate(run):
+    edit('assignment = "week1.toml"', 'assignment = "week1.toml"\nexcused = ["417"]')
+    assert "line 15, release 1: unknown student '417'" in run("generate", "course.toml", status=2)
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
@@ -215,6 +262,8 @@ def test_the_output_never_replaces_a_table_of_marks(run):
         "gradebook", "course.toml", "--to", "csv", "--out", "oral.csv", status=2
     )
     assert Path("oral.csv").read_bytes() == before
+    table("student_id,time", "00417,2027-03-01 10:00", name="times.csv")
+    assert "not a gradebook" in run("gradebook", "course.toml", "--to", "csv", "--out", "times.csv", status=2)
 
 
 def test_students_who_left_are_passed_over():
@@ -235,6 +284,8 @@ def test_students_who_left_are_passed_over():
         ("out_of = 20", 'out_of = 20\nexcused = ["417"]', "line 23, outside 1: unknown student '417'"),
         (f"[scale]\n{HALVES}", "", "line 8: a minimum needs a [scale]"),
         ("minimum = 40", "minimum = 0.4", "line 8: a minimum is a percentage"),
+        ("minimum = 40", "minimum = 5", "line 8: a minimum is a percentage"),
+        ("out_of = 20", "out_of = 20\nexcused = [417]", "line 23, outside 1: put each id in quotes"),
     ],
 )
 def test_rules_that_give_no_grade_are_refused(export, old, new, message):
