@@ -46,9 +46,8 @@ def _font(characters: frozenset[str], flavor: str) -> bytes:
     wanted = harfbuzz.SubsetInput()
     wanted.flags = harfbuzz.SubsetFlags.NO_HINTING
     wanted.unicode_set.set(harfbuzz.Set(map(ord, characters)))
-    wanted.name_id_set.set(
-        harfbuzz.Set([0, 13])
-    )  # the copyright and the licence, which must go with every copy
+    # The copyright and the licence, which must go with every copy.
+    wanted.name_id_set.set(harfbuzz.Set([0, 13]))
     for table in (b"GDEF", b"GPOS", b"GSUB"):  # no page needs them
         wanted.drop_table_tag_set.add(int.from_bytes(table))
     source = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
