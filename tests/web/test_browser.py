@@ -5,8 +5,9 @@ import random
 from datetime import timedelta
 
 import pytest
-from browsing import PHONE, assert_accessible, fill_in, paste
+from browsing import PHONE, assert_accessible, fill_in, paste, work
 from common import ENGLISH
+from narrow import faults_on
 from playwright.sync_api import expect
 
 from stepmark import api
@@ -61,6 +62,17 @@ def test_homework_from_link_to_solutions(classroom, visit):
         elsewhere.wait_for_url(f"**/{address}")
         expect(elsewhere.locator(".total")).to_have_text("6 / 6")
         assert_accessible(elsewhere)
+
+
+def test_a_result_in_feedback_comes_after_the_whole_of_its_sum(classroom, visit):
+    params = "params = { x = [2, -1, -3, 6, -4, 5, -7], y = [3, 4, -2, -3, 1, -1, -2] }"
+    room = classroom("", f'[[exercise]]\nid = "vectors"\nsteps = ["inner"]\n{params}')
+    room.client("00417").post(f"{room.root}/submissions", json=work({"vectors/inner": "19"}))
+    api.publish(room.folder)
+    page = visit(room.app, room.link("00417"), viewport=PHONE)
+    page.goto(f"{room.root}/solutions")
+    expect(page.locator(".wrong .line .sum").first).to_be_visible()
+    assert faults_on(page) == []
 
 
 def test_a_forgotten_tab_cannot_hand_in_older_answers(classroom, visit):

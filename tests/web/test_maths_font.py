@@ -14,7 +14,7 @@ from stepmark.templates.notations.html import html_text
 AN_AUTHORS = (
     r"$$\int_0^1 \mathbf{x} \in \mathbb{R} \Rightarrow \nabla \Omega \epsilon \vec{v} \prod \text{jeśli ή}$$"
 )
-TALL = r"$$\sqrt{\frac{\frac{1}{2}}{\frac{3}{4}}} \left(\frac{\frac{1}{2}}{\frac{3}{4}}\right)$$"
+TALL = r"$$\sqrt{2} \sqrt{\frac{\frac{1}{2}}{\frac{3}{4}}} \left(\frac{\frac{1}{2}}{\frac{3}{4}}\right)$$"
 
 
 def system_fonts_in_maths(page):
@@ -64,6 +64,11 @@ def test_an_authors_symbols_are_there_and_stretch(classroom, visit, is_served):
     tall = page.locator("math").last
     bracket, fraction = (tall.locator(tag).first.bounding_box()["height"] for tag in ("mo", "mfrac"))
     assert bracket > 0.9 * fraction
+    # A root sign has no element to measure. One that stretches takes another width than a short one.
+    signs = page.locator("msqrt").evaluate_all(
+        "all => all.map((root) => root.firstChild.getBoundingClientRect().x - root.getBoundingClientRect().x)"
+    )
+    assert signs[1] > signs[0] + 1
 
 
 def test_a_file_carries_little_font_and_only_for_mathematics():

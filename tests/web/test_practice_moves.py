@@ -1,16 +1,11 @@
 """Practice does what the student meant."""
 
-from collections import defaultdict
-
 import pytest
 from browsing import fill_in, key_behind
 from common import ENGLISH
 from playwright.sync_api import expect
 
-from stepmark import api
 from stepmark.grader.mistake_runs import first_change
-from stepmark.practice.hints import hints
-from stepmark.templates.notations.plain import plain_text
 from stepmark.templates.text import as_text
 from stepmark.web.app import create_app
 
@@ -46,6 +41,17 @@ def test_work_goes_on_from_a_step_that_was_shown(visit, app):
         as_text(key.work.mistakes[mistake].description).message[:12]
     )
     expect(step(page, first).locator(".marked.wrong")).to_be_visible()
+
+
+def test_a_step_follows_from_a_shown_value_and_the_students_own(visit, app):
+    page = visit(app, "/practice/delta-rule-sigmoid")
+    right = {each.name: float(each.cells[0]) for each in key_behind(app, page.url).steps}
+    fill_in(page, {"y": "7"})
+    press(page, "y", "check")
+    press(page, "y", "show")
+    fill_in(page, {name: f"{-right[name]:.6f}" for name in ("error", "delta")})
+    press(page, "delta", "check")
+    expect(step(page, "delta").locator(".marked")).to_have_class("marked carried")
 
 
 def test_one_click_too_many_on_hint_does_not_show_the_step(visit, app):
@@ -102,11 +108,16 @@ def test_a_server_that_hangs(visit, app):
     expect(page.locator(".hint")).to_have_count(1)
 
 
-def test_the_option_that_a_hint_rules_out_does_not_tell_the_right_one():
-    answers_after = defaultdict(set)
-    for seed in range(40):
-        key = api.solve("concept-quiz", seed=seed)
-        for answer, given in zip(key.answers(ENGLISH).values(), hints(key, plain_text(ENGLISH))):
-            if given and "It is not" in (said := given[-1][0][0]):
-                answers_after[said].add(answer)
-    assert len(answers_after["It is not B."]) > 1 and len(answers_after["It is not A."]) > 1
+def test_the_option_that_a_hint_rules_out_does_not_tell_the_right_one(visit, app):
+    """Were the first wrong option always named, "It is not B" would mean A."""
+    page, ruled_out = visit(app, "/practice/concept-quiz"), set()
+    for _quiz in range(30):
+        for name, answer in key_behind(app, page.url).answers(ENGLISH).items():
+            if answer in ("C", "D") and step(page, name).locator("[type=radio]").count():
+                while step(page, name).locator("[value=hint]:enabled:visible").count():
+                    press(page, name, "hint")
+                ruled_out.add(step(page, name).locator(".hint").last.inner_text().strip())
+                if "It is not B." in ruled_out:
+                    return
+        page.goto("/practice/concept-quiz")
+    pytest.fail(f"B is ruled out only where A is right. Elsewhere: {ruled_out}")

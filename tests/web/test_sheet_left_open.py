@@ -79,9 +79,11 @@ def test_answers_that_missed_the_end_of_a_quiz(classroom, visit, is_closed):
     page.reload()
     [told] = [each.text for each in room.record.events("00417") if each.kind == "answers_missed"]
     assert "vectors outer" in told and "inner" not in told
-    staff = room.client("instructor")
-    for path in ("", "student?student=00417"):
-        assert "Answers came too late" in staff.get(f"{room.root}/instructor/{path}").text
+    staff = visit(room.app, room.link("instructor"))
+    expect(staff.locator("tr", has_text="00417")).to_contain_text("Answers came too late")
+    staff.get_by_role("link", name="00417").click()
+    staff.wait_for_url("**/student?*")
+    expect(staff.locator("main")).to_contain_text("Answers came too late")
     assert api.current_results(room.folder).students[0].score == 0.5
 
     api.extend(room.folder, "00417", extra_minutes=5)

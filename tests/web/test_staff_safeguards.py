@@ -2,6 +2,7 @@
 
 import io
 import re
+import time
 from dataclasses import replace
 from datetime import datetime
 from html import unescape
@@ -96,6 +97,7 @@ def test_an_override_that_is_shown_counts(classroom, open_page, run):
 def test_the_class_page_says_who_sees_what(classroom, open_page):
     room = classroom(DUE + "late = { closes_after_hours = 48 }", VECTORS)
     api.extend(room.folder, "00419", days=9)
+    api.override(room.folder, "00417", 1, "Handed in on paper")
     room.set_time(datetime.fromisoformat("2090-02-28T09:00Z"))
     page = open_page(room)
 
@@ -163,9 +165,21 @@ def test_a_second_click_and_a_second_reply(classroom, open_page):
     page = open_page(room, "appeals")
     page.get_by_label("Your reply").nth(0).fill("First")
     page.get_by_label("Your reply").nth(1).fill("Second")
-    with page.expect_navigation():
-        page.get_by_role("button", name="Send the reply").first.dblclick()
-    assert page.get_by_label("Your reply").input_value() == "Second" and not page.get_by_role("alert").count()
+    answer = room.app.wsgi_app
+
+    def answer_slowly(request, start):
+        """The change is made before the second click, and the page comes after it."""
+        response = answer(request, start)
+        time.sleep(0.4 if request["REQUEST_METHOD"] == "POST" else 0)
+        return response
+
+    room.app.wsgi_app = answer_slowly
+    page.get_by_role("button", name="Send the reply").first.dblclick(delay=150)
+    page.get_by_role("heading", name="Answered").wait_for()
+    page.wait_for_load_state()
+    room.app.wsgi_app = answer
+    assert page.get_by_role("alert").all_inner_texts() == []
+    assert page.get_by_label("Your reply").input_value() == "Second"
     first = api.appeals(room.folder, "00417", answered=True)[0].id
     post(room, "instructor/appeals?student=00417", appeal=first, reply="First")
     post(room, "instructor/appeals?student=00417", 422, appeal=first, reply="First", score="100%")
@@ -214,9 +228,12 @@ def test_a_canvas_column_with_another_title(classroom, open_page):
     assert "Students in the file: 1" in page.inner_text("main")
 
 
-def test_no_page_names_a_command_or_a_path(classroom, course):
+def test_no_page_names_a_command_or_a_path(classroom, course, open_page):
     room = classroom(DUE, VECTORS)
-    pages = [post(room, "instructor/gradebook", 422, to="csv")]
+    page = open_page(room, "gradebook")
+    page.get_by_label("Format").select_option("csv")
+    press(page, "Make the file")
+    pages = [page.get_by_role("alert").inner_text()]
     (course / "in").mkdir()
     for name, tail in (("00417.txt", ""), ("00417 copy.txt", "\ninner = 5")):
         (course / "in" / name).write_text(key_as_answers(room.folder, "00417") + tail)
@@ -225,12 +242,13 @@ def test_no_page_names_a_command_or_a_path(classroom, course):
     room.client("00419").post(f"{room.root}/draft", json=work({"vectors/inner": "1"}))
     (room.folder / "private/keys/00418.json").unlink()
     assert len(COMMAND.findall(Path("results/report.html").read_text().partition("<main>")[2])) > 1
-    paths = ["", "report", "student?student=00417", "student?student=00418"]
-    pages += [room.client("instructor").get(f"{room.root}/instructor/{each}").text for each in paths]
-    pages += [post(room, "instructor/gradebook", 200, to="csv")]
+    for path in ("", "report", "student?student=00417", "student?student=00418"):
+        page.goto(f"{room.root}/instructor/{path}")
+        pages.append(unescape(page.inner_html("main")))
     table = (io.BytesIO(CANVAS.replace(b",ID,", b",Kennung,")), "export.csv")
-    pages += [post(room, "instructor/gradebook", 422, to="canvas", table=table)]
-    for text in (unescape(each.partition("<main>")[2]) for each in pages):
+    for status, form in ((200, {"to": "csv"}), (422, {"to": "canvas", "table": table})):
+        pages.append(unescape(post(room, "instructor/gradebook", status, **form).partition("<main>")[2]))
+    for text in pages:
         assert not COMMAND.findall(text) and str(course) not in text
     assert "nothing says which counts" in pages[1] and "not handed in" in pages[5]
     table = (io.BytesIO(CANVAS.replace(b",ID,", b",Kennung,")), "export.csv")
