@@ -10,6 +10,7 @@ import platform
 import selectors
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -122,8 +123,8 @@ def _run(job: dict[str, Any]) -> tuple[list[bytes], Stop | None]:
     command(0, 0)  # before anything that only Linux has
     with ExitStack() as ours:
 
-        def in_memory(data: bytes) -> int:
-            file = ours.enter_context(os.fdopen(os.memfd_create("job"), "w+b"))
+        def as_file(data: bytes) -> int:
+            file = ours.enter_context(tempfile.TemporaryFile())  # not every Python has os.memfd_create
             file.write(data)
             file.seek(0)
             return file.fileno()
@@ -134,10 +135,10 @@ def _run(job: dict[str, Any]) -> tuple[list[bytes], Stop | None]:
                 ours.callback(os.close, reading)
                 theirs.callback(os.close, writing)
             job |= {"channel": channel, "path": [str(numpy_folder().parent)], "limits": asdict(LIMITS)}
-            seccomp = in_memory(seccomp_filter(platform.machine()))
+            seccomp = as_file(seccomp_filter(platform.machine()))
             process = subprocess.Popen(
                 command(seccomp, their_info),
-                stdin=in_memory(json.dumps(job).encode()),
+                stdin=as_file(json.dumps(job).encode()),
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 pass_fds=(seccomp, channel, their_info),

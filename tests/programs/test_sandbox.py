@@ -177,3 +177,8 @@ def test_nothing_is_run_where_bubblewrap_is_missing_or_fails(tmp_path, monkeypat
     with pytest.raises(NoSandbox, match="No permissions"):
         call(source, "solve", [])
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_python_built_for_older_systems_has_a_sandbox(monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)  # as in conda's
+    assert attempts("found = 7") == [7]
