@@ -13,13 +13,13 @@ def has_scan_extra() -> bool:
 
 
 def require_scan_extra() -> None:
-    if not find_spec("onnxruntime") and sys.version_info >= (3, 15):
+    if has_scan_extra():
+        return
+    if sys.version_info >= (3, 15):
         raise InputError(
-            "scanning needs the package onnxruntime. If pip finds none for this Python, install Stepmark"
-            " with Python 3.14"
+            "scanning needs onnxruntime and rapidocr. Install Stepmark with Python 3.14 for them"
         )
-    if not has_scan_extra():
-        raise InputError(
-            "scanning needs more packages. In the folder that you installed Stepmark from, run: "
-            'pip install ".[scan]"'
-        )
+    raise InputError(
+        "scanning needs more packages. In the folder that you installed Stepmark from, run: "
+        'pip install ".[scan]"'
+    )
