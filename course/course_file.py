@@ -128,6 +128,10 @@ class CourseFile(Style):
             raise self.refusal(*problem)
 
 
+def private_folder(file: CourseFile) -> Path:
+    return file.path.with_suffix(".private")
+
+
 def read_course_file(path: Path) -> CourseFile:
     """Opens none of the files that it lists."""
     return parse_course_file(toml_text(path), path)

@@ -1,18 +1,17 @@
 """Opening a course: by its course file, or by a release, which on its own is a course of one assignment."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from ..support.errors import InputError
 from ..support.files import path_from, safe_name, save
 from ..support.locks import in_turn
 from ..templates.language import Language, language_for
-from .course_file import CourseFile, read_course_file
+from .course_file import CourseFile, private_folder, read_course_file
 from .membership import check_joinable, join_all
 from .people.enrolment import as_student
 from .people.lookup import People
@@ -22,8 +21,6 @@ from .releases.record import Record, open_record
 from .releases.release import MANIFEST, PRIVATE, Release, held, read_manifest
 from .store.course_record import CourseRecord
 from .store.home import URL_FILE, Home, read_home, start_private_folder
-
-Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True)
@@ -68,10 +65,6 @@ class Course:
 
 def is_course_file(path: Path) -> bool:
     return path.is_file() or (path.suffix.lower() == ".toml" and not path.exists())
-
-
-def private_folder(file: CourseFile) -> Path:
-    return file.path.with_suffix(".private")
 
 
 def generated_folders(file: CourseFile) -> list[Path]:
@@ -128,14 +121,6 @@ def course_record(file: CourseFile) -> CourseRecord:
             record.close()
             raise
     return record
-
-
-def recorded(file: CourseFile, read: Callable[[CourseRecord], list[Entry]]) -> list[Entry]:
-    """Reads from the course's record without changing it. A course with no record yet gives nothing."""
-    if not (home := read_home(private_folder(file))):
-        return []
-    with CourseRecord(home.open(), home, home.course_id or "") as record:
-        return read(record)
 
 
 def releases_outside(file: CourseFile) -> list[Release]:

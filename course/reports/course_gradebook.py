@@ -8,11 +8,10 @@ from ...engine.arithmetic import Fraction
 from ...support.phrases import DECIMALS, MOST_NAMED, command_advice, number_text, phrase
 from ...templates.language import language_for
 from ..course_file import CourseFile
-from ..courses import recorded
 from ..grade_scale import as_written
 from ..people.lookup import People
 from ..people.roster import Student, read_roster
-from .course_marks import CourseMarks, course_marks
+from .course_marks import CourseMarks, course_marks, recorded
 from .final_grades import FinalGrade, NoMark, Scheme, Share
 from .gradebook import Entry, Gradebook, note_on, open_matters
 from .results import Results

@@ -4,20 +4,24 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from ...support.errors import InputError
 from ...support.phrases import command_advice, joined, phrase
 from ...support.settings import Location
 from ...support.text_files import missing
-from ..course_file import CourseFile, Listed, Outside
-from ..courses import recorded
+from ..course_file import CourseFile, Listed, Outside, private_folder
 from ..listed_exams import stated_title
 from ..people.lookup import People
 from ..people.roster import Student, folded
+from ..store.course_record import CourseRecord
+from ..store.home import read_home
 from .final_grades import NoMark, Share, share_if_missing
 from .gradebook import caveats, note_on
 from .outside_marks import read_outside_marks
 from .results import Results
+
+Entry = TypeVar("Entry")
 
 
 @dataclass
@@ -61,6 +65,14 @@ def course_marks(
         marks.shares |= dict.fromkeys(absent, share)
         marks.absent = set() if part.resit_of else set(absent)
     return CourseMarks(students, parts, code_page, leavers)
+
+
+def recorded(file: CourseFile, read: Callable[[CourseRecord], list[Entry]]) -> list[Entry]:
+    """Reads from the course's record without changing it. A course with no record yet gives nothing."""
+    if not (home := read_home(private_folder(file))):
+        return []
+    with CourseRecord(home.open(), home, home.course_id or "") as record:
+        return read(record)
 
 
 def _results(course: CourseFile, listed: Listed, results_of: Callable[[Path], Results]) -> Results | None:
