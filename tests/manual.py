@@ -1,6 +1,7 @@
 """Following a page of the manual as its reader would.
 
-- A block after a line that ends in "`NAME`:" is saved under that name, or after "top of `NAME`:" added there.
+- A block after a line that ends in "`NAME`:" is saved under that name, or after "top of `NAME`:" or
+  "end of `NAME`:" added there.
 - Each line of an `sh` block is run, and must exit 0 unless its comment says "exits N".
 - In a `console` block, what follows each "$ " line must be its output. "…" stands for any text.
 - A `python` block is run, and so is a whole command in running text.
@@ -41,7 +42,7 @@ NOT_RUN = {
 }
 
 _PIECE = re.compile(
-    r"(?:(?P<top>top\sof\s)?`(?P<file>[\w/-]+\.\w+)`:\n\n)?```(?P<language>[^\n]*)\n(?P<block>.*?)```"
+    r"(?:(?:(?P<side>top|end)\sof\s)?`(?P<file>[\w/-]+\.\w+)`:\n\n)?```(?P<language>[^\n]*)\n(?P<block>.*?)```"
     r"|(?P<ticks>``?)(?P<inline>.+?)(?P=ticks)",
     re.DOTALL,
 )
@@ -55,7 +56,7 @@ class Example:
     text: str
     output: str | None = None
     file: str | None = None
-    is_top: bool = False
+    side: str | None = None  # of the file, if the text is added to it
 
 
 def text_of(page):
@@ -74,7 +75,7 @@ def examples(page):
             for command, output in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", piece["block"]):
                 yield Example("sh", command, output)
         else:
-            yield Example(piece["language"], piece["block"], file=piece["file"], is_top=bool(piece["top"]))
+            yield Example(piece["language"], piece["block"], file=piece["file"], side=piece["side"])
 
 
 def follow(page, offstage=None):
@@ -99,8 +100,10 @@ def _carry_out(example):
     if example.file:
         path = Path(example.file)
         path.parent.mkdir(exist_ok=True)
-        rest = path.read_text(encoding="utf-8") if example.is_top else ""
-        path.write_text(example.text + rest, encoding="utf-8")
+        rest = path.read_text(encoding="utf-8") if example.side else ""
+        path.write_text(
+            rest + example.text if example.side == "end" else example.text + rest, encoding="utf-8"
+        )
     elif example.language == "python":
         Path("example.py").write_text(example.text, encoding="utf-8")
         runpy.run_path("example.py")

@@ -87,8 +87,9 @@ def download_from_the_lms():
 
 
 def teach_a_term():
-    for release in ("week1", "week2", "exam"):
-        grade_work(release)
+    for release in ("week1", "week2", "final"):
+        set_work(release)
+        api.grade(release, "submissions", f"results-{release}")
 
 
 def make_repository():
@@ -148,7 +149,7 @@ def offstage(stack):
         "hosting.md": {"": start_a_course, "stepmark move-record": partial(start_postgres, stack)},
         "lti.md": {"": start_a_course},
         "lti-details.md": {"": start_a_course, "stepmark lti add": partial(start_an_lms, stack)},
-        "paper.md": {"stepmark scan": scan_an_empty_paper},
+        "paper.md": {"stepmark scan final stack": scan_an_empty_paper},
         "server.md": {"stepmark history": save_without_handing_in},
         "upgrading.md": {"": partial(start_a_course, grade_work)},
     }
