@@ -1,5 +1,6 @@
 """Getting each student their own sheet or feedback, and nobody else's."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -25,6 +26,7 @@ from .moodle.feedback_files import moodle_zip
 from .parcels import Parcel
 
 WAYS = ("moodle", "mail-merge")
+ATTACHMENTS = Path("private/attachments")
 
 
 def deliver(
@@ -59,6 +61,8 @@ def deliver(
         if results and feedback
         else _sheet_parcels(opened, students, early)
     )
+    if results and not worksheet:
+        parcels = [_copied(each, opened.folder / ATTACHMENTS / ("trial" * results.trial)) for each in parcels]
     try:
         download = (
             moodle_zip(parcels, read_bytes(Path(worksheet)), opened.language.code_page, headers)
@@ -78,6 +82,13 @@ def deliver(
     pending = [each.id for each in results.students if each.status == "pending"]
     waiting += note_on("Left out, as their work is pending", pending)
     return replace(download, notes=[*caveats(results), *waiting, *download.notes])
+
+
+def _copied(parcel: Parcel, folder: Path) -> Parcel:
+    """Before the mail is sent, the results folder may be filled with another release's solutions."""
+    folder.mkdir(parents=True, exist_ok=True)
+    copies = {name: shutil.copyfile(path, folder / path.name) for name, path in parcel.files.items()}
+    return Parcel(parcel.student, copies)
 
 
 def _sheet_parcels(release: Release, students: Sequence[Student], early: bool) -> list[Parcel]:

@@ -26,7 +26,17 @@ from ..store.home import BACKUPS, HOME_FILE, SQLITE_FILE, URL_FILE, read_home
 from .archive import ELSEWHERE, FILES, RECORD, Index, SavedRelease, is_inside, read_index, write_archive
 
 # These tie a release to its record, or can be made again.
-_LEFT_OUT = (SQLITE_FILE, URL_FILE, HOME_FILE, BACKUPS, LOCK.name, "print", "uploads", ".stepmark-")
+_LEFT_OUT = (
+    SQLITE_FILE,
+    URL_FILE,
+    HOME_FILE,
+    BACKUPS,
+    LOCK.name,
+    "attachments",
+    "print",
+    "uploads",
+    ".stepmark-",
+)
 
 
 @dataclass(frozen=True)

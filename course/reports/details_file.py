@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic_core import from_json
 
@@ -48,9 +48,7 @@ def student_details(folder: Path | str) -> Iterator[dict[str, Any]]:
         raise missing(path, "file")
     with suppress(ValueError, KeyError, TypeError), path.open("rb") as lines:
         if _head(lines)["version"] != FORMAT_VERSION:
-            raise InputError(
-                "is from another version of Stepmark; run stepmark regrade", path
-            )
+            raise InputError("is from another version of Stepmark; run stepmark regrade", path)
         for line in lines:
             if line.startswith(b"]"):
                 return
@@ -58,18 +56,13 @@ def student_details(folder: Path | str) -> Iterator[dict[str, Any]]:
     raise InputError("has been edited or cut short; run stepmark regrade to write it again", path)
 
 
-class MarkedRelease(NamedTuple):
-    release: str
-    title: str
-
-
-def marked_in(folder: Path) -> MarkedRelease | None:
-    """The release whose marks for real work are in the folder, if any are."""
+def holds_marks(folder: Path, release_id: str) -> bool:
+    """Whether the folder has marks for real work on that release."""
     with (
         suppress(OSError, ValueError, KeyError, TypeError, InputError),
         (folder / DETAILS).open("rb") as lines,
     ):
         head = _head(lines)
-        if not head["trial"] and any(each["receipt"] for each in student_details(folder)):
-            return MarkedRelease(head["release"], head["title"])
-    return None
+        is_ours = head["release"] == release_id and not head["trial"]
+        return is_ours and any(each["receipt"] for each in student_details(folder))
+    return False

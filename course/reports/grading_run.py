@@ -38,7 +38,7 @@ from ..submissions.timetable import Timetable, read_timetable
 from .class_marks import digests, empty_results, is_only_tried
 from .class_report.analysis import Analysis
 from .class_report.page import class_analysis
-from .details_file import marked_in
+from .details_file import holds_marks
 from .graded_student import Graded, as_it_stands, grade_student, stamp_of
 from .results import Results
 from .results_folder import EarlierResults, StudentOutput, start_folder, write_details, write_summaries
@@ -134,16 +134,8 @@ class _Run:
         given = keys.read_choices(self.key, release)
         if out:
             release.keep_out_of_handouts(out)
-        marked = marked_in(out) if out else None
-        # A mail merge that was prepared from the folder would send this release's solutions.
-        if marked and marked.release != release.id:
-            raise InputError(
-                phrase("holds the results of another release, '@title'", title=marked.title)
-                + command_advice("; choose another folder with --out, or delete this one"),
-                out,
-            )
         with collecting_seldom(), open_record(release) as real, ExitStack() as stack:
-            if marked and not real.has_submissions():
+            if out and not real.has_submissions() and holds_marks(out, release.id):
                 raise real.course.home.lost()
             collect_overdue(real, self.students, now())  # the server may have stopped before a quiz's end
             record = real.trial() if (is_only_tried(real) if trial is None else trial) else real

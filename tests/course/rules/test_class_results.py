@@ -16,6 +16,7 @@ from term import (
     exported,
     grade_file,
     release_id,
+    rows,
     write,
     write_assignment,
     write_course,
@@ -94,11 +95,14 @@ def test_a_group_with_no_student_is_pointed_out(make):
     assert [note for note in api.generate("course.toml", jobs=1).notes if "group 'Z'" in note]
 
 
-def test_one_releases_results_never_replace_anothers(make, run):
+def test_a_mail_merge_keeps_its_feedback_when_the_results_folder_is_used_again(make, clock):
     make()
     write_assignment("two")
     api.generate("two.toml", "roster.csv", "two", jobs=1)
     grade_file("one", ANN, key(ANN))
-    before = snapshot(Path("one-results"))
-    assert "results of another release" in run("regrade", "two", "--out", "one-results", status=2)
-    assert snapshot(Path("one-results")) == before
+    clock.present = DUE + HOUR
+    deliver_feedback()
+    sent = Path(f"one-results/feedback/{ANN}.html").read_bytes()
+    api.regrade("two", "one-results", jobs=1)
+    assert Path(f"one-results/feedback/{ANN}.html").read_bytes() != sent
+    assert Path(rows("mail.csv")[0]["attachment1"]).read_bytes() == sent
