@@ -69,7 +69,7 @@ def compose(folder: Path, writers: Writers, papers: int) -> list[Sat]:
     api.exam(EXAM, folder / "release", copies=papers, **options)
     release, students = open_release(folder / "release")
     variants = anonymous_variants(release, students)
-    copies = print_run(release, variants, "a4", False, None, 1, None)
+    copies = list(print_run(release, variants, "a4", False, None, 1, None))
     random.Random(0).shuffle(ids)
     (folder / "scans").mkdir()
     job = partial(_sit, release, writers, folder / "scans")

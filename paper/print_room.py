@@ -99,7 +99,10 @@ def print_release(
     left_out: list[str] = []
     if what == "sheets":
         sheets = print_run(replace(opened, variants={}), chosen, paper, is_padded, copies, jobs, progress)
-        layouts, pdfs = [each.layout for each in sheets], (each.pdf() for each in sheets)
+        if boxes is not None:
+            sheets = list(sheets)
+            layouts = [each.layout for each in sheets]
+        pdfs = (each.pdf() for each in sheets)
     elif what == "feedback":
         cases, left_out = _hand_back(opened, chosen, trial, are_named=bool(students))
         pdfs = each_result(partial(_feedback, opened, printed), cases, jobs, progress, makes_pdfs=True)

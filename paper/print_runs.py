@@ -1,7 +1,7 @@
 """The sheets of one print run. Their layouts are saved first, since a scan cannot be read without them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -20,6 +20,7 @@ from ..support.workers import Progress, each_result
 
 BOXES_VERSION = 1
 LAST_COPY = LAYOUTS / "last-copy"
+SAVED_TOGETHER = 50  # layouts, since each saving waits for the disk
 
 
 class Copy(NamedTuple):
@@ -35,20 +36,26 @@ def print_run(
     copies: int | None,
     jobs: int | None,
     progress: Progress | None,
-) -> list[Copy]:
-    job = partial(_sheet, release, paper, is_padded)
-    sheets = list(each_result(job, students, jobs, progress, makes_pdfs=True))
-    with staging_folder(release.folder) as staging:
-        (staging / PRIVATE).mkdir(0o700)
-        for sheet in sheets:
-            stage_layout(staging, sheet.layout)
-        move_missing(staging / PRIVATE, release.folder / PRIVATE)
-    run = list(islice(cycle(zip(students, sheets)), copies or len(sheets)))
-    numbers = count(_reserve_copies(release.folder, sum(ANONYMOUS in each.columns for each, _ in run)))
-    return [
-        Copy(sheet.layout, partial(sheet.coded, next(numbers) if ANONYMOUS in student.columns else 0))
-        for student, sheet in run
-    ]
+) -> Iterator[Copy]:
+    """Typesets as the copies are taken, so that a large class is never in memory whole."""
+    typeset = each_result(
+        partial(_sheet, release, paper, is_padded), students, jobs, progress, makes_pdfs=True
+    )
+    sheets = _with_layouts_saved(release, typeset)
+    sitting = list(islice(cycle(students), copies or len(students)))
+    numbers = count(_reserve_copies(release.folder, sum(ANONYMOUS in each.columns for each in sitting)))
+    for student, sheet in zip(sitting, cycle(sheets) if copies else sheets):
+        yield Copy(sheet.layout, partial(sheet.coded, next(numbers) if ANONYMOUS in student.columns else 0))
+
+
+def _with_layouts_saved(release: Release, sheets: Iterator[PrintedSheet]) -> Iterator[PrintedSheet]:
+    while batch := list(islice(sheets, SAVED_TOGETHER)):
+        with staging_folder(release.folder) as staging:
+            (staging / PRIVATE).mkdir(0o700)
+            for sheet in batch:
+                stage_layout(staging, sheet.layout)
+            move_missing(staging / PRIVATE, release.folder / PRIVATE)
+        yield from batch
 
 
 def _sheet(release: Release, paper: str, is_padded: bool, student: Student) -> PrintedSheet:

@@ -42,7 +42,7 @@ def sample_exam(assignment: Path, out: Path, papers: int, progress: Progress | N
         save(Path(folder, "roster.csv"), [f"student_id,name\n{rows}".encode()])
         generate(assignment, Path(folder, "roster.csv"), made.release, jobs=1)
     release, students = open_release(made.release)
-    copies = print_run(release, students, paper="a4", is_padded=False, copies=None, jobs=1, progress=None)
+    copies = list(print_run(release, students, "a4", is_padded=False, copies=None, jobs=1, progress=None))
 
     def scans() -> Iterator[Scan]:
         for done, (student, copy) in enumerate(zip(students, copies), start=1):

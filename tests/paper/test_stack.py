@@ -67,7 +67,7 @@ def printed(tmp_path_factory):
         folder / "exam.toml", folder / "roster.csv", folder / "release", secret_file=folder / "secret"
     )
     release, students = open_release(folder / "release")
-    copies = print_run(release, students, "a4", False, None, 1, None)
+    copies = list(print_run(release, students, "a4", False, None, 1, None))
     empty, classmates = (Image.fromarray(next(printed_pages(each.pdf()))) for each in copies)
     page, (x, y) = empty, DOT
     for box in copies[0].layout.boxes:
