@@ -68,8 +68,18 @@ def working_until(record: "Record", students: Sequence[Student], time: datetime)
     own = {id: assignment.open_until(time, results.own_deadline(each)) for id, each in allowances.items()}
     if assignment.minutes and not usual:
         own = _running_clocks(record, allowances, time) | {id: end for id, end in own.items() if end}
+    if not usual:
+        own = {id: end for id, end in own.items() if end and not _has_finished(record, id, time)}
     ends = ((each.id, max(filter(None, [usual, own.get(each.id)]), default=None)) for each in students)
     return {id: end for id, end in ends if end}
+
+
+def _has_finished(record: "Record", student_id: str, time: datetime) -> bool:
+    """Time that is left is of no use to a student who can hand in no more."""
+    from ..submissions.student_access import access_of, is_uncollected
+
+    access = access_of(record, student_id, time)
+    return access.is_over and not is_uncollected(access.sitting, access.ends, time)
 
 
 def _running_clocks(
