@@ -93,7 +93,7 @@ def send_links(
             else:
                 failure = outbox.send(_letter(course, file, person, address + token, is_requested=False))
             if failure:
-                _log_failure(record, holder, failure)
+                _log_failure(record, holder, person, failure)
             else:
                 links.store({holder: token}, Kind.LINK_EMAILED, replacing=holder in named)
             done.append(EmailedLink(student_id, person.name, person.email or "", failure))
@@ -149,20 +149,23 @@ def _letter(course: Course, file: CourseFile, person: Student, link: str, is_req
     return Letter(person.email or "", title, subject, "\n\n".join(paragraphs) + "\n")
 
 
-def _log_failure(record: CourseRecord, holder: Actor, failure: Failure) -> None:
+def _log_failure(record: CourseRecord, holder: Actor, person: Student, failure: Failure) -> None:
     with record.transaction():
-        record.log([Links(record).event(Kind.LINK_NOT_SENT, holder, **failure._asdict())])
+        record.log(
+            [Links(record).event(Kind.LINK_NOT_SENT, holder, email=person.email or "", **failure._asdict())]
+        )
 
 
-def last_failures(record: CourseRecord) -> Mapping[str, Failure]:
-    """Why the last email to each student failed, unless they have been given a link since."""
+def last_failures(record: CourseRecord, students: Iterable[Student]) -> Mapping[str, Failure]:
+    """Why the last email to each student failed, unless they have a link or another address since."""
     kinds = (Kind.LINK_NOT_SENT, Kind.LINK_EMAILED, Kind.LINK_MADE)
     events = [each for kind in kinds for each in record.events.read(kind=kind) if each.student_id]
     latest = {each.student_id: each for each in sorted(events, key=lambda each: each.time)}
+    emails = {each.id: each.email or "" for each in students}
     return {
         student_id: Failure(Cause(event.details["cause"]), event.details["detail"])
         for student_id, event in latest.items()
-        if event.kind is Kind.LINK_NOT_SENT
+        if event.kind is Kind.LINK_NOT_SENT and event.details.get("email") in (None, emails.get(student_id))
     }
 
 
@@ -185,7 +188,7 @@ def send_another_link(course: Course, email: str, time: datetime) -> Failure | N
         link = link_address(record, mail.url) + token
         failure = outbox.send(_letter(course, file, owners[0], link, is_requested=True))
     if failure:
-        _log_failure(record, holder, failure)
+        _log_failure(record, holder, owners[0], failure)
         return failure
     with record.transaction():
         if links.has(holder):

@@ -39,8 +39,8 @@ def _page(course: Course, problem: object = None, task: tasks.Task | None = None
     is_sending = any(
         each.endpoint == "links.email" and not each.outcome.done() for each in tasks.tasks_of_course()
     )
-    lacking, failures = {each.id for each in recipients(course)[1].values()}, last_failures(course.record)
-    students = course.people.students
+    students, lacking = course.people.students, {each.id for each in recipients(course)[1].values()}
+    failures = last_failures(course.record, students)
     listed = [each for each in students if each.id in lacking or each.id in failures]
     is_done = task and task.outcome.done() and not task.has_failed
     return page(

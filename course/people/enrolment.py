@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...support.errors import InputError
 from ...support.phrases import listed, phrase
 from ..store.entries import Person
-from ..store.events import Kind, Role
+from ..store.events import Actor, Kind, Role
 from .lookup import People
 from .roster import Student, column_meaning, folded, unpadded
 
@@ -46,6 +46,11 @@ def enrol(
     notes = []
     if renamed := [f"{new.id} is now {new.name}" for old, new in zip(enrolled, kept) if old.name != new.name]:
         notes.append(f"Names have changed, though not on the sheets made earlier: {listed(renamed)}.")
+    if moved := [new.id for old, new in zip(enrolled, kept) if has_lost_email(old, new)]:
+        notes.append(
+            f"Emails have changed, so any personal links of these students stop working: {listed(moved)}."
+            " For new ones, run stepmark links."
+        )
     if absent:
         notes.append(
             f"Not in this roster, but still enrolled: {listed([student.id for student in absent])}."
@@ -59,12 +64,19 @@ def enrol(
     return Enrolment(kept + added, added, notes)
 
 
+def has_lost_email(old: Student, new: Student) -> bool:
+    """Their links went to the old address, by our email or a mail merge. It may be someone else's."""
+    return bool(old.email) and folded(old.email or "") != folded(new.email or "")
+
+
 def as_student(person: Person) -> Student:
     return Student(person.id, person.name, person.columns)
 
 
 def save_students(course: "CourseRecord", students: Iterable[Student]) -> bool:
     """Enrols those who are not, and corrects the others. Returns whether anything changed."""
+    from .links import Links  # needs SQLAlchemy, which is slow to load
+
     with course.transaction():
         known = {each.id: each for each in course.people.read()}
         start = 1 + max((each.position for each in known.values()), default=0)
@@ -83,6 +95,8 @@ def save_students(course: "CourseRecord", students: Iterable[Student]) -> bool:
             else course.event(Kind.CAME_BACK if each.id in known else Kind.JOINED, each.id)
             for each in changed
         )
+        if moved := [each for each in changed if has_lost_email(present.get(each.id, each), each)]:
+            Links(course).revoke([Actor(Role.STUDENT, each.id) for each in moved], keep_lms_logins=True)
     return bool(changed)
 
 

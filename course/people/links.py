@@ -99,15 +99,15 @@ class Links:
     def holders(self) -> set[Actor]:
         return {each.holder for each in self.rows.read()}
 
-    def revoke(self, holders: Collection[Actor]) -> int:
+    def revoke(self, holders: Collection[Actor], *, keep_lms_logins: bool = False) -> int:
         """Returns how many had a link. A login lasts only as long as its link."""
         with self.course.transaction():
-            revoked = self._remove(set(holders))
+            revoked = self._remove(set(holders), is_from_lms=False if keep_lms_logins else None)
             self.course.log(self.event(Kind.LINK_REVOKED, each) for each in revoked)
         return len(revoked)
 
-    def _remove(self, holders: Collection[Actor]) -> set[Actor]:
-        theirs = [each for each in self.rows.read() if each.holder in holders]
+    def _remove(self, holders: Collection[Actor], is_from_lms: bool | None = None) -> set[Actor]:
+        theirs = [each for each in self.rows.read(is_from_lms=is_from_lms) if each.holder in holders]
         for link in theirs:
             self.rows.remove(digest=link.digest)
         return {each.holder for each in theirs}
