@@ -91,9 +91,9 @@ class Instructor:
     def get(self, path=""):
         return self.client.get(self.root + path)
 
-    def send(self, page, button=None, **typed):
+    def send(self, page, button=None, at=0, **typed):
         """The page's form, as a browser would send it."""
-        form = BeautifulSoup(page.text, "html.parser").select_one("main form")
+        form = BeautifulSoup(page.text, "html.parser").select("main form")[at]
         data = {}
         for field in form.select("input, select, textarea"):
             if field.name == "select":

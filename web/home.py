@@ -9,8 +9,10 @@ from pathlib import Path
 from flask import g
 
 from ..course.course_file import CourseFile, read_course_file
+from ..course.marks.appeals import appeals_in
 from ..course.reports.mistakes import Occurrence, repeated_mistakes
 from ..course.reports.own_results import OwnResult, excused_from, own_result, standing
+from ..course.store.events import Actor
 from ..engine.arithmetic import Fraction
 from ..support.errors import InputError
 from ..templates.language import Language, language_for
@@ -35,6 +37,7 @@ class _CourseSection:
     excused: set[Path] = field(default_factory=set)
     standing: Fraction | None = None
     mistakes: list[list[Occurrence]] = field(default_factory=list)
+    appeals: dict[str, int] = field(default_factory=dict)  # that wait for one of the staff, by release
 
 
 def _file_of(served: ServedCourse) -> CourseFile | None:
@@ -42,6 +45,12 @@ def _file_of(served: ServedCourse) -> CourseFile | None:
     path = course_file_of(site(), served.course)
     with suppress(InputError):
         return path and read_course_file(path)
+
+
+def _waiting_appeals(served: ServedRelease, holder: Actor) -> int:
+    waiting = [each for each in appeals_in(served.record) if not each.answered]
+    students = served.students_of(holder) if waiting else {}
+    return sum(each.student_id in students for each in waiting)
 
 
 def _course(logins: list[Login]) -> _CourseSection:
@@ -57,6 +66,8 @@ def _course(logins: list[Login]) -> _CourseSection:
         course.excused = excused_from(file, student) if file else set()
         with suppress(InputError):  # a term may begin before its file says how grades are made
             course.standing = file and standing(file, student, course.results)
+    else:
+        course.appeals = {each.id: _waiting_appeals(each, logins[0].holder) for each in releases}
     return course
 
 

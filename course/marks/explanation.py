@@ -27,7 +27,11 @@ def final_score(
     if result.penalty:
         earned, penalty = number(result.score + result.penalty), number(result.penalty)
         notes.append(
-            _("Late penalty: @penalty of the @earned points earned.", penalty=penalty, earned=earned)
+            _(
+                "Points earned: @earned. Points taken off for late work: @penalty.",
+                penalty=penalty,
+                earned=earned,
+            )
         )
     for each in passed_over:
         unused, used = Code(each.name or each.receipt), Code(result.file or result.receipt or "")
@@ -36,25 +40,22 @@ def final_score(
             if each.name == result.file
             else _("@unused could not be used, so @used was marked.", unused=unused, used=used)
         )
+    places = {name: at for at, name in enumerate(names, 1)}  # sheets show these numbers, and not the names
     for name in (name for name in names if not release.is_marked(name)):
         if name in release.credit:
             points = number(result.item_scores[name])
             notes.append(
-                _(
-                    "The item @item was withdrawn. Points given for it: @points.",
-                    item=Code(name),
-                    points=points,
-                )
+                _("Exercise @n was withdrawn. Points given for it: @points.", n=places[name], points=points)
             )
         else:
-            notes.append(_("The item @item was withdrawn and does not count.", item=Code(name)))
+            notes.append(_("Exercise @n was withdrawn and does not count.", n=places[name]))
     for each in result.overrides:
         score, reason = f"{number(each.score)} / {number(each.out_of)}", each.reason
-        if each.item:
-            part = Code(f"{each.item} {each.step}".strip())
-            notes.append(
-                _("Your instructor set @part to @score: @reason", part=part, score=score, reason=reason)
-            )
+        told = {"n": places.get(each.item, each.item), "score": score, "reason": reason}
+        if each.step:
+            notes.append(_("Your instructor set one step of exercise @n to @score: @reason", **told))
+        elif each.item:
+            notes.append(_("Your instructor set exercise @n to @score: @reason", **told))
         else:
             notes.append(_("Your instructor set the total to @score: @reason", score=score, reason=reason))
     reasons = {(each.item, each.step): each.reason for each in result.overrides}

@@ -154,14 +154,24 @@ def read_roster(path: Path, code_page: str) -> Roster:
     return Roster(students, notes)
 
 
+def id_column(rows: list[Row]) -> str:
+    """An LMS exports its column of numbers even where the site has none."""
+    return next((kind for kind in ID_ORDER if any(row[kind] for row in rows)), "id")
+
+
+def unknown_headers(table: Table) -> list[str]:
+    known = {*table.positions.values()}
+    titles = (title for at, title in enumerate(table.header) if at not in known)
+    return [title for title in titles if title and header_key(title) not in _GROUPS]
+
+
 def students_in(table: Table) -> list[Student]:
     rows = [row for row in table.rows if is_student(row)]
     if not 0 < len(rows) <= MOST_STUDENTS:
         raise InputError(
             phrase("lists @n students; 1 to @most are allowed", n=large(len(rows)), most=large(MOST_STUDENTS))
         )
-    # An LMS exports its column of numbers even where the site has none.
-    kind = next((kind for kind in ID_ORDER if any(row[kind] for row in rows)), "id")
+    kind = id_column(rows)
     students, first_rows = [], {}
     for row in rows:
         student_id = row[kind]
@@ -177,7 +187,7 @@ def students_in(table: Table) -> list[Student]:
         first = first_rows.setdefault(folded(student_id), row.number)
         if first != row.number:
             raise InputError(
-                phrase("both have the id '@student_id' (letter case aside)", student_id=student_id),
+                phrase("both have the same id, '@student_id'", student_id=student_id),
                 place=phrase("rows @first and @number", first=first, number=row.number),
             )
         # An empty cell changes nothing that is known of the student, except that it ends their groups.

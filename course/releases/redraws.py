@@ -55,28 +55,40 @@ def give_fresh_sheet(record: Record, student: Student, granted: datetime) -> lis
     seen = record.sightings.first(student_id=student.id, sheet=release.sheet_number(student.id))
     if was_cut_short and not seen and student.id in release.first_sheets:
         return _told_of_fresh_sheet(release, student)
-    deadline = publication(record, granted).own_deadline(record.allowance(student.id))
-    if not (seen and deadline and seen.time <= granted < deadline):
+    if not _needs_fresh_sheet(record, student, granted):
         return []
     revised, items = _next_sheet(release, student)
+    if repeated := _what_repeats(release, student, items):
+        return [f"{who} has seen the results of {release.assignment.title}, and {repeated}. {_TAKES_NO_WORK}"]
+    first = release.counting_sheets(student.id)[0]
+    revised = replace(revised, first_sheets=revised.first_sheets | {student.id: first})
+    _give(record, revised, student, items, Kind.FRESH_SHEET)
+    return _told_of_fresh_sheet(revised, student)
+
+
+def would_get_fresh_sheet(record: Record, student: Student, granted: datetime) -> bool:
+    release = record.release
+    return _needs_fresh_sheet(record, student, granted) and not _what_repeats(
+        release, student, _next_sheet(release, student)[1]
+    )
+
+
+def _needs_fresh_sheet(record: Record, student: Student, granted: datetime) -> bool:
+    seen = record.sightings.first(student_id=student.id, sheet=record.release.sheet_number(student.id))
+    deadline = publication(record, granted).own_deadline(record.allowance(student.id))
+    return bool(seen and deadline and seen.time <= granted < deadline)
+
+
+def _what_repeats(release: Release, student: Student, items: list[SheetItem]) -> str | None:
+    """Why a sheet with these items would not be fresh."""
     for_all = {item for item, _step in release.assignment.quoted_steps if release.is_marked(item)}
     if asked_again := min(
         for_all & {item.name for item in items} & {*release.item_names(student)}, default=""
     ):
         task = "program" if asked_again in release.assignment.programs else "written question"
-        return [
-            f"{who} has seen the results of {release.assignment.title}, and a fresh sheet would have the same"
-            f" {task} in {asked_again}. {_TAKES_NO_WORK}"
-        ]
-    if same := _with_fixed_numbers(release, student, items):
-        return [
-            f"{who} has seen the results of {release.assignment.title}, and the numbers of {same} are"
-            f" fixed. {_TAKES_NO_WORK}"
-        ]
-    first = release.counting_sheets(student.id)[0]
-    revised = replace(revised, first_sheets=revised.first_sheets | {student.id: first})
-    _give(record, revised, student, items, Kind.FRESH_SHEET)
-    return _told_of_fresh_sheet(revised, student)
+        return f"a fresh sheet would have the same {task} in {asked_again}"
+    same = _with_fixed_numbers(release, student, items)
+    return same and f"the numbers of {same} are fixed"
 
 
 def _complete_sheet(release: Release, student: Student) -> bool:

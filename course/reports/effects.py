@@ -1,7 +1,7 @@
-"""Who would move if a release were reweighted or regraded. No mark changes."""
+"""Who would move if a release were reweighted, regraded or given other times. No mark changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...engine.arithmetic import Fraction
 from ..marks import keys
@@ -39,6 +39,12 @@ def _moving(effects: list[Effect]) -> list[Effect]:
 def effects_of_weights(record: Record, students: Sequence[Student], revised: Release) -> list[Effect]:
     cases = marked_cases(record, students)
     return _moving([_effect(assess(record.release, case), assess(revised, case)) for case in cases])
+
+
+def effects_of_times(record: Record, students: Sequence[Student], revised: Release) -> list[Effect]:
+    """The cases are read twice, since each holds its student's own deadline."""
+    pairs = zip(marked_cases(record, students), marked_cases(replace(record, release=revised), students))
+    return _moving([_effect(assess(record.release, old), assess(revised, new)) for old, new in pairs])
 
 
 def effects_of_regrade(record: Record, students: Sequence[Student], key: str | None) -> list[Effect]:

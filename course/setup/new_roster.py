@@ -14,15 +14,24 @@ from ..course_file import CourseFile, parse_course_file, read_course_file
 from ..courses import Course
 from ..leavers import set_enrolment
 from ..listed_exams import candidates
-from ..people.enrolment import enrol, refuse_shared_emails, save_students
-from ..people.roster import PEOPLE_COLUMNS, Student, students_in
-from ..people.staff import refuse_students_on_staff
+from ..people.enrolment import enrol, has_lost_email, refuse_shared_emails, save_students
+from ..people.links import Links
+from ..people.roster import (
+    PEOPLE_COLUMNS,
+    Student,
+    column_meaning,
+    folded,
+    id_column,
+    is_student,
+    students_in,
+)
+from ..people.staff import may_see, refuse_students_on_staff
 from ..releases.generation import Output, Plan, install, plan_continued, stage
 from ..releases.publication import publication
 from ..releases.record import Record
 from ..releases.release import open_release
 from ..store.entries import now
-from ..store.events import Actor, Kind
+from ..store.events import Actor, Kind, Role
 from ..store.home import BACKUPS
 from .changes import changing, file_of, require_unchanged, stamp_of, written
 from .toml_edits import bytes_like, edited
@@ -39,6 +48,7 @@ class Comparison:
     returning: list[Student]  # in the roster, but unenrolled
     absent: list[Student]  # enrolled, but not in the roster
     corrected: list[tuple[Student, Student]]
+    losing_links: set[str]  # the ids of those whose link went to an email that is no longer theirs
     notes: list[Text]
     stamp: str
 
@@ -51,9 +61,14 @@ def compare_roster(course: Course, data: bytes) -> Comparison:
     refuse_shared_emails(students, UPLOAD)
     refuse_students_on_staff(file, students)
     listed, left = {each.id for each in rows}, {each.id for each in people if each.left}
-    notes = []
-    if table.code_page:
-        notes.append(_("The file is not in UTF-8. Check that the names below are spelt right."))
+    notes = _notes_on_assistants(course, enrolled, [each for each in students if each.id in listed])
+    if added and (column := id_column([*filter(is_student, table.rows)])) != "number":
+        notes.append(
+            _(
+                "No student numbers were found, so the ids come from the column @name.",
+                name=table.title(column),
+            )
+        )
     if table.sheet:
         notes.append(_("Only the sheet @name was read.", name=table.sheet))
     if short := _short_ids(added, students):
@@ -65,15 +80,48 @@ def compare_roster(course: Course, data: bytes) -> Comparison:
             )
         )
     present = _roster_path(file)
+    corrected = [
+        (old, new) for old, new in zip(enrolled, students) if old.name != new.name or changed_cells(old, new)
+    ]
     return Comparison(
         students,
         [each for each in added if each.id not in left],
         [each for each in added if each.id in left],
         [each for each in enrolled if each.id not in listed],
-        [(old, new) for old, new in zip(enrolled, students) if old != new],
+        corrected,
+        _losing_links(course, corrected),
         notes,
         stamp_of(data, enrolled, sorted(left), file.roster, present and present.read_bytes()),
     )
+
+
+def changed_cells(old: Student, new: Student) -> list[tuple[str, str, str]]:
+    """Each header with its old and new cell. A header that is only spelt differently is no change."""
+    before = {column_meaning(title): cell for title, cell in old.columns.items()}
+    cells = ((title, before.get(column_meaning(title), ""), cell) for title, cell in new.columns.items())
+    return [(title, was, cell) for title, was, cell in cells if was != cell and cell != new.name]
+
+
+def _losing_links(course: Course, corrected: list[tuple[Student, Student]]) -> set[str]:
+    linked = {each.person for each in Links(course.record).rows.read(role=Role.STUDENT, is_from_lms=False)}
+    return {old.id for old, new in corrected if has_lost_email(old, new)} & linked
+
+
+def _notes_on_assistants(course: Course, before: list[Student], after: list[Student]) -> list[Text]:
+    """A group that is renamed in the roster keeps its old name in the course file."""
+    old, new = ({folded(group) for each in students for group in each.groups} for students in (before, after))
+    return [
+        _(
+            "This roster has nobody in the group @groups. The assistant @name would see @n of its students."
+            " After you apply it, change the assistant's groups.",
+            groups=", ".join(emptied),
+            name=member.name or member.id,
+            n=sum(may_see(member, each) for each in after),
+        )
+        for member in course.record.staff()
+        if member.role is Role.ASSISTANT
+        if (emptied := [each for each in member.groups if folded(each) in old - new])
+    ]
 
 
 def _short_ids(joining: list[Student], students: list[Student]) -> list[str]:
@@ -152,11 +200,14 @@ def apply_roster(
 
         joined = len(compared.joining) + (len(compared.returning) if enrol_returning else 0)
         notes = [_("The roster is saved. Joined: @joined. Left: @left.", joined=joined, left=len(leaving))]
+        if compared.losing_links:
+            notes.append(_("The students whose email changed need new links."))
         if joined:
-            notes.append(_("Those who joined have their sheets, and now need their links."))
+            notes.append(_("The new students need their links."))
             notes += [
                 _(
-                    "The results of @title are out. Extend or excuse those who joined.",
+                    "The results of @title are out, so the new students cannot hand it in."
+                    " Give each an extension, or excuse them on the page of their term.",
                     title=each.release.assignment.title,
                 )
                 for each, _staging in staged

@@ -1,5 +1,6 @@
 """Changing the times and rules of an assignment that is released."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ...support.errors import InputError
@@ -52,6 +53,10 @@ def check_times(file: CourseFile, release: Release, edits: Edits) -> tuple[Assig
     path = assignment_path(file, release)
     text = edited(assignment_text(path), edits)
     return parse_assignment(text, path, release.assignment), path, text
+
+
+def with_times(release: Release, wanted: Assignment) -> Release:
+    return replace(release, assignment=release.assignment.model_copy(update=marking_changes(release, wanted)))
 
 
 def change_times(course_file: Path, actor: Actor, folder: Path, stamp: str, edits: Edits) -> list[Text]:

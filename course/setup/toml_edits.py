@@ -62,11 +62,31 @@ def bytes_like(path: Path, text: str) -> bytes:
     return text.replace("\n", "\r\n" if b"\r\n" in path.read_bytes() else "\n").encode()
 
 
+def _entries(text: str, name: str) -> list[re.Match[str]]:
+    """The [[name]] tables. The group holds the lines below the header."""
+    return list(re.finditer(rf"(?m)^[ \t]*\[\[ *{name} *\]\].*\n((?:(?![ \t]*\[).*\n)*)", text))
+
+
+def with_list_in_entry(text: str, name: str, at: int, key: str, values: list[str]) -> str | None:
+    """Sets a list in one [[name]] table, or deletes it if it is empty. Returns None for another form."""
+    wanted, entries = tomllib.loads(text), _entries(text, name)
+    wanted[name][at].pop(key, None)
+    wanted[name][at] |= {key: values} if values else {}
+    if at >= len(entries):
+        return None
+    keys = re.sub(r"(?m)(?:^[ \t]*(?:#.*)?\n)*\Z", "", entries[at][1])  # what follows is the next table's
+    if not _is_toml(keys):
+        return None
+    start = entries[at].start(1)
+    new = text[:start] + edited(keys, {(key,): values or None}) + text[start + len(keys) :]
+    return new if tomllib.loads(new) == wanted else None
+
+
 def without_entry(text: str, name: str, at: int) -> str | None:
     """Turns one [[name]] table into comments, so that nothing is lost. Returns None for another form."""
     wanted = tomllib.loads(text)
     del wanted[name][at]
-    entries = list(re.finditer(rf"(?m)^[ \t]*\[\[ *{name} *\]\].*\n(?:(?![ \t]*\[).*\n)*", text))
+    entries = _entries(text, name)
     if at >= len(entries):
         return None
     start, end = entries[at].span()

@@ -57,6 +57,9 @@ class Kind(StrEnum):
     COURSE_CHANGED = auto()
     DRAFT_REMOVED = auto()
     ASSIGNMENT_SET = auto()
+    RELEASE_REMOVED = auto()
+    EXCUSED = auto()
+    EXCUSE_REMOVED = auto()
     RELEASE_JOINED = auto()
     RELEASE_REPLACED = auto()
     SETTING_CHANGED = auto()
@@ -127,6 +130,9 @@ _SENTENCES = {
     Kind.COURSE_CHANGED: "the course's '{name}' is now {value}",
     Kind.DRAFT_REMOVED: "{name}, which was never released, was taken out of the course",
     Kind.ASSIGNMENT_SET: "{title} was set in {file}, and released",
+    Kind.RELEASE_REMOVED: "{title}, which had no work, was taken out of the course",
+    Kind.EXCUSED: "was excused from {title}",
+    Kind.EXCUSE_REMOVED: "is no longer excused from {title}",
     Kind.RELEASE_JOINED: "the release joined the course of {file}",
     Kind.RELEASE_REPLACED: "the release replaced {old}",
     Kind.SETTING_CHANGED: "the assignment's '{name}' is now {value}",
@@ -227,6 +233,9 @@ def part_name(item: str, step: str) -> str:
 
 
 def sentence(kind: Kind, details: dict[str, Any]) -> str:
+    if isinstance(table := details.get("value"), dict):
+        stated = (f"{name} = {value}" for name, value in table.items() if value is not None)
+        details = details | {"value": ", ".join(stated)}
     return _SENTENCES[kind].format_map(_Details(details)).rstrip().removesuffix(":")
 
 

@@ -15,12 +15,21 @@ def missed_events(record: Record, student_id: str | None = None) -> list[Event]:
     return record.rows(schema.events, Event).read(kind=Kind.ANSWERS_MISSED, student_id=student_id)
 
 
+def missed_steps(access: Access) -> dict[tuple[str, str], datetime]:
+    """When each step first came too late. They are cleared once extra time has let the student save again."""
+    sitting = access.sitting
+    if not sitting.started:
+        return {}
+    since, steps = sitting.saved or sitting.started, {}
+    for event in sorted(missed_events(access.record, sitting.student_id), key=lambda each: each.time):
+        for item, step in event.details["steps"] if event.time > since else ():
+            steps.setdefault((item, step), event.time)
+    return steps
+
+
 def missed_fields(access: Access) -> set[str]:
-    """Returns the fields that came after the quiz's end. Extra time moves that end, and so clears them."""
-    if not (access.ends and access.is_over):
-        return set()
-    events = missed_events(access.record, access.sitting.student_id)
-    return {field_name(*step) for each in events if each.time > access.ends for step in each.details["steps"]}
+    """Empty while the quiz is open, since the page then sends them."""
+    return {field_name(*step) for step in missed_steps(access)} if access.is_over else set()
 
 
 def note_missed(record: Record, student: Student, changes: Draft, time: datetime) -> bool:

@@ -55,7 +55,7 @@ def test_short_utf8_is_not_taken_for_a_code_page(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("student_id\nab\nAB\n", "rows 2 and 3: both have the id"),
+        ("student_id\nab\nAB\n", "rows 2 and 3: both have the same id"),
         ("student_id,name\n1,a\n,b\n", "row 3: the student's student_id is empty"),
         ("studnet_id,name\n1,a\n", "is 'studnet_id' meant to be it"),
         ("student_id,name\n1,a,b\n", "row 2: has more cells than the header"),

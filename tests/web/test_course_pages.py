@@ -47,8 +47,8 @@ def test_the_gradebook_and_who_is_falling_behind(taught):
     term = taught()
     page = read(term, "course")
     assert "Students 3 Falling behind 2" in page and "00417 Synthetic One 75% 75% 75% –" in page
-    assert "Two Under half so far Missed the latest 18.75% 75% missed –" in page  # (0.75 + 3 * 0) / 4
-    assert "Three Under half so far Under half twice in a row 25% 25% 25% –" in page
+    assert "Two Below 50% so far 18.75% 75% missed –" in page  # (0.75 + 3 * 0) / 4
+    assert "Three Below 50% so far 25% 25% 25% –" in page
     assert re.findall(r"004\d\d", read(term, "course?only=behind")) == ["00418", "00419"]
     assert re.findall(r"004\d\d", read(term, "course", ASSISTANT)) == ["00417", "00419"]
     api.extend(term.release(1), "00418", "2090-01-01 12:00Z")
@@ -62,7 +62,7 @@ def test_a_students_term_agrees_with_the_gradebook(taught, course):
     term = taught(more=EXAM)
     for who, share in (("00417", "80%"), ("00418", "25%"), ("00419", "20%")):
         assert read(term, f"course/student?student={who}").startswith(f"So far {share}")
-        assert re.search(rf"{who} \D*{share}", read(term, "course"))
+        assert re.search(rf"{who} \D*(?:50%\D*)?{share}", read(term, "course"))
     (course / "exam.csv").write_text("student_id,mark\n00418,lots\n")
     assert "3 / 4" in read(term, "course/student?student=00417")
     for who, is_told in ((INSTRUCTOR, True), (ASSISTANT, False)):

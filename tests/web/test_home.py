@@ -43,15 +43,15 @@ def test_home_neither_shows_nor_ends_unopened_results(term):
         term.hand_in(week, "00417", slip=True)
     term.set_time(AFTER)
     before = term.record(1).count_events()
-    assert not re.search(f"/ 4|so far|{SIGN_ERROR}", home(term)) and "See your results" in home(term)
+    assert not re.search(f"/ 4|%|{SIGN_ERROR}", home(term)) and "See your results" in home(term)
     assert term.record(1).count_events() == before and not term.record(1).sightings.read()
     open_results(term, 1)
     assert (
         home(term).count("3 / 4") == 1
-        and "once you have opened" in home(term)
+        and "Open each of your new results" in home(term)
         and SIGN_ERROR not in home(term)
     )
-    assert "so far" not in home(term)
+    assert "standing so far" not in home(term)
     open_results(term, 2)
     assert (
         "so far: 75%" in home(term)

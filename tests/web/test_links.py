@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from browsing import assert_accessible, client_of
 from mail_server import URL, mail_server
-from served_course import ASSISTANT, INSTRUCTOR, ROSTER, WEEK, ServedCourse, text_of, write_course
+from served_course import ASSISTANT, INSTRUCTOR, ROSTER, WEEK, Instructor, ServedCourse, text_of, write_course
 
 from stepmark import api
 from stepmark.course.store.events import Kind
@@ -57,6 +57,22 @@ def test_the_page_names_those_who_were_not_sent_a_link(served, inbox):
     assert len(inbox.recipients) == 3 and all(map(served.enter, inbox.links))
     events = [each for each in api.history("course.toml").events if each.kind is Kind.LINK_EMAILED]
     assert {str(each.actor) for each in events} == {f"instructor {INSTRUCTOR}"}
+
+
+def test_a_link_does_not_outlast_the_address_that_it_went_to(served, inbox):
+    client = served.client(INSTRUCTOR)
+    inbox.refused = {"two@example.edu"}
+    emailed(served, client, token="1")
+    stranger, roster = served.enter(inbox.links[0]), ROSTER.replace("one@", "1@").replace("two@", "2@")
+    roster = roster.replace("three@", "THREE@")
+    assert text_of(Instructor(served, client).upload(roster)).count("Their link will stop working") == 1
+    Path("roster.csv").write_text(roster)
+    assert "stop working: 00417, 00418" in " ".join(api.generate("course.toml", jobs=1).notes)
+    assert stranger.get(f"{served.root}/").status_code == 403
+    assert not served.enter(inbox.links[0]) and served.enter(inbox.links[1])
+    assert "550" not in text_of(client.get(served.links))
+    assert "Emails sent: 2." in emailed(served, client, token="2")
+    assert inbox.recipients[2:] == ["1@example.edu", "2@example.edu"]
 
 
 def test_a_double_click_replaces_a_link_once(served, inbox):

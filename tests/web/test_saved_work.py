@@ -164,6 +164,7 @@ def test_the_instructor_finds_and_accepts_it(room, visit):
     page.get_by_text("The saved answers").wait_for()
     assert_accessible(page)
     page.get_by_role("button", name="Accept the saved work").click()
+    page.get_by_role("button", name="Confirm").click()
     assert page.locator(".total").first.inner_text() == "4 / 4"
 
 

@@ -139,6 +139,7 @@ BAD_INPUT = [
     ({"timezone": "../../etc/passwd"}, "time zone"),
     ({"late.penalty": "101"}, "from 0 to 100"),
     ({"minutes": "2.5"}, "whole number"),
+    ({"minutes": "20"}, "takes no late work"),
     ({"show.marks": "x"}, "'never'"),
 ]
 
@@ -150,7 +151,7 @@ def test_bad_input_changes_nothing(teach):
             data = {"timezone": "Europe/Athens"} | HOMEWORK | typed
             refused = instructor.client.post(f"{instructor.root}/{path}", data=data)
             assert refused.status_code == 422, typed
-            assert re.search(f"Nothing was changed.*{cause}", text_of(refused)[:300])
+            assert re.search(f"correct the form.*{cause}", text_of(refused)[:300])
     assert files() == before
 
 
@@ -345,7 +346,7 @@ def test_a_workbook_is_saved_under_its_own_kind_of_name(teach, make):
     instructor = teach()
     api.publish("week1")
     shown = instructor.upload(make([line.split(",") for line in NEXT_ROSTER.splitlines()]))
-    assert "Extend or excuse" in instructor.outcome(instructor.send(shown, absent="unenrol"))
+    assert "or excuse them" in instructor.outcome(instructor.send(shown, absent="unenrol"))
     assert Path("course.toml").read_text() == COURSE.replace(".csv", f".{make.__name__}") + "\n"
     assert enrolled() == ["00417", "00418", "00420"]
 
@@ -354,6 +355,67 @@ def test_a_joiner_whose_id_may_have_lost_its_zeros_is_pointed_out(teach):
     instructor = teach()
     assert "shorter than others: 420." in text_of(instructor.upload(ROSTER + "420,Four,\n"))
     assert "shorter" not in text_of(instructor.upload(ROSTER + "10420,Four,\nab1,Five,\n"))
+
+
+def test_the_user_chooses_the_alphabet_of_a_roster(teach):
+    instructor = teach()
+    greek = ROSTER.replace("student_id,name", "ΑΜ,Ονοματεπώνυμο") + "00420,Συνθετική,four@example.edu\n"
+    asked = instructor.upload(greek.encode("cp1253"))
+    assert "Greek ΑΜ,Ονοματεπώνυμο" in text_of(asked)
+    assert "Apply" not in asked.text and "Nothing was changed" not in asked.text
+    misread = instructor.send(asked, encoding="cp1252")
+    assert misread.status_code == 422 and "which alphabet" in text_of(misread)
+    shown = instructor.send(misread, encoding="cp1253")
+    assert "Would join: 1 Συνθετική 00420" in text_of(shown)
+    assert "Details would change" not in text_of(shown)  # the headers alone are new
+    assert "Joined: 1." in instructor.outcome(instructor.send(shown, at=1))
+    assert Path("roster.csv").read_text("utf-8-sig") == greek
+    for name in ("Łukasz", "Źdźbło"):  # the second has a byte that cp1252 lacks
+        asked = instructor.upload(f"{ROSTER}00421,{name},\n".encode("cp1250"))
+        assert f"Would join: 1 {name}" in text_of(instructor.send(asked, encoding="cp1250"))
+    assert "ids come from the column email" in text_of(instructor.upload("email\nfive@example.edu\n"))
+
+
+def test_renamed_groups_are_pointed_out_and_an_assistant_can_follow(teach):
+    grouped = ROSTER.replace("email", "email,group").replace(".edu", ".edu,A")
+    instructor = teach('groups = ["A"]  # Mondays', roster=grouped)
+    shown = instructor.upload(grouped.replace(",A", ",Lab 1"))
+    assert f"nobody in the group A. The assistant {ASSISTANT} would see 0" in text_of(shown)
+    instructor.outcome(instructor.send(shown))
+    assert "No student is in the group A" in text_of(instructor.get("/course"))
+    address, form = f"{instructor.root}/assistants/groups", {"member": ASSISTANT}
+    assert instructor.client.post(address, data=form | {"their-groups": "B"}).status_code == 422
+    instructor.outcome(instructor.client.post(address, data=form | {"their-groups": "Lab 1"}))
+    assert 'groups = ["Lab 1"]  # Mondays' in Path("course.toml").read_text()
+    assert (
+        "Synthetic One"
+        in instructor.served.client(ASSISTANT).get(f"{instructor.served.root}/instructor/").text
+    )
+
+
+def test_a_release_without_work_is_taken_out_and_set_again(teach):
+    instructor = teach()
+    student, root, asked = (
+        instructor.served.client("00417"),
+        instructor.served.root,
+        instructor.get("/removal"),
+    )
+    for _click in range(2):
+        assert "Week 1 is no longer part of the course" in instructor.outcome(instructor.send(asked))
+    assert student.get(f"{root}/").status_code == 404 and not Path("week1").exists()
+    [kept] = Path("course.private/backups").glob("removed-*")
+    assert api.key(kept, "00417")
+
+    site = instructor.served.site
+    instructor.root = f"/r/{site.known_ids[0][0]}/instructor/setup"
+    sample = instructor.sample(title="Week 1", timezone="UTC", **{"late.closes_after_hours": ""})
+    assert "Marks: after 22 March 2090, 23:59" in text_of(sample)
+    assert "is released" in instructor.outcome(instructor.send(sample))
+    root = f"/r/{site.release_ids[0]}"
+    asked = instructor.client.get(f"{root}/instructor/setup/removal")
+    student.post(f"{root}/draft", json=work({"vectors/inner": "1"}))
+    assert "Someone has started work" in text_of(instructor.send(asked)) and len(site.release_ids) == 1
+    assert_generate_changes_nothing()
 
 
 def test_bad_rosters_change_nothing(teach):

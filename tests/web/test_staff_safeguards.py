@@ -153,6 +153,7 @@ def test_saved_work_is_accepted_only_as_it_was_shown(classroom, open_page):
     assert not room.record.submissions() and "has changed" in page.get_by_role("alert").inner_text()
     shown = page.locator("[name=shown]").input_value()
     press(page, "Accept the saved work")
+    press(page, "Confirm")
     post(room, "instructor/saved?student=00417", shown=shown)  # a second click
     assert ["918273" in each.text for each in room.record.submissions()] == [True]
 
@@ -218,11 +219,11 @@ def test_a_canvas_column_with_another_title(classroom, open_page):
     page = open_page(room, "gradebook")
     export = {"name": "export.csv", "mimeType": "text/csv", "buffer": CANVAS}
     page.get_by_label("Format").select_option("canvas")
-    page.get_by_label("Table to fill in").set_input_files(export)
+    page.get_by_label("The file that you downloaded").set_input_files(export)
     press(page, "Make the file")
     refusal = page.get_by_role("alert").inner_text()
     assert "Homework 3" in refusal and not COMMAND.search(refusal)
-    page.get_by_label("Table to fill in").set_input_files(export)
+    page.get_by_label("The file that you downloaded").set_input_files(export)
     page.get_by_label("Title of the column").fill("Homework 3")
     press(page, "Make the file")
     assert "Students in the file: 1" in page.inner_text("main")

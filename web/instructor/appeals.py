@@ -53,18 +53,25 @@ def _steps_of(appeal: Appeal) -> _Steps:
     return _Steps()
 
 
+def _in_order(everyone: list[Appeal]) -> list[Appeal]:
+    waiting = [each for each in everyone if not each.answered]
+    return [*waiting, *(each for each in reversed(everyone) if each.answered)]
+
+
+def appeal_pages() -> dict[str, int]:
+    """The page of the list on which each appeal stands."""
+    return {each.id: 1 + at // APPEALS_ON_A_PAGE for at, each in enumerate(_in_order(visible_appeals()))}
+
+
 @blueprint.get("/appeals")
 @audience("staff")
 def appeals(error: InputError | None = None) -> str:
     everyone = visible_appeals()
-    waiting = [each for each in everyone if not each.answered]
     return staff_page(
         "instructor-appeals",
         error,
-        listing=listing(
-            [*waiting, *(each for each in reversed(everyone) if each.answered)], APPEALS_ON_A_PAGE
-        ),
-        waiting=len(waiting),
+        listing=listing(_in_order(everyone), APPEALS_ON_A_PAGE),
+        waiting=sum(not each.answered for each in everyone),
         steps_of=_steps_of,
         worked=worked,
     )

@@ -1,6 +1,6 @@
 """A change that can cost a mark shows its effect first, and is made only while that is still its effect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from flask import g, request, url_for
 
 from ...course.marks.mark_watch import MarkChange, MarkWatch
 from ...course.people.roster import Student
+from ...course.setup.changes import stamp_of
 from ...templates.text import Text
 from .view import blueprint, staff_page
 
@@ -20,10 +21,12 @@ class _Unconfirmed(Exception):
     question: Text
     changes: list[MarkChange]
     back: str
+    notes: Sequence[Text]  # what else the change does
 
     @property
     def effect(self) -> str:
-        return ", ".join(f"{each.before} {each.after}" for each in self.changes)
+        moves = ", ".join(f"{each.before} {each.after}" for each in self.changes)
+        return f"{moves} {stamp_of(self.notes)}" if self.notes else moves
 
 
 @blueprint.errorhandler(_Unconfirmed)
@@ -31,19 +34,21 @@ def _ask(asked: _Unconfirmed) -> tuple[str, int]:
     return staff_page("instructor-confirm", asked=asked, address=request.full_path), 200
 
 
-def require_confirmed(student: Student, question: Text, changes: list[MarkChange], back: str = "") -> None:
-    asked = _Unconfirmed(
-        student, question, changes, back or url_for("instructor.student", student=student.id)
-    )
+def require_confirmed(
+    student: Student, question: Text, changes: list[MarkChange], back: str = "", notes: Sequence[Text] = ()
+) -> None:
+    back = back or url_for("instructor.student", student=student.id)
+    asked = _Unconfirmed(student, question, changes, back, notes)
     if request.form.get("effect") != asked.effect:
         raise asked
 
 
 @contextmanager
-def confirmed(student: Student, question: Text, *, only_if_lower: bool = False) -> Iterator[None]:
+def confirmed(student: Student, question: Text, *, only_if_lower: bool = False) -> Iterator[list[Text]]:
+    """Yields a list, to which the change may add notes for the question."""
     with g.record.transaction(student.id):
-        watch = MarkWatch(student, lambda: [g.record])
-        yield
+        watch, notes = MarkWatch(student, lambda: [g.record]), list[Text]()
+        yield notes
         [change] = watch.changes()
         if not only_if_lower or change.is_lower:
-            require_confirmed(student, question, [change])
+            require_confirmed(student, question, [change], notes=notes)

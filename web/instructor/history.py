@@ -1,15 +1,18 @@
 """The history in the page's language: what happened, and who did it."""
 
 from datetime import datetime
+from typing import Any
 
 from flask import g
 
+from ...course.assignments.deadlines import LateRules
 from ...course.store.events import Event, Kind, Role
 from ...engine.arithmetic import Fraction
 from ...support.phrases import from_stored, on_page
 from ...support.times import written_time, zone_named
 from ...templates.text import Text, _
 from ..pages import language, say
+from ..show_labels import SHOWN, WHEN
 
 _SENTENCES = {
     Kind.JOINED: _("Joined the course"),
@@ -36,6 +39,9 @@ _SENTENCES = {
     Kind.COURSE_CHANGED: _("A setting was changed"),
     Kind.DRAFT_REMOVED: _("An assignment that was never released was taken out of the course"),
     Kind.ASSIGNMENT_SET: _("An assignment was set"),
+    Kind.RELEASE_REMOVED: _("An assignment with no work was taken out of the course"),
+    Kind.EXCUSED: _("Was excused"),
+    Kind.EXCUSE_REMOVED: _("Is no longer excused"),
     Kind.RELEASE_JOINED: _("The assignment joined the course"),
     Kind.RELEASE_REPLACED: _("All the sheets were replaced"),
     Kind.SETTING_CHANGED: _("A setting was changed"),
@@ -86,10 +92,45 @@ _CHOICES = {
     "full": _("Full credit for everyone"),
     "average": _("Credit by each student's other items"),
 }
+_SETTINGS = {
+    "title": _("Title"),
+    "language": _("Language"),
+    "opens": _("Opens"),
+    "due": _("Deadline"),
+    "timezone": _("Time zone"),
+    "minutes": _("Minutes allowed"),
+    "attempts": _("Attempts"),
+    "carried": _("Share of the marks for a carried step"),
+    "late": _("Late work"),
+    "show": _("What students see"),
+}
 _PRIVATE = (Kind.EXTENDED, Kind.ARRANGEMENT_SET)  # whose reasons are often medical
 
 
+def _late_rules(late: LateRules) -> list[Text]:
+    terms = late.penalty_terms(language()) or [_("No penalty")]
+    if late.grace_minutes and not late.penalty_terms(language()):
+        terms.append(_("Work up to @n min after the deadline counts as on time.", n=late.grace_minutes))
+    if (hours := late.closes_after_hours) is not None:
+        terms.append(_("It closes @n h after the deadline.", n=language().score(hours)))
+    return terms
+
+
+def _setting(name: str, value: Any) -> list[Text | str | None]:
+    """A changed setting, in the words of the form that sets it."""
+    label = _SETTINGS.get(name, name)
+    if name == "late":
+        return [label, *_late_rules(LateRules.model_construct(**value))]
+    if name == "show":
+        return [label, *(f"{say(SHOWN[part])}: {say(WHEN[when])}" for part, when in value.items())]
+    if name == "carried":
+        return [label, f"{language().score(100 * value)}%"]
+    return [label, "–" if value is None else str(value)]
+
+
 def _particulars(event: Event) -> list[Text | str | None]:
+    if event.kind in (Kind.SETTING_CHANGED, Kind.COURSE_CHANGED):
+        return _setting(event.details["name"], event.details["value"])
     details, score = event.details, language().score
     get = details.get
     told: list[Text | str | None] = [
@@ -98,8 +139,6 @@ def _particulars(event: Event) -> list[Text | str | None]:
     ]
     if event.kind in (Kind.OVERRIDDEN, Kind.OVERRIDE_REMOVED) and not get("item"):
         told.append(_("The total"))
-    if "value" in details:
-        told.append(str(details["value"]))
     if "out_of" in details:
         told.append(f"{score(details['score'])} / {score(details['out_of'])}")
     for texts in (("was", "line"), ("was_worth", "worth")):

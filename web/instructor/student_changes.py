@@ -47,7 +47,10 @@ def accept(who: Student) -> None:
     with g.record.transaction(who.id):
         saved = assess_student(g.record, who).result.saved
         if saved and shown == f"{saved.digest} {saved.time.timestamp()}":
-            accept_saved(g.record, who)
+            with confirmed(who, _("Accept the saved work?")) as notes:
+                receipt = accept_saved(g.record, who).receipt
+                if assess_student(g.record, who).result.receipt not in (receipt, None):
+                    notes.append(_("The saved work earns no more, so the earlier work would still count."))
             return
         sent = [each.digest for each in g.record.submissions(who.id) if each.source == "server"]
         if sent[-1:] != shown.split()[:1] or not sent:
@@ -115,9 +118,9 @@ def extend(who: Student) -> None:
         return
     terms = {"extra_minutes": whole_number("minutes"), "extra_attempts": whole_number("attempts")}
     if not form.get("until") and all(each is None for each in terms.values()):
-        raise InputError(phrase("the form gives no more time and no more attempts"))
+        raise InputError(phrase("fill in a new deadline, extra minutes or extra attempts"))
     with held(record.release.folder):
-        with confirmed(who, _("Shorten the extension?"), only_if_lower=True):
+        with confirmed(who, _("With this extension, the mark would be lower. Save it?"), only_if_lower=True):
             granted = extensions.grant_extension(
                 record, who, local_time("until"), days=None, reason=form.get("why", ""), **terms
             )
@@ -132,9 +135,16 @@ def redraw(who: Student) -> None:
         record = replace(g.record, release=g.record.read_release()[0])
         if request.form["sheet"] == str(record.release.sheet_number(who.id)):
             question = _("Draw a new sheet? All work and overrides on the present one will stop counting.")
-            if access_of(record, who.id, site().now()).is_past_its_time:
+            access = access_of(record, who.id, site().now())
+            if access.is_past_its_time:
                 question = _(
-                    "@question The student will also need an extension to hand it in.", question=question
+                    "@question The time for this work has ended, so the student will also need an extension.",
+                    question=question,
+                )
+            elif access.is_late:
+                question = _(
+                    "@question The deadline has passed. Without an extension, the new work will be late.",
+                    question=question,
                 )
             before = assess_student(record, who).result.score
             require_confirmed(who, question, [MarkChange(record.release, before, None)])

@@ -15,8 +15,8 @@ from ...course.assignments.deadlines import YEAR_IN_HOURS
 from ...course.setup.toml_edits import Edits
 from ...support.errors import InputError
 from ...support.phrases import Phrase, phrase
-from ...templates.text import _
 from ..pages import language
+from ..show_labels import SHOWN, WHEN
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,7 @@ NUMBERS = {
     "late.closes_after_hours": Number(phrase("Hours after the deadline until it closes"), 0, YEAR_IN_HOURS),
 }
 TIMES = {"opens": phrase("Opens"), "due": phrase("Deadline")}
-SHOWN = {"show.marks": _("Marks"), "show.feedback": _("Feedback"), "show.solutions": _("Solutions")}
-WHEN = {
-    "deadline": _("after the deadline, or on publishing"),
-    "published": _("on publishing"),
-    "submission": _("on handing in"),
-    "never": _("never"),
-}
+SHOW_FIELDS = {f"show.{name}": label for name, label in SHOWN.items()}
 
 
 @cache
@@ -77,7 +71,7 @@ def field_values(assignment: Assignment = DEFAULTS) -> dict[str, str]:
             for name, time in times.items()
         },
         **{name: number.written(attrgetter(name)(assignment)) for name, number in NUMBERS.items()},
-        **{name: attrgetter(name)(assignment) for name in SHOWN},
+        **{name: attrgetter(name)(assignment) for name in SHOW_FIELDS},
     }
 
 
@@ -99,6 +93,10 @@ def edits_from(form: Mapping[str, str], before: Mapping[str, str]) -> Edits:
     late = [name for name in typed if name.startswith("late.") and typed[name] not in ("", defaults[name])]
     if late and not typed["due"]:
         raise InputError(phrase("Rules for late work need a deadline."))
+    if late and typed["minutes"] and changed & {"minutes", *late}:
+        raise InputError(
+            phrase("A timed quiz takes no late work. Clear its minutes, or the rules for late work.")
+        )
     return edits
 
 
@@ -131,4 +129,4 @@ def refuse_ending(assignment: Assignment, before: Assignment | None, time: datet
 
 
 def template_values() -> dict[str, Any]:
-    return {"numbers": NUMBERS, "times": TIMES, "shown": SHOWN, "whens": WHEN, "zones": zones()}
+    return {"numbers": NUMBERS, "times": TIMES, "shown": SHOW_FIELDS, "whens": WHEN, "zones": zones()}

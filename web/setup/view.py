@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from ...course.courses import Course
@@ -45,7 +45,8 @@ def carry_out(prepare: Callable[[], Callable[[], list[Text]]], refused: Callable
     except StepmarkError as error:
         if not (task := tasks.started_by_form()):  # else the first of two clicks has just made the change
             return refused(error.cause), 422
-    return redirect(url_for("setup.outcome", change=task.name), 303)
+    # By the course's id, since the change may remove the release that is in this address.
+    return redirect(url_for("setup.outcome", release=g.served.course.id, change=task.name), 303)
 
 
 @blueprint.get("")
@@ -53,10 +54,12 @@ def carry_out(prepare: Callable[[], Callable[[], list[Text]]], refused: Callable
 def index(notes: list[Text] | None = None, failure: str | None = None) -> str:
     course = course_with_file()
     running = (each for each in tasks.tasks_of_course() if _is_change(each) and not each.outcome.done())
+    served = site().of_course(course.record.id)
     return setup_page(
         "index",
         course=course,
-        releases=[each.release for each in site().of_course(course.record.id)],
+        releases=[each.release for each in served],
+        unworked={each.id for each in served if not each.release.is_exam and each.record.is_unworked()},
         drafts=drafts(course),
         running=next(running, None),
         notes=notes,
