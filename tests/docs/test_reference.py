@@ -80,7 +80,8 @@ def test_the_python_interfaces_are_named():
     assert set(api.__all__) - set(main.commands) - words_in_code("python.md") == set()
     offered = {*exercises.__all__, *dir(exercises.Work), *dir(exercises.Draw)}
     offered -= {"Exercise", "Text", "figures"}  # what authors are given back, and never write
-    assert {name for name in offered if name[0] != "_"} - words_in_code("authors.md") == set()
+    stated = words_in_code("authors.md") | words_in_code("exercises.md")
+    assert {name for name in offered if name[0] != "_"} - stated == set()
 
 
 def file_keys(title):
