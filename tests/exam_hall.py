@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from stepmark import api
 from stepmark.course.releases.layouts import LAYOUTS, stored_layout
@@ -116,6 +117,7 @@ DOUBTS = {"!": Doubt.UNSURE, "~": Doubt.TENTATIVE}
 
 
 def use_known_readings(monkeypatch):
+    pytest.importorskip("onnxruntime")
     readings = {}
 
     def each_page(release, files, then, jobs=None, progress=None):

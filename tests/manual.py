@@ -119,6 +119,8 @@ def _carry_out(example):
 
 
 def _run(command):
+    if command.startswith(("stepmark scan", "stepmark sample-exam")):
+        pytest.importorskip("onnxruntime")
     match shlex.split(command, comments=True):
         case ["cd", folder]:
             os.chdir(folder)

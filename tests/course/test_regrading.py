@@ -30,7 +30,9 @@ def graded(release):
 def test_lateness_is_judged_across_time_zones(graded):
     assert scores(graded) == [6, 1, "missing"]
     assert (grades()["00418"]["vectors"], grades()["00418"]["late_penalty"]) == ("2", "1")
-    assert "Points earned: 2. Points taken off for late work: 1" in feedback("00418") and "taken off" not in feedback("00417")
+    assert "Points earned: 2. Points taken off for late work: 1" in feedback(
+        "00418"
+    ) and "taken off" not in feedback("00417")
     assert (
         list(student_details("results")) == json.loads(Path("results/results.json").read_text())["students"]
     )

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from written_boxes import DEVICES, SCALE, empty_box, in_pencil, over_the_edge, scanned, spoil
 
+pytest.importorskip("onnxruntime")
+
 from stepmark.paper.handwriting.hands import own_hand, parse_shape
 from stepmark.paper.handwriting.ink import ink_of
 from stepmark.paper.handwriting.pen import Crossing, Pen, cross_out, draw, write

@@ -103,6 +103,7 @@ def test_a_refused_list_of_boxes_writes_nothing(exam, run, arguments, cause):
 
 
 def test_work_that_includes_a_program_is_never_taken_on_paper(course, run):
+    pytest.importorskip("onnxruntime")
     Path("code.toml").write_text('title = "T"\n[[exercise]]\nid = "vectors"\nanswer = "code"\n')
     api.generate("code.toml", "roster.csv", "release", formats=["html", "pdf"], jobs=1)
     assert "cannot be scanned" in run("print", "release", "--student", "00417", "--out", "f.pdf")

@@ -18,6 +18,18 @@ BANK = {each.id: each.text for each in builtin_questions()}
 PLAIN = [id for id, text in BANK.items() if not set(text) & set("$*`'\"<>&")]
 
 
+@pytest.fixture
+def classroom(classroom):
+    """With a mark on record, since results wait for one."""
+
+    def make(*arguments):
+        room = classroom(*arguments)
+        api.override(room.folder, "00419", 0, "Handed in on paper")
+        return room
+
+    return make
+
+
 def concepts(ids):
     return f'[[exercise]]\nid = "concept-quiz"\nparams = {{ questions = {json.dumps(ids)} }}'
 
