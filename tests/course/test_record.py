@@ -2,7 +2,6 @@ import multiprocessing
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,14 +11,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from databases import emptied, postgres_server
 from sqlalchemy import text
+from worker_jobs import submit_often
 
 from stepmark import api
-from stepmark.course.people.roster import Student
 from stepmark.course.releases.record import open_record
 from stepmark.course.releases.release import open_release
 from stepmark.course.store import database, schema
 from stepmark.course.store.entries import Extension, Fault, Mark, Override, State, now, pack
-from stepmark.course.submissions.browser_work import Barred, hand_in
 from stepmark.engine.arithmetic import Fraction
 from stepmark.support.workers import CAN_FORK
 
@@ -76,15 +74,6 @@ def test_a_failed_transaction_changes_nothing(opened):
             assert len(record.submissions()) == 1
             raise KeyboardInterrupt
         assert record.submissions() == []
-
-
-def submit_often(opened, process):
-    receipts = []
-    with open_record(opened) as record, suppress(Barred):
-        for number in range(8):
-            answers = {"vectors/inner": {"text": f"{process}.{number}", "cells": [], "at": 0}}
-            receipts.append(hand_in(record, Student("00417"), answers, now()).receipt)
-    return receipts
 
 
 def test_processes_create_one_record_and_keep_to_the_attempt_limit(opened):

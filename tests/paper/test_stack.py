@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from photographs import photographed, with_show_through
 from PIL import Image, ImageDraw
+from worker_jobs import source_and_page
 
 from stepmark import api
 from stepmark.course.releases.release import Release, open_release
@@ -41,10 +42,6 @@ class Printed(NamedTuple):
 
     def scan(self, *paths, jobs=1):
         return list(each_page(self.release, list(map(Path, paths)), source_and_page, jobs))
-
-
-def source_and_page(found):
-    return found.source.file.name, found.source.page, found.layout.student
 
 
 def marked(page, box, *corners):
