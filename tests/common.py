@@ -1,7 +1,10 @@
 """Helpers that several test files share."""
 
 import csv
+import sys
 from pathlib import Path
+
+import pytest
 
 from stepmark import api
 from stepmark.templates.language import language_for
@@ -26,6 +29,16 @@ def snapshot(folder):
     """Without the lock, whose file comes and goes on Windows."""
     files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != "lock")
     return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def symlink(link, target):
+    try:
+        Path(link).symlink_to(target)
+    except OSError:
+        if sys.platform != "win32":
+            raise
+    if sys.platform == "win32" and not Path(link).is_symlink():
+        pytest.skip("Wine makes no symbolic links, and Windows only with a privilege")
 
 
 def by_name(marked):

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from common import grades, snapshot
+from common import grades, snapshot, symlink
 
 
 @pytest.mark.long
@@ -119,7 +119,7 @@ def test_an_assignment_as_editors_save_it(run, release):
 
 
 def test_a_link_that_leads_back_to_itself(run, release):
-    Path("loop").symlink_to("loop")
+    symlink("loop", "loop")
     assert "loop" in run("grade", "release", "loop", "--out", "results", status=2)
 
 

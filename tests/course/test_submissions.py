@@ -18,7 +18,7 @@ from classroom import (
     table,
     zipped,
 )
-from common import snapshot
+from common import snapshot, symlink
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -179,8 +179,8 @@ def test_an_archive_past_a_limit_is_refused(release, monkeypatch, limit, value):
 
 def test_links_are_reported_and_not_followed(release, course):
     put("in", {".DS_Store": "x"})
-    Path("in/00417.txt").symlink_to(release / "private/secret")
-    Path("in/folder").symlink_to(release)
+    symlink("in/00417.txt", release / "private/secret")
+    symlink("in/folder", release)
     results = grade()
     assert outcomes(results) == {"00417.txt": "error", "folder": "error"}
     assert ".DS_Store" in results.notes[0]
