@@ -134,6 +134,7 @@ def readers_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("APPDATA", str(tmp_path))
     stream = random.Random(1)
     monkeypatch.setattr("secrets.token_hex", lambda size=32: stream.randbytes(size).hex())
 
