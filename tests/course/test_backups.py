@@ -88,7 +88,7 @@ def empty_the_folder():
 
 def test_a_new_folder_carries_on_alone(database, run, serve):
     made, sheets = links("course.toml"), issued()
-    assert "course.toml to ../b.zip" in run("backup", "one", "--out", "../b.zip")
+    assert f"course.toml to {Path('../b.zip')}" in run("backup", "one", "--out", "../b.zip")
     run("restore", "../b.zip", "--out", "../copy")
     with chdir("../copy"):
         assert issued() == sheets and exported("one")[ANN] == 7.5

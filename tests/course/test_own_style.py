@@ -60,8 +60,10 @@ def test_the_style_is_the_same_on_every_page_and_in_every_export(course):
     api.export("week.toml", to="moodle", out="bank.xml", variants=1)
 
     files = ["release/students/00417/sheet.html", "release/private/solutions/00417.html"]
-    pages = [words_of(Path(each).read_text()) for each in [*files, *Path("results").rglob("00417*.html")]]
-    pages.append(words_of(Path("bank.xml").read_text().replace("<![CDATA[", "")))
+    pages = [
+        words_of(Path(each).read_text("utf-8")) for each in [*files, *Path("results").rglob("00417*.html")]
+    ]
+    pages.append(words_of(Path("bank.xml").read_text("utf-8").replace("<![CDATA[", "")))
     pdf = pypdfium2.PdfDocument("release/students/00417/sheet.pdf")
     pages.append(" ".join(" ".join(page.get_textpage().get_text_range() for page in pdf).split()))
     assert len(pages) == 5
@@ -174,15 +176,17 @@ def test_a_small_exact_value_has_no_neighbour_that_passes():
 def test_an_assignment_takes_its_courses_style_and_a_release_keeps_it(course):
     def write_course(symbol):
         listed = '[[release]]\nassignment = "week.toml"'
-        Path("course.toml").write_text(f'roster = "roster.csv"\nsymbols = {{ eta = "{symbol}" }}\n{listed}')
+        Path("course.toml").write_text(
+            f'roster = "roster.csv"\nsymbols = {{ eta = "{symbol}" }}\n{listed}', "utf-8"
+        )
 
     def solution(student):
-        return words_of(Path(f"week/private/solutions/{student}.html").read_text())
+        return words_of(Path(f"week/private/solutions/{student}.html").read_text("utf-8"))
 
     write_course("kappa")
     api.generate("course.toml")
     api.export("week.toml", to="moodle", out="bank.xml", variants=1)
-    assert "κ" in solution("00417") and r"\kappa" in Path("bank.xml").read_text()
+    assert "κ" in solution("00417") and r"\kappa" in Path("bank.xml").read_text("utf-8")
     write_course("rho")
     Path("roster.csv").write_text(Path("roster.csv").read_text() + "00420,Synthetic Four\n")
     api.generate("course.toml")

@@ -2,10 +2,10 @@
 
 import errno
 import json
-import ntpath
 import os
 import stat
 import sys
+from ntpath import relpath
 from pathlib import Path
 
 import pytest
@@ -22,7 +22,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="looks at modes 
 
 def test_a_release_on_another_drive_than_its_assignment(course, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(os.path, "relpath", lambda path, start: ntpath.relpath(f"C:{path}", f"D:{start}"))
+        patch.setattr(os.path, "relpath", lambda path, start: relpath("C:/path", "D:/start"))
         api.generate("week.toml", "roster.csv", "release", jobs=1)
     assert json.loads((course / "release" / MANIFEST).read_text())["course"] == course.as_posix()
     assert open_release(course / "release")[0].source_folder == course

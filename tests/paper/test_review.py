@@ -228,7 +228,8 @@ def test_an_anonymous_paper_reaches_its_student_and_a_wrong_match_is_undone(sit,
     api.regrade("hall", "results")
     typed = json.loads(Path("results/results.json").read_text())["students"][0]["items"][0]["steps"][0]
     assert (typed["typed"], typed["verdict"]) == (written["chain/total/1"], "correct")
-    assert str(api.key("hall", ANN)[0]["params"]["a"]) in Path(f"results/feedback/{ANN}.html").read_text()
+    feedback = Path(f"results/feedback/{ANN}.html").read_text("utf-8")
+    assert str(api.key("hall", ANN)[0]["params"]["a"]) in feedback
 
     scan(*pages("C003", 3, ANN))  # a second paper claims the first student
     assert marks()[0] == PENDING and waiting() == ["number"] * 2

@@ -217,7 +217,8 @@ def test_the_class_has_one_example_and_nobody_has_it_by_hand(monkeypatch):
     assert len(drawn) == 9 and len({str(key[1]["params"]) for key in keys}) == 1
     assert all(hand["params"] != code["params"] for hand, code in keys)
     assert not any(
-        keys[0][1]["program_seed"] in path.read_text() for path in Path("release/students").rglob("*.*")
+        keys[0][1]["program_seed"] in path.read_text("utf-8")
+        for path in Path("release/students").rglob("*.*")
     )
 
 
