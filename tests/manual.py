@@ -48,6 +48,11 @@ _PIECE = re.compile(
 )
 _WHOLE_COMMAND = re.compile(r"(stepmark [a-z-]+|pytest|python|pip|make|git|pg_\w+) .*")
 _PRACTISING = "1\n1\n?\n!\n:q\n"  # choose from any menu, take a hint, see the step and stop
+_BY_PYTHON = {
+    "python": [],
+    "pytest": ["-m", "pytest"],
+    "stepmark": ["-c", "from stepmark.cli import main; main()"],
+}
 
 
 @dataclass
@@ -113,6 +118,7 @@ def _carry_out(example):
         assert status == (int(stated[1]) if stated else 0), f"{example.text}\n{output}"
         if example.output is not None:
             pattern = ".*".join(map(re.escape, example.output.split("…")))
+            pattern = pattern.replace("/", f"[/{re.escape(os.sep)}]")
             assert re.fullmatch(pattern, output, re.DOTALL), f"{example.text}\n{output}"
     else:
         pytest.fail(f"Name this block's file just above it, or give a reason in NOT_RUN:\n{example.text}")
@@ -132,17 +138,24 @@ def _run(command):
                 main, arguments, _PRACTISING, catch_exceptions=False, prog_name="stepmark"
             )
             return result.exit_code, result.output
+        case ["cat", file]:  # Windows has neither this nor grep
+            return 0, Path(file).read_text(encoding="utf-8")
+        case ["grep", "-o", pattern, file]:
+            found = re.findall(pattern, Path(file).read_text(encoding="utf-8"))
+            return int(not found), "".join(f"{each}\n" for each in found)
     return shell(command)
 
 
 def shell(command, program="bash", **variables):
     """The exit status and output, with this environment's programs first on the path."""
-    if (needed := command.split()[0]) in ("git", "sqlite3", "pg_dump") and not shutil.which(needed):
+    if (needed := command.split()[0]) in ("cp", "git", "sqlite3", "pg_dump") and not shutil.which(needed):
         pytest.skip(f"{needed} is not installed")
     variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        [program, "-c", command], env=os.environ | variables, capture_output=True, encoding="utf-8"
-    )
+    words = [program, "-c", command]
+    if sys.platform == "win32":  # which has no bash, so the one program is started directly
+        name, *arguments = shlex.split(command, comments=True)
+        words = [sys.executable, *_BY_PYTHON[name], *arguments] if name in _BY_PYTHON else [name, *arguments]
+    done = subprocess.run(words, env=os.environ | variables, capture_output=True, encoding="utf-8")
     return done.returncode, done.stdout + done.stderr
 
 

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import shutil
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -211,6 +212,7 @@ ASKING = {
 }
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has none of these shells")
 @pytest.mark.parametrize("program", ["bash", *filter(shutil.which, ["zsh", "fish"])])
 def test_the_shell_completes(program):
     [line] = re.findall(f"(?i)\\| {program} \\| `(.*)` \\|", "\n".join(rows("commands.md")))
