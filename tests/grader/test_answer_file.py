@@ -1,3 +1,4 @@
+import sys
 import time
 import timeit
 
@@ -81,4 +82,5 @@ def test_reading_time_grows_with_the_size_and_not_its_square(name):
         return min(timer.repeat(2, 1))
 
     # Sixteen times the size; the square would be 256. The constant covers a coarse clock.
-    assert seconds(8000) < 64 * seconds(500) + 0.04
+    tick = 1 / 64 if sys.platform == "win32" else 0  # there a shorter run takes no time at all
+    assert seconds(8000) < 64 * max(seconds(500), tick) + 0.04

@@ -2,13 +2,14 @@
 
 import socket
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from browsing import work
-from processes import RemoteStudent, server_process
+from processes import RemoteStudent, server_process, wait_until
 
 from stepmark import api
 from stepmark.course.store.entries import now
@@ -42,11 +43,14 @@ def test_a_server_hands_in_abandoned_quizzes_and_keeps_links_out_of_its_log(clas
         give_up = time.monotonic() + 60
         while not room.record.submissions() and time.monotonic() < give_up:
             time.sleep(0.05)
+        if is_killed := sys.platform == "win32":  # where a terminated process finishes nothing
+            wait_until(room.record.markings.read)
         process.terminate()
         output = process.communicate(timeout=60)[0]
     assert ["inner = 4321" in each.text for each in room.record.submissions()] == [True]
     assert len(room.record.markings.read()) == 1
-    assert process.returncode == 0 and "Traceback" not in output and room.tokens["00418"] not in output
+    assert "Traceback" not in output and room.tokens["00418"] not in output
+    assert process.returncode == 0 or is_killed
 
 
 def test_what_stops_a_server_from_starting(release, run):
