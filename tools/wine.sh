@@ -29,5 +29,6 @@ rm -rf build # or files that are gone would be installed from there
 install --reinstall-package stepmark --no-deps .
 
 export WINEDLLOVERRIDES="ucrtbase=n" # NumPy aborts with Wine's own
+wineserver 2>/dev/null || true # started apart, or it lists its leaked sockets below pytest's summary
 # Python for Windows cannot start on the terminal's or a file's handles, but can on pipes.
 true | wine "$home/python/python.exe" -P -m pytest "${@:---numprocesses=auto}" 2>&1 | cat
