@@ -37,9 +37,7 @@ class FinalGrade:
     below_minimum: tuple[str, ...] = ()  # categories
     grade: Fraction | str | None = None  # only with a scale, and never if withheld
     is_pass: bool | None = None
-    unproven: tuple[
-        str, ...
-    ] = ()  # the categories that have a minimum and no mark, so that there is no grade
+    unproven: tuple[str, ...] = ()  # categories with a minimum and no mark, which keep the grade back
 
 
 @dataclass(frozen=True)
