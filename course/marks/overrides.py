@@ -74,9 +74,12 @@ def remove_override(release: Path | str, student: str, *, item: str = "", step: 
         take_back_override(record, people.require(student), item=item, step=step)
 
 
-def take_back_override(record: Record, student: Student, *, item: str = "", step: str = "") -> None:
+def take_back_override(
+    record: Record, student: Student, *, item: str = "", step: str = "", sheet: int | None = None
+) -> None:
+    """Removes the part's override from one `sheet`, or by default from all of the student's sheets."""
     with record.transaction(student.id):
-        given = record.overrides(student.id)
+        given = [each for each in record.overrides(student.id) if sheet in (None, each.sheet)]
         by_folded = {(each.item.casefold(), each.step.casefold()): each for each in given}
         if not (found := by_folded.get((item.casefold(), step.casefold()))):
             cause = phrase("'@id' has no override of @part", id=student.id, part=part_name(item, step))

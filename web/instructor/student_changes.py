@@ -90,6 +90,7 @@ def override(who: Student) -> None:
     item, slash, step = form["part"].rpartition("/")
     if not slash:  # the total is named by a slash alone
         abort(400)
+    sheet = form.get("sheet", type=int)
     with record.transaction(who.id):
         present = record.overrides(who.id)
         of_part = [each for each in present if (each.item, each.step) == (item, step)]
@@ -100,9 +101,9 @@ def override(who: Student) -> None:
                 question = _("Someone has set this mark since you opened the page. Replace it?")
                 after = assess_student(record, who).result.score
                 require_confirmed(who, question, [MarkChange(record.release, before, after)])
-        elif of_part:
+        elif any(sheet in (None, each.sheet) for each in of_part):
             with confirmed(who, _("Remove the override?")):
-                overrides.take_back_override(record, who, item=item, step=step)
+                overrides.take_back_override(record, who, item=item, step=step, sheet=sheet)
 
 
 @blueprint.post("/extension")
