@@ -23,6 +23,7 @@ _PROSE = re.compile(r"[-=_*~ ]{3,}$|(?!sqrt|exp|tanh|array)[^\W\d]{3}[^\d]*$")
 _CELL_NAME = re.compile(r"[^\W\d]_?\d{1,2}")
 _HEADING = re.compile(r"\[\s*+([^\[\]]{1,100}?)\s*+\]")
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d+\s*$).*")
+_HEADER_COMMENT = re.compile(r"\s#\s.*")  # without the second space it may be an id, as in "Team #2"
 _BARE_NAME = re.compile(r"([^\W\d][\w\-]{0,200})\s+(\S.*)")
 
 
@@ -63,8 +64,8 @@ def read_header(text: str) -> dict[str, list[str]]:
     """The different values that the file gives for `student` and for `release`."""
     header: dict[str, dict[str, None]] = {name: {} for name in HEADER}
     for name, value in re.findall(r"(?im)^[^\S\n]*(student|release)[^\S\n]*[=:](.*)$", _without_quoted(text)):
-        if value.strip():
-            header[name.casefold()][value.strip()] = None
+        if value := _HEADER_COMMENT.sub("", value.strip()).strip():
+            header[name.casefold()][value] = None
     return {name: list(values) for name, values in header.items()}
 
 

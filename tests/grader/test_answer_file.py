@@ -84,3 +84,8 @@ def test_reading_time_grows_with_the_size_and_not_its_square(name):
     # Sixteen times the size; the square would be 256. The constant covers a coarse clock.
     tick = 1 / 64 if sys.platform == "win32" else 0  # there a shorter run takes no time at all
     assert seconds(8000) < 64 * max(seconds(500), tick) + 0.04
+
+
+@pytest.mark.parametrize(("typed", "student"), [("00417  # that is me", "00417"), ("Team #2", "Team #2")])
+def test_a_comment_may_follow_the_students_id(typed, student):
+    assert read_header(f"student = {typed}\n")["student"] == [student]
