@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
 
+from ..course.assignments.assignment import Assignment
 from ..course.assignments.assignment_file import read_assignment
 from ..course.generation import generate
 from ..course.people.links import Links
@@ -21,6 +22,7 @@ from ..course.releases.variants import anonymous_variants, as_variant, save_exam
 from ..support.errors import InputError
 from ..support.files import staging_folder, write_text
 from ..support.workers import Progress
+from ..templates.language import language_for
 from .print_room import MOST_COPIES, Printed, check_copies, print_release
 from .print_runs import copies_printed
 
@@ -73,10 +75,11 @@ def exam(
             " which gives other numbers, and list only that folder in the course file",
             out,
         )
-    check_sets_no_program(Path(assignment), existing[0] if existing else None)
+    language = paper_assignment(Path(assignment), existing[0] if existing else None).language
     make = partial(generate, assignment, out=out, paper=paper, secret_file=secret_file)
     if roster:
-        students = read_roster(Path(roster), "cp1252").students
+        listed = read_roster(Path(roster), language_for(language).code_page)
+        students = listed.students
         size = copies or min(MOST_COPIES, len(students) + math.ceil(SPARE_SHARE * len(students)))
         wanted = _own_numbers(size) if anonymous else _letters(variants) if variants else had
         if clash := next(filter(None, (People(students).find(each.id) for each in (*had, *wanted))), None):
@@ -85,7 +88,7 @@ def exam(
         _give_variants(out, list({each.id: each for each in (*had, *wanted)}.values()), jobs, progress)
         _remove_solutions(out, open_release(out)[1] if wanted else dropped)
         copies = size if wanted else None
-        notes = [_KEPT] if had and is_plain else [_DROPPED] if dropped else []
+        notes = listed.notes + ([_KEPT] if had and is_plain else [_DROPPED] if dropped else [])
     else:
         if existing and not all(ANONYMOUS in each.columns for each in existing[1]):
             raise InputError("is a release for named students; add --roster, or choose another folder", out)
@@ -103,9 +106,12 @@ def exam(
     return Exam(open_release(out)[0], names, sheets, printed("keys"), notes)
 
 
-def check_sets_no_program(assignment: Path, existing: Release | None = None) -> None:
-    if programs := read_assignment(assignment, existing.assignment if existing else None).programs:
-        raise InputError(f"sets '{programs[0]}' as a program, which no paper can hold", assignment)
+def paper_assignment(file: Path, existing: Release | None = None) -> Assignment:
+    """Reads an assignment, and refuses one that cannot be answered on paper."""
+    assignment = read_assignment(file, existing.assignment if existing else None)
+    if programs := assignment.programs:
+        raise InputError(f"sets '{programs[0]}' as a program, which no paper can hold", file)
+    return assignment
 
 
 def _check_options(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,7 @@ from ...support.tables import SEPARATORS, Row, Table, header_key, read_table, ti
 
 MOST_STUDENTS = 50_000
 LONGEST_ID = 200
+CODE_PAGES = ("cp1252", "cp1253", "cp1250")  # of the languages whose headers are known
 
 Identifier = Literal["number", "email", "login", "canvas_id", "participant"]
 
@@ -139,6 +141,7 @@ def row_name(row: Row) -> str:
 def read_roster(path: Path, code_page: str) -> Roster:
     table = read_table(path, PEOPLE_COLUMNS, ["id"], code_page)
     try:
+        _refuse_misread_header(table)
         students = students_in(table)
     except InputError as error:
         raise error.within(path) from None
@@ -147,11 +150,24 @@ def read_roster(path: Path, code_page: str) -> Roster:
         sample = next((each.name for each in students if not each.name.isascii()), students[0].name)
         notes.append(
             f"{path} was read as {table.code_page}, which gives the name '{sample}'."
-            " If that is wrong, use --encoding."
+            " If that is wrong, save the file as xlsx or as CSV UTF-8."
         )
     if table.sheet:
         notes.append(f"{path} has several sheets; the students were read from '{table.sheet}' alone.")
     return Roster(students, notes)
+
+
+def _refuse_misread_header(table: Table) -> None:
+    """In the wrong code page the column of student numbers is missed, and emails would become the ids."""
+    if not table.code_page or "number" in table.positions:
+        return
+    for code_page, title in product(CODE_PAGES, table.header):
+        meant = title.encode(table.code_page, "replace").decode(code_page, "replace")
+        if column_meaning(meant) == column_meaning("student_id"):
+            raise InputError(
+                f"was read as {table.code_page}, but its header '{meant}' is in {code_page}."
+                " Save the file as xlsx or as CSV UTF-8"
+            )
 
 
 def id_column(rows: list[Row]) -> str:

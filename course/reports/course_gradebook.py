@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ...engine.arithmetic import Fraction
+from ...support.errors import InputError
 from ...support.phrases import DECIMALS, MOST_NAMED, command_advice, number_text, phrase
 from ...templates.language import language_for
 from ..course_file import CourseFile
@@ -69,7 +70,11 @@ def course_gradebook(
     notes += [note for part in marks.parts if part.results for note in open_matters(part.results, named=True)]
     notes += _weight_notes(course)
     notes += [note for remark, ids in remarked.items() for note in _note_on(remark, ids, marks)]
-    columns, joiners = _columns(course, titles), _not_enrolled(course, marks)
+    columns, joiners = _columns(course, titles), []
+    try:
+        joiners = _not_enrolled(course, marks)
+    except InputError as error:  # no grade depends on the roster's file
+        notes.append(phrase("The roster was not checked for new students: @cause", cause=error.told))
     entries += [Entry(each, None, [*[None] * (len(columns) - 1), _NOT_ENROLLED]) for each in joiners]
     notes += note_on(_NOT_ENROLLED, [each.id for each in joiners])
     top = course.scale.highest if course.scale else out_of

@@ -6,9 +6,9 @@ from ...support.errors import InputError
 from ...support.tables import parse_table
 from ...support.text_files import decode
 from ...templates.text import _
-from ..people.roster import PEOPLE_COLUMNS, unknown_headers
+from ..people.roster import CODE_PAGES, PEOPLE_COLUMNS, unknown_headers
 
-CODE_PAGES = {"cp1252": _("Western European"), "cp1253": _("Greek"), "cp1250": _("Central European")}
+ALPHABETS = dict(zip(CODE_PAGES, (_("Western European"), _("Greek"), _("Central European")), strict=True))
 SAMPLE_LINES, SAMPLE_LENGTH = 2, 120
 
 

@@ -17,7 +17,7 @@ from ...generator.documents.layout import BoxKind
 from ...support.errors import InputError
 from ...support.files import replacement_file, save
 from ...support.workers import Progress
-from ..exams import check_sets_no_program
+from ..exams import paper_assignment
 from ..handwriting.hands import own_hand
 from ..handwriting.pen import Pen
 from ..print_runs import Copy, print_run
@@ -35,7 +35,7 @@ class SampleExam(NamedTuple):
 def sample_exam(assignment: Path, out: Path, papers: int, progress: Progress | None = None) -> SampleExam:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError("is in use; choose a new folder with --out", out)
-    check_sets_no_program(assignment)
+    paper_assignment(assignment)
     made = SampleExam(out / "release", out / "scans.pdf")
     rows = "".join(f"{400 + n:05},Synthetic Student {n}\n" for n in range(1, papers + 1))
     with tempfile.TemporaryDirectory() as folder:

@@ -105,6 +105,13 @@ def test_an_exam_hall(course, run):
     assert api.key("hall", "A") != api.key("hall", "B")
 
 
+def test_an_exam_reads_its_roster_in_the_code_page_of_its_language(course, run):
+    Path("greek.toml").write_text('language = "el"\n[[exercise]]\nid = "synapse-count"\n')
+    Path("roster.csv").write_bytes("ΑΜ,Ονοματεπώνυμο\n00417,Συνθετικός Ένας\n".encode("cp1253"))
+    told = run("exam", "greek.toml", "--roster", "roster.csv", "--out", "hall", "--jobs", 1)
+    assert "was read as cp1253, which gives the name 'Συνθετικός Ένας'" in told
+
+
 def test_a_forgotten_roster_does_not_settle_the_kind_of_exam(course, run):
     Path("short.toml").write_text('[[exercise]]\nid = "vectors"\n')
     exam = ("exam", "short.toml", "--out", "hall", "--jobs", 1)

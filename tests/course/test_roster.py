@@ -48,6 +48,17 @@ def test_a_code_page_is_named_with_a_name_as_read(tmp_path):
     assert "cp1250" in note and "Żółć" in note
 
 
+def test_emails_do_not_become_ids_because_the_header_is_misread(tmp_path):
+    greek = "Αριθμός μητρώου,Email\n00417,one@example.org\n".encode("cp1253")
+    with pytest.raises(InputError, match=r"roster\.csv.*'Αριθμός μητρώου' is in cp1253"):
+        read(tmp_path, greek, "cp1252")
+    assert read(tmp_path, greek, "cp1253").students[0].id == "00417"
+    assert (
+        read(tmp_path, "Année,Email\n2,one@example.org\n".encode("cp1252")).students[0].id
+        == "one@example.org"
+    )
+
+
 def test_short_utf8_is_not_taken_for_a_code_page(tmp_path):
     assert read(tmp_path, "id,name\n1,¼", "cp1250").students[0].name == "¼"
 

@@ -9,7 +9,7 @@ from flask import abort, g, request
 from ...course.setup.changes import file_of, require_unchanged
 from ...course.setup.new_roster import apply_roster, changed_cells, compare_roster
 from ...course.setup.roster_encoding import (
-    CODE_PAGES,
+    ALPHABETS,
     as_unicode,
     has_readable_headers,
     readings,
@@ -67,7 +67,7 @@ def _comparison(data: bytes, problem: str | None = None) -> tuple[str, int]:
         changed_cells=changed_cells,
         upload=urlsafe_b64encode(data).decode(),
         encoding=encoding,
-        encodings=[(each, CODE_PAGES[each], sample_lines(text)) for each, text in texts.items()],
+        encodings=[(each, ALPHABETS[each], sample_lines(text)) for each, text in texts.items()],
         problem=problem,
     ), status
 

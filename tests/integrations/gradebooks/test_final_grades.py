@@ -229,6 +229,9 @@ def test_a_student_who_is_only_in_the_roster_is_named(export):
     told, columns = export()
     assert (columns["student_id"], columns["grade"]) == (["00417", "00418", "00500"], ["8", "4.5", ""])
     assert "not in the course yet (run stepmark generate): 00500." in told
+    table("no header", name="roster.csv")
+    told, columns = export()
+    assert columns["grade"] == ["8", "4.5"] and "The roster was not checked for new students" in told
 
 
 def test_a_mistyped_excuse_is_refused_by_generate(run):
