@@ -104,6 +104,8 @@ def altered(term: Term, alteration: Alteration) -> Term:
     if parent.op not in (("*", "/") if change is Change.FACTOR_DROPPED else _SUMS):
         raise IndexError(alteration)
     first, second = parent.args
+    if parent.op in _SUMS and not at and first.op in _SUMS:  # that is several terms
+        raise IndexError(alteration)
     if change is not Change.TERM_SIGN:
         new = first if at else -second if parent.op == "-" else second
     elif at:

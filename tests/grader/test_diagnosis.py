@@ -144,6 +144,16 @@ def test_a_slip_inside_a_step(u, mistake, said):
     assert (first_charged(marked)["mistake"], first_charged(marked)["feedback"]) == (mistake, said)
 
 
+def test_two_terms_are_not_called_the_same_term_as_one():
+    params = {"chromosome": "01011110", "ranges": [[-2, 5], [1, 10]], "bits": [4, 4]}
+
+    def mistake(integers):
+        return first_charged(api.check("ga-decode", {"integers": integers}, params=params))["mistake"]
+
+    assert mistake("4 12") == "term-dropped"  # each without its last term
+    assert mistake("1 2") != "term-dropped"  # 5 without 4, but 14 without 8 + 4
+
+
 def test_one_digit_of_a_long_number():
     answers = delta_rule(**NEURON)
     assert answers["y"] == "0.3532"
