@@ -13,7 +13,7 @@ from ...support.tables import SEPARATORS, Row, Table, header_key, read_table, ti
 
 MOST_STUDENTS = 50_000
 LONGEST_ID = 200
-CODE_PAGES = ("cp1252", "cp1253", "cp1250")  # of the languages whose headers are known
+CODE_PAGES: tuple[str, ...] = ("cp1252", "cp1253", "cp1250")  # of the languages whose headers are known
 
 Identifier = Literal["number", "email", "login", "canvas_id", "participant"]
 

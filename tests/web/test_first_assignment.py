@@ -60,7 +60,7 @@ def test_before_any_release_each_role_opens_only_its_own_pages(tmp_path, monkeyp
         greek = "student_id,name,group\n1,Συνθετικός Ένας,A\n".encode("cp1253")
         page = teacher.upload(greek)
         assert "Συνθετικός Ένας" in text_of(page)
-        teacher.outcome(teacher.send(page, at=1))
+        teacher.outcome(teacher.send(page))
 
         helper = {"email": "Helper@example.edu", "name": "", "groups": "B"}
         assert teacher.client.post(f"{teacher.root}/assistants", data=helper).status_code == 422

@@ -368,11 +368,12 @@ def test_the_user_chooses_the_alphabet_of_a_roster(teach):
     shown = instructor.send(misread, encoding="cp1253")
     assert "Would join: 1 Συνθετική 00420" in text_of(shown)
     assert "Details would change" not in text_of(shown)  # the headers alone are new
-    assert "Joined: 1." in instructor.outcome(instructor.send(shown, at=1))
+    assert "Joined: 1." in instructor.outcome(instructor.send(shown))
     assert Path("roster.csv").read_text("utf-8-sig") == greek
     for name in ("Łukasz", "Źdźbło"):  # the second has a byte that cp1252 lacks
         asked = instructor.upload(f"{ROSTER}00421,{name},\n".encode("cp1250"))
-        assert f"Would join: 1 {name}" in text_of(instructor.send(asked, encoding="cp1250"))
+        asked = instructor.send(asked, encoding="cp1250")  # "Apply" shows another alphabet before it saves
+        assert f"{name} 00421" in text_of(asked) and name not in Path("roster.csv").read_text("utf-8")
     assert "ids come from the column email" in text_of(instructor.upload("email\nfive@example.edu\n"))
 
 

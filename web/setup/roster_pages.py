@@ -91,6 +91,8 @@ def apply() -> Reply:
     data = as_unicode(texts.get(form["encoding"]) or abort(400)) if texts else upload
 
     def prepare() -> Callable[[], list[Text]]:
+        if form.get("shown") != form.get("encoding"):
+            raise InputError(phrase("You chose another alphabet. Check the names, then apply the roster."))
         compared = compare_roster(course, data)
         require_unchanged(form["stamp"], compared.stamp)
         if compared.absent and form.get("absent") not in ("unenrol", "keep"):
