@@ -11,7 +11,7 @@ def say_done(release: Path, *lines: str, counts: bool = True) -> None:
     for line in lines:
         say(line)
     renewal = f"To update your results folder, run: stepmark regrade {release} --out FOLDER"
-    click.echo(f"It counts now. {renewal}" if counts else renewal)
+    click.echo(f"The marks are up to date. {renewal}" if counts else renewal)
 
 
 def whom(release: Path, student: str) -> str:

@@ -37,11 +37,12 @@ def serve(releases: tuple[Path, ...], **options: Any) -> None:
 @click.command()
 @release_argument
 @click.option("--undo", is_flag=True, help="Hide the results again.")
-def publish(release: Path, undo: bool) -> None:
+@click.option("--close", is_flag=True, help="Also end late work for students whose extension has passed.")
+def publish(release: Path, undo: bool, close: bool) -> None:
     """Show the results on the server now. No more work is taken then."""
     from ..course.publish import publish as put_out
 
-    for note in put_out(release, undo=undo):
+    for note in put_out(release, undo=undo, close=close):
         say(note)
 
 

@@ -3,9 +3,10 @@
 import shlex
 from pathlib import Path
 
+from ..support.errors import InputError
 from ..support.phrases import listed
 from ..support.times import written_time
-from .releases.publication import ResultsState, set_published
+from .releases.publication import ResultsState, close_late_work, set_published
 from .releases.record import class_record
 from .reports.class_marks import current_results
 from .reports.gradebook import note_on
@@ -14,9 +15,16 @@ from .store.entries import now
 TO_RESIT = "For a resit, make another exam, and list it in the course file with resit_of."
 
 
-def publish(release: Path | str, *, undo: bool = False) -> list[str]:
-    """Shows a release's results, or hides them with `undo`. Returns notes on what that means."""
+def publish(release: Path | str, *, undo: bool = False, close: bool = False) -> list[str]:
+    """Shows a release's results, or hides them with `undo`. Returns notes on what that means.
+
+    `close` also ends late work for the students whose extension has passed.
+    """
+    if undo and close:
+        raise InputError("give --undo or --close, and not both")
     with class_record(release) as (record, people):
+        if close:
+            close_late_work(record, now())
         present, assignment = set_published(record, not undo), record.release.assignment
         until = assignment.expected_until(now(), assignment.deadline)
         is_exam = record.release.is_exam
@@ -29,7 +37,8 @@ def publish(release: Path | str, *, undo: bool = False) -> list[str]:
             return notes + [told] * bool(seen and not (present.ends_work or is_exam))
         if not (present.ends_work or is_exam):
             return ["Results are published, but the assignment's `show` keeps them all back."]
-        ended = " The server now takes work only from students with an extension."
+        whose = "whose own deadline has not passed" if present.closed else "with an extension"
+        ended = f" The server now takes work only from students {whose}."
         notes = ["Results are published." + ("" if is_exam else ended)]
         marks = current_results(release, trial=False).students
         if pending := [each.id for each in marks if each.status == "pending"]:

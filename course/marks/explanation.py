@@ -53,7 +53,9 @@ def final_score(
         score, reason = f"{number(each.score)} / {number(each.out_of)}", each.reason
         told = {"n": places.get(each.item, each.item), "score": score, "reason": reason}
         if each.step:
-            notes.append(_("Your instructor set one step of exercise @n to @score: @reason", **told))
+            notes.append(
+                _("In exercise @n, the staff changed the mark of one step to @score: @reason", **told)
+            )
         elif each.item:
             notes.append(_("Your instructor set exercise @n to @score: @reason", **told))
         else:

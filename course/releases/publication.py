@@ -32,6 +32,7 @@ class Publication:
     time: datetime
     state: ResultsState
     since: datetime | None = None  # of OUT, so that work which arrived before then is still taken
+    closed: datetime | None = None  # when the instructor ended late work, for extensions too
     # The class's time has ended with no work on record. A mistyped deadline must not show the solutions.
     awaits_work: bool = False
 
@@ -67,6 +68,10 @@ class Publication:
         is_due = replace(self, awaits_work=False).is_out
         return is_taken_back or any(map(is_due, [show.solutions, *held_back]))
 
+    def has_closed(self, deadline: datetime | None) -> bool:
+        """Whether the instructor has ended the late work of a student with this deadline."""
+        return bool(deadline and self.closed and deadline <= self.closed <= self.time)
+
     def own_deadline(self, allowance: Allowance) -> datetime | None:
         """Standing extra time makes a quiz longer. It does not reopen one that publishing has ended."""
         is_ended = allowance.is_only_longer and self.state is ResultsState.PUBLISHED and self.ends_work
@@ -75,11 +80,13 @@ class Publication:
 
 def publication(record: "Record", time: datetime) -> Publication:
     stored = record.setting(SETTING) or {"state": ResultsState.WAITING}
-    since = datetime.fromisoformat(stored["since"]) if "since" in stored else None
+    since, closed = (
+        datetime.fromisoformat(stored[at]) if at in stored else None for at in ("since", "closed")
+    )
     assignment = record.release.assignment
     if record.release.is_exam:  # its `due` passes long before the papers are marked, so only `publish` counts
         assignment, since = assignment.model_copy(update={"due": None}), None
-    present = Publication(assignment, time, ResultsState(stored["state"]), since)
+    present = Publication(assignment, time, ResultsState(stored["state"]), since, closed)
     if present.state is ResultsState.WAITING and present.has_class_finished:
         return replace(present, awaits_work=record.is_unworked())
     return present
@@ -109,6 +116,14 @@ def set_published(record: "Record", is_out: bool, time: datetime | None = None) 
             record.save_setting(SETTING, {"state": state})
             record.log([record.event(Kind.PUBLISHED if is_out else Kind.RESULTS_TAKEN_BACK, "", time)])
         return publication(record, time)
+
+
+def close_late_work(record: "Record", time: datetime) -> None:
+    """Publishes, and ends late work for everyone whose own deadline has passed."""
+    with record.transaction(SETTING):
+        set_published(record, True, time)
+        record.save_setting(SETTING, {"state": ResultsState.PUBLISHED, "closed": time.isoformat()})
+        record.log([record.event(Kind.LATE_WORK_ENDED, "", time)])
 
 
 def closing_note(record: "Record", joiners: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ from ..submissions.student_access import Access
 @dataclass(frozen=True)
 class ClassAccess:
     working: int
+    late: int  # of those who are working
     marks: int
     feedback: int
     solutions: int
@@ -48,6 +49,7 @@ def class_access(record: Record, cases: Iterable[Case], time: datetime) -> Class
     counted = [(each, alike[at]) for at, each in {id(each): each for each in accesses}.items()]
     return ClassAccess(
         sum(count for access, count in counted if access.barrier in (None, "not-started")),
+        sum(count for access, count in counted if access.is_late and not access.barrier),
         sum(count for access, count in counted if access.shows_marks),
         sum(count for access, count in counted if access.shows_feedback),
         sum(count for access, count in counted if access.shows_solutions),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,8 +54,8 @@ def is_only_tried(record: "Record") -> bool:
 
 
 def empty_results(record: "Record", students: Sequence[Student], folder: Path | None = None) -> Results:
-    working = working_until(record, students, now())
-    return Results(folder, record.release, list(students), record.is_trial, working)
+    working, late = working_until(record, students, now()), late_work_until(record, students, now())
+    return Results(folder, record.release, list(students), record.is_trial, working, late)
 
 
 def working_until(record: "Record", students: Sequence[Student], time: datetime) -> dict[str, datetime]:
@@ -64,7 +65,7 @@ def working_until(record: "Record", students: Sequence[Student], time: datetime)
     assignment, allowances = record.release.assignment, record.allowances()
     usual = assignment.open_until(time, allowance(assignment).deadline)
     results = publication(record, time)
-    usual = None if results.ends_work else usual
+    usual = None if results.ends_work or results.has_closed(assignment.deadline) else usual
     own = {id: assignment.open_until(time, results.own_deadline(each)) for id, each in allowances.items()}
     if assignment.minutes and not usual:
         own = _running_clocks(record, allowances, time) | {id: end for id, end in own.items() if end}
@@ -72,6 +73,26 @@ def working_until(record: "Record", students: Sequence[Student], time: datetime)
         own = {id: end for id, end in own.items() if end and not _has_finished(record, id, time)}
     ends = ((each.id, max(filter(None, [usual, own.get(each.id)]), default=None)) for each in students)
     return {id: end for id, end in ends if end}
+
+
+def late_work_until(record: "Record", students: Sequence[Student], time: datetime) -> dict[str, datetime]:
+    """For students whose stated time is over, until when their late work can still raise their mark.
+
+    That time exists only with a penalty and no closing time.
+    """
+    assignment = record.release.assignment
+    if record.release.is_exam or not assignment.late.penalty:
+        return {}
+    results, allowances, usual = publication(record, time), record.allowances(), allowance(assignment)
+
+    @cache
+    def end_of(own: Allowance) -> datetime | None:
+        deadline = results.own_deadline(own) if results.ends_work else own.deadline
+        is_over = results.has_closed(deadline) or assignment.open_until(time, deadline)
+        return None if is_over else assignment.expected_until(time, deadline)
+
+    ends = ((each.id, end_of(allowances.get(each.id, usual))) for each in students)
+    return {id: end for id, end in ends if end and not (id in allowances and _has_finished(record, id, time))}
 
 
 def _has_finished(record: "Record", student_id: str, time: datetime) -> bool:

@@ -29,7 +29,7 @@ _WITHHELD = {
     NoMark.ERROR: phrase("No total, as some work is in error"),
     NoMark.PENDING: phrase("No total, as some work is pending"),
     NoMark.EXCUSED: phrase("No total, as all work is excused"),
-    NoMark.AWAITED: phrase("No grade yet, only the percentage of the work so far"),
+    NoMark.AWAITED: phrase("No grade yet, as some work is still to come"),
 }
 _NOT_ROUNDED_UP = phrase("Just under the pass (to round them up, set round_up_to_pass = true)")
 _NOT_ENROLLED = phrase("No grade, as they are in the roster but not in the course yet") + command_advice(

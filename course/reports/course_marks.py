@@ -1,5 +1,6 @@
 """Each student's share of the marks in each part of a course, from its releases and its outside tables."""
 
+import shlex
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from ...support.errors import InputError
 from ...support.phrases import command_advice, joined, phrase
 from ...support.settings import Location
 from ...support.text_files import missing
+from ...support.times import time_wordings
 from ..course_file import CourseFile, Listed, Outside, private_folder
 from ..listed_exams import stated_title
 from ..people.lookup import People
@@ -165,8 +167,21 @@ def _of_release(
         )
         return _awaited(assignment.title, students, cause)
     # By each student's own time, so that one extension holds up nobody else's grade.
-    working = {} if course.is_running_total or results.trial else results.working
+    is_final = not (course.is_running_total or results.trial)
+    working = results.working | results.late_until if is_final else {}
     marks = PartMarks(assignment.title, notes=caveats(results, named=True), results=results)
+    if is_final and results.late_until:
+        until = joined("", [time_wordings(max(results.late_until.values()), assignment.zone)])
+        marks.notes.append(
+            phrase(
+                "Late work for @title is taken until @until, unless you end it.",
+                title=assignment.title,
+                until=until,
+            )
+            + command_advice(
+                f" To end it now: stepmark publish {shlex.quote(str(results.release.folder))} --close"
+            )
+        )
     max_score = results.max_score
     for each in results.students:
         if each.status == "pending":

@@ -25,6 +25,7 @@ class Results:
     roster: list[Student]
     trial: bool = False  # the marks are of synthetic answers, and no part of the class's record
     working: dict[str, datetime] = field(default_factory=dict)  # by student who still has time, when it ends
+    late_until: dict[str, datetime] = field(default_factory=dict)  # see `late_work_until`
     students: list[StudentResult] = field(default_factory=list)
     files: list[SubmittedFile] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)  # since the last grading

@@ -91,6 +91,7 @@ class Kind(StrEnum):
     KEY_CHOSEN = auto()
     MARK_MOVED = auto()
     PUBLISHED = auto()
+    LATE_WORK_ENDED = auto()
     RESULTS_TAKEN_BACK = auto()
     SAW_RESULTS = auto()
     RESTORED = auto()
@@ -164,6 +165,7 @@ _SENTENCES = {
     Kind.KEY_CHOSEN: "the {choice} key of {item} counts",
     Kind.MARK_MOVED: "mark {summary}: {why}",
     Kind.PUBLISHED: "results were published",
+    Kind.LATE_WORK_ENDED: "late work was ended",
     Kind.RESULTS_TAKEN_BACK: "results were taken back",
     Kind.SAW_RESULTS: "saw the results",
     Kind.RESTORED: "the record was restored from {file}",

@@ -113,6 +113,12 @@ def _repeated(access: Access, text: str) -> Submission | None:
     return latest if latest and latest.source == "server" and latest.digest == digest_of(text) else None
 
 
+def _withdrawn_copy(access: Access, text: str) -> Submission | None:
+    """Withdrawn answers never count again by themselves, so they must not get a new receipt."""
+    copies = (each for each in access.receipts if each.digest == digest_of(text))
+    return next((each for each in copies if each.is_withdrawn), None)
+
+
 def has_changes(access: Access, student: Student) -> bool:
     """Whether some answer is saved, and the saved work is not what the latest submission holds."""
     draft = access.sitting.draft
@@ -151,7 +157,7 @@ def hand_in(
     text = as_file(record.release, student, by_step)
     with record.transaction(student.id):
         access = access_of(record, student.id, time)
-        repeated = _repeated(access, text)
+        repeated = _withdrawn_copy(access, text) or _repeated(access, text)
         if repeated and access.barrier:
             return repeated
         saved = access.sitting.draft

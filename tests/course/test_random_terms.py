@@ -297,10 +297,12 @@ class Play:
             for student, mark in marks.items():
                 cell = table[student][f"{it.name.title()} (%, weight 1)"]
                 if cell == "not yet":
-                    assert self.term.time <= it.deadline(student) or set(marks.values()) == {None}
+                    has_time = self.term.time <= it.deadline(student) + it.late_days * DAY
+                    assert has_time or set(marks.values()) == {None}
                 elif cell == "error":
                     assert mark is None and it.counting_sheet(student).works
                 else:
+                    assert not it.takes_work(student)
                     assert float(cell) == pytest.approx(100 * (mark or 0) / it.max_score, abs=2e-4)
 
     def check_exports(self, it):

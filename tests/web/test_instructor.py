@@ -88,7 +88,7 @@ def test_an_appeal_from_the_student_to_the_gradebook(visit, room):
     page.get_by_role("button", name="Send the reply").click()
     page.get_by_text("No appeal is waiting").wait_for()
     student.reload()
-    assert "The mark was set anew. So it is." in student.inner_text("main")
+    assert "The mark was changed. So it is." in student.inner_text("main")
 
     page.get_by_role("link", name="Report").click()
     page.locator("table").get_by_role("link", name="00418").first.click()

@@ -150,7 +150,7 @@ def test_appeals_are_found_from_home_and_from_a_student(term, monkeypatch):
     assert "appeals?page=2#appeal-" in lecturer.get(f"{term.root(1)}/instructor/student?student=00418").text
     api.override(term.release(1), "00417", 1, "Checked", item="vectors", step="outer")
     results = text_of(term.client("00417").get(f"{term.root(1)}/results"))
-    assert "set one step of exercise 1 to 1 / 1" in results and "vectors outer" not in results
+    assert "one step to 1 / 1" in results and "vectors outer" not in results
 
 
 def test_papers_are_not_offered_for_a_program(classroom):

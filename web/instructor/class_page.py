@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response
 
 from ...course.marks.assessment import Assessment
 from ...course.releases.allowances import allowance
-from ...course.releases.publication import publication, set_published
+from ...course.releases.publication import close_late_work, publication, set_published
 from ...course.releases.sittings import started_sittings
 from ...course.reports.class_access import class_access
 from ...course.reports.class_marks import class_results
@@ -72,7 +72,11 @@ def overview() -> str:
 @blueprint.post("/publish")
 @audience("instructor")
 def publish() -> Response:
-    if request.form.get("results") not in ("out", "back"):
-        abort(400)
-    set_published(g.record, request.form["results"] == "out", site().now())
+    match request.form.get("results"):
+        case "out" | "back" as wanted:
+            set_published(g.record, wanted == "out", site().now())
+        case "close":
+            close_late_work(g.record, site().now())
+        case _:
+            abort(400)
     return redirect(url_for("instructor.overview"), 303)

@@ -73,6 +73,7 @@ _SENTENCES = {
     Kind.KEY_CHOSEN: _("A key was chosen"),
     Kind.MARK_MOVED: _("The mark moved"),
     Kind.PUBLISHED: _("The results were published"),
+    Kind.LATE_WORK_ENDED: _("Late work was ended"),
     Kind.RESULTS_TAKEN_BACK: _("The results were taken back"),
     Kind.SAW_RESULTS: _("Saw the results"),
     Kind.RESTORED: _("The record was restored from a backup"),

@@ -172,7 +172,7 @@ def test_an_extension_holds_back_only_that_students_grade(export):
     release("week2", [50, 20], due=-3)
     api.extend("week2", "00419", days=10)
     told, columns = export("moodle")
-    assert columns["Course"] == ["8", "4.5"] and "work so far: 00419." in told
+    assert columns["Course"] == ["8", "4.5"] and "still to come: 00419." in told
 
 
 def test_work_in_error_is_neither_a_zero_nor_dropped(export):
