@@ -1,5 +1,6 @@
 """Reading and comparing one answer, beside math-verify, and the slowest verdict on hostile text."""
 
+import gc
 import random
 import time
 from collections.abc import Callable
@@ -108,6 +109,7 @@ def main() -> None:
         one_step(lambda work: work.index("a", "", "a", [0, 1], 3)),
         one_step(lambda work: work.choices("a", "", ["x", "y", "z"], [1])),
     ]
+    gc.freeze()  # or a search through all that math-verify has left would count against one verdict
     slowest = max(
         (mean_seconds([lambda key=key, text=text: mark(key, {"a": text}).score < 1] * 2), text[:12])
         for key in samples

@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 version=3.11 # later ones call CopyFile2, which Wine 8 lacks
 home=$PWD/.venv/windows
 export WINEPREFIX=$home/wine WINEDEBUG=-all
+trap "wineserver --kill || true" EXIT # a process whose parent a test killed can keep Wine running
 
 install() {
     .venv/bin/uv pip install --quiet --python-platform windows --python-version "$version" \
