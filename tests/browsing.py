@@ -3,8 +3,11 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -107,6 +110,13 @@ def listening(app):
         thread.join()
 
 
+@cache
+def _why_no_driver():
+    """It needs libatomic1, which a minimal Debian lacks."""
+    driver = subprocess.run([sys.executable, "-m", "playwright", "--version"], capture_output=True, text=True)
+    return driver.returncode and driver.stderr.strip()
+
+
 @contextmanager
 def chromium(fonts=(TEXT_FONT,)):
     """Under fontconfig it sees only `fonts`: by default a wide one for text, and none made for maths."""
@@ -114,6 +124,8 @@ def chromium(fonts=(TEXT_FONT,)):
     found = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not found:
         pytest.skip("Chromium is not on the PATH")
+    if cause := _why_no_driver():
+        pytest.skip(f"Playwright cannot start: {cause}")
     with sync_api.sync_playwright() as playwright, TemporaryDirectory() as folder:
         for font in fonts:
             shutil.copy(font, folder)
