@@ -21,7 +21,7 @@ from ...support.text_files import parse_toml, read_bytes, toml_text
 from ...templates.language import LANGUAGES, language_for
 from ..course_file import read_course_file
 from ..style import Style
-from .assignment import KEPT_AS_RELEASED, Assignment, Item
+from .assignment import KEPT_AS_RELEASED, Assignment, Item, Showing
 from .deadlines import LateRules
 from .item_settings import check_params, check_sizes, check_steps
 from .own_wording import check_labels, check_precision, check_statement, check_words
@@ -74,7 +74,7 @@ def parse_assignment(
         first = first_problem(error)
         raise refused(first["loc"], _cause(first)) from None
     style = released.course_style if released else course.style if course else _course_style(path)
-    assignment = assignment.model_copy(update={"course_style": style})
+    assignment = assignment.model_copy(update={"course_style": style, "show": _showing(assignment)})
 
     are_released = released is not None and all(
         getattr(assignment, name) == getattr(released, name) for name in ("exercise", "conventions", "style")
@@ -86,6 +86,13 @@ def parse_assignment(
         except InputError as error:
             raise error if error.file else error.within(path, place_of(text, location)) from None
     return assignment
+
+
+def _showing(assignment: Assignment) -> Showing:
+    """A written question is the same for all, so its solution would help anyone who has an extension."""
+    if assignment.written and "solutions" not in assignment.show.model_fields_set:
+        return assignment.show.model_copy(update={"solutions": "published"})
+    return assignment.show
 
 
 def _code_page(data: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from html import unescape
 from pathlib import Path
 
@@ -225,3 +225,20 @@ def test_a_written_answer_is_appealed_and_replaced_like_any_other(site):
     assert "Anew. Not given: Says that one line" in text_of(marker.get(f"{site.root}/instructor/appeals"))
     api.answer_appeal("week1", api.appeals("week1")[0].id, "Agreed", "100%")
     assert site.marks() == [None, 4]
+
+
+def test_the_solution_of_a_written_question_waits_for_publishing(classroom):
+    room = classroom('due = "2090-03-01 12:00Z"', ITEMS)
+    api.extend(room.folder, "00418", days=3)
+    student = room.client("00417")
+    student.post(f"{room.root}/submissions", json=work({"essay/answer": "It is not linear."}))
+    api.override(room.folder, "00417", 1, "Marked")
+    room.set_time(datetime.fromisoformat("2090-03-02T09:00Z"))
+    student = room.client("00417")  # the first login has run out
+
+    def seen():
+        return "".join(student.get(f"{room.root}/{page}").text for page in ("results", "solutions"))
+
+    assert "Marked" in seen() and "A row times a column" not in seen()
+    api.publish(room.folder)
+    assert "A row times a column" in seen()

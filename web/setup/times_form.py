@@ -83,8 +83,10 @@ def edits_from(form: Mapping[str, str], before: Mapping[str, str]) -> Edits:
         changed |= TIMES.keys()
     if not typed["timezone"] and any(typed[name] for name in changed & TIMES.keys()):
         raise InputError(phrase("Choose a time zone."))
+    # The default for solutions depends on the items, so a choice of it is always written out.
+    unwritten = defaults | {"show.solutions": ""}
     edits: dict[Any, Any] = {
-        tuple(name.split(".")): None if text in ("", defaults[name]) else _value(name, text)
+        tuple(name.split(".")): None if text in ("", unwritten[name]) else _value(name, text)
         for name, text in typed.items()
         if name in changed
     }
