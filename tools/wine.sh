@@ -7,7 +7,6 @@ cd "$(dirname "$0")/.."
 version=3.11 # later ones call CopyFile2, which Wine 8 lacks
 home=$PWD/.venv/windows
 export WINEPREFIX=$home/wine WINEDEBUG=-all
-trap "wineserver --kill || true" EXIT # a process whose parent a test killed can keep Wine running
 
 install() {
     .venv/bin/uv pip install --quiet --python-platform windows --python-version "$version" \
@@ -24,6 +23,7 @@ __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long size) { re
 END
     install ".[test]"
     wine winecfg -v win10
+    wineserver --wait
     touch "$home/made"
 fi
 rm -rf build # or files that are gone would be installed from there
@@ -32,4 +32,8 @@ install --reinstall-package stepmark --no-deps .
 export WINEDLLOVERRIDES="ucrtbase=n" # NumPy aborts with Wine's own
 wineserver 2>/dev/null || true # started apart, or it lists its leaked sockets below pytest's summary
 # Python for Windows cannot start on the terminal's or a file's handles, but can on pipes.
-true | wine "$home/python/python.exe" -P -m pytest "${@:---numprocesses=auto}" 2>&1 | cat
+true | {
+    # Under Wine, a process hangs if a test kills its parent while it starts. It would keep the pipe open.
+    trap 'wineserver --kill || true' EXIT
+    wine "$home/python/python.exe" -P -m pytest "${@:---numprocesses=auto}"
+} 2>&1 | cat
