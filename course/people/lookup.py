@@ -18,6 +18,11 @@ MOST_NAME_PARTS = 8
 SIMILAR = 0.8  # stricter than for other names, as a class has many that look alike
 
 
+def is_among(student: Student, names: Iterable[str]) -> bool:
+    """Whether a list of ids, emails or logins names the student."""
+    return any(map(People([student]).find, map(str.strip, names)))
+
+
 def id_and_name(student: Student) -> str:
     """So that the instructor sees at once if an id was mistyped."""
     return f"{student.id} ({student.name})" if student.name else student.id

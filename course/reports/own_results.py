@@ -9,7 +9,7 @@ from ...engine.arithmetic import Fraction
 from ..course_file import CourseFile, Listed
 from ..marks.assessment import Assessment, assess
 from ..marks.issue import assess_student, marked_cases
-from ..people.lookup import People
+from ..people.lookup import is_among
 from ..people.roster import Student
 from ..releases.record import Record
 from ..releases.sittings import unfinished_sittings
@@ -102,15 +102,13 @@ def standing(course: CourseFile, student: Student, results: Sequence[OwnResult])
 
 def excused_from(course: CourseFile, student: Student) -> set[Path]:
     """Returns the folders of the releases that do not count for the student."""
-    return {(course.folder / each.path).resolve() for each in course.release if _is_excused(each, student)}
-
-
-def _is_excused(listed: Listed, student: Student) -> bool:
-    return any(map(People([student]).find, listed.excused))
+    return {
+        (course.folder / each.path).resolve() for each in course.release if is_among(student, each.excused)
+    }
 
 
 def _share(course: CourseFile, listed: Listed, student: Student, own: OwnResult | None) -> Share:
-    if _is_excused(listed, student):
+    if is_among(student, listed.excused):
         return NoMark.EXCUSED
     if not (own and own.marked):
         return NoMark.AWAITED

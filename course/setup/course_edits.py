@@ -10,7 +10,7 @@ from ...support.phrases import phrase
 from ...templates.text import Text, _
 from ..course_file import CourseFile, Listed, Outside, parse_course_file
 from ..courses import Course, private_folder
-from ..people.lookup import People
+from ..people.lookup import is_among
 from ..people.roster import Student, folded
 from ..people.staff import save_staff
 from ..store.events import Actor, Kind
@@ -73,19 +73,15 @@ def part_key(part: Listed | Outside) -> str:
     return f"release {part.path}" if isinstance(part, Listed) else f"outside {part.title}"
 
 
-def is_excused(part: Listed | Outside, student: Student) -> bool:
-    return any(People([student]).find(name.strip()) for name in part.excused)
-
-
 def set_excused(course_file: Path, actor: Actor, student: Student, key: str, title: str, undo: bool) -> None:
     with changing(course_file, actor, hold=False) as course:
         file, record = file_of(course), course.record
         found = [each for each in file.parts() if part_key(each[1]) == key]
         require_unchanged(len(found), 1)
         [((name, at), part)] = found
-        if is_excused(part, student) != undo:
+        if is_among(student, part.excused) != undo:
             return
-        others = [each for each in part.excused if not People([student]).find(each.strip())]
+        others = [each for each in part.excused if not is_among(student, [each])]
         names = others if undo else [*others, student.id]
         with saving(course, _with_list(file, str(name), int(at), "excused", names)):
             record.log([record.event(Kind.EXCUSE_REMOVED if undo else Kind.EXCUSED, student.id, title=title)])

@@ -8,12 +8,13 @@ from ...course.course_file import Listed, Outside
 from ...course.marks.issue import assess_student
 from ...course.marks.mark_watch import MarkWatch
 from ...course.more_time import arrange, remove_arrangement
+from ...course.people.lookup import is_among
 from ...course.people.roster import Student
 from ...course.releases.redraws import would_get_fresh_sheet
 from ...course.releases.release import held
 from ...course.reports.mistakes import repeated_mistakes
 from ...course.reports.standings import standings
-from ...course.setup.course_edits import is_excused, part_key, set_excused
+from ...course.setup.course_edits import part_key, set_excused
 from ...course.submissions.student_access import Access, access_of
 from ...support.errors import InputError
 from ...support.phrases import phrase
@@ -67,7 +68,7 @@ def student_term(error: InputError | None = None) -> str:
         extended={served for served in theirs if served.record.extensions(who.id)},
         mistakes=repeated_mistakes(theirs.values()),
         arrangement=term.course.record.arrangements.first(student_id=who.id),
-        excuses=[(part_key(part), title, is_excused(part, who)) for part, title in _titled_parts(term)],
+        excuses=[(part_key(part), title, is_among(who, part.excused)) for part, title in _titled_parts(term)],
         events=sorted(events, key=lambda pair: pair[0].time, reverse=True),
     )
 
