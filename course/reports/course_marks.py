@@ -1,6 +1,5 @@
 """Each student's share of the marks in each part of a course, from its releases and its outside tables."""
 
-import shlex
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -11,7 +10,6 @@ from ...support.errors import InputError
 from ...support.phrases import command_advice, joined, phrase
 from ...support.settings import Location
 from ...support.text_files import missing
-from ...support.times import time_wordings
 from ..course_file import CourseFile, Listed, Outside, private_folder
 from ..listed_exams import stated_title
 from ..people.lookup import People
@@ -19,7 +17,7 @@ from ..people.roster import Student, folded
 from ..store.course_record import CourseRecord
 from ..store.home import read_home
 from .final_grades import NoMark, Share, share_if_missing
-from .gradebook import caveats, note_on
+from .gradebook import caveats, late_work_note, note_on
 from .outside_marks import read_outside_marks
 from .results import Results
 
@@ -170,18 +168,7 @@ def _of_release(
     is_final = not (course.is_running_total or results.trial)
     working = results.working | results.late_until if is_final else {}
     marks = PartMarks(assignment.title, notes=caveats(results, named=True), results=results)
-    if is_final and results.late_until:
-        until = joined("", [time_wordings(max(results.late_until.values()), assignment.zone)])
-        marks.notes.append(
-            phrase(
-                "Late work for @title is taken until @until, unless you end it.",
-                title=assignment.title,
-                until=until,
-            )
-            + command_advice(
-                f" To end it now: stepmark publish {shlex.quote(str(results.release.folder))} --close"
-            )
-        )
+    marks.notes += late_work_note(results) if is_final else []
     max_score = results.max_score
     for each in results.students:
         if each.status == "pending":

@@ -1,7 +1,9 @@
 """A gradebook, of one release or of a course, before it takes any system's format."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Literal, TypeAlias
 
 from ...engine.arithmetic import Fraction
@@ -128,8 +130,20 @@ def open_matters(results: Results, *, named: bool = False) -> list[str]:
 
 def open_until(results: Results) -> str | None:
     """Returns in words when the last student's time ends, or None if nobody has time left."""
-    until = max(results.working.values(), default=None)
+    return _last_of(results.working, results)
+
+
+def _last_of(ends: Mapping[str, datetime], results: Results) -> str | None:
+    until = max(ends.values(), default=None)
     return until and joined("", [time_wordings(until, results.release.assignment.zone)])
+
+
+def late_work_note(results: Results) -> list[str]:
+    if not (until := _last_of(results.late_until, results)):
+        return []
+    title, folder = results.release.assignment.title, shlex.quote(str(results.release.folder))
+    told = phrase("Late work for @title is taken until @until, unless you end it.", title=title, until=until)
+    return [told + command_advice(f" To end it now: stepmark publish {folder} --close")]
 
 
 def caveats(results: Results, *, named: bool = False) -> list[str]:

@@ -115,8 +115,8 @@ def _repeated(access: Access, text: str) -> Submission | None:
 
 def _withdrawn_copy(access: Access, text: str) -> Submission | None:
     """Withdrawn answers never count again by themselves, so they must not get a new receipt."""
-    copies = (each for each in access.receipts if each.digest == digest_of(text))
-    return next((each for each in copies if each.is_withdrawn), None)
+    withdrawn = (each for each in access.receipts if each.is_withdrawn)
+    return next((each for each in withdrawn if each.digest == digest_of(text)), None)
 
 
 def has_changes(access: Access, student: Student) -> bool:

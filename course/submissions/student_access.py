@@ -106,9 +106,8 @@ class Access:
         return "time-up" if is_up else None
 
     def _homework_barrier(self) -> Barrier | None:
-        if self._assignment.late.is_closed(self.time, self.deadline) or self.publication.has_closed(
-            self.deadline
-        ):
+        deadline = self.deadline
+        if self._assignment.late.is_closed(self.time, deadline) or self.publication.has_closed(deadline):
             return "closed"
         return "results-out" if self._is_ended_by_results else None
 
